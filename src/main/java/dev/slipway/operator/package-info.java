@@ -1,0 +1,5 @@
+/** Quarkus wiring: reconcilers, metrics and health. */
+@NullMarked
+package dev.slipway.operator;
+
+import org.jspecify.annotations.NullMarked;
