@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# The parts of the Kubernetes cluster, and the operator. There is no kubelet, so that is a plain process.
+
+admin() { kubectl --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --cache-dir "$SITE/kubernetes/cache/0" "$@"; }
+
+serve_etcd() {
+  as slipway ETCD_UNSUPPORTED_ARCH="$(dpkg --print-architecture)" \
+    etcd --data-dir "$SITE/etcd/data" --unsafe-no-fsync --heartbeat-interval 250 --election-timeout 1250
+}
+serves_etcd() { listens 2379; }
+
+serve_apiserver() {
+  as slipway kube-apiserver --etcd-servers=http://127.0.0.1:2379 --authorization-mode=RBAC \
+    --bind-address=127.0.0.1 --advertise-address=10.77.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=10.78.0.0/24 \
+    --tls-cert-file="$PKI/server.crt" --tls-private-key-file="$PKI/server.key" --client-ca-file="$PKI/ca.crt" \
+    --service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$PKI/service-accounts.key" \
+    --service-account-signing-key-file="$PKI/service-accounts.key" \
+    --requestheader-client-ca-file="$PKI/front-proxy-ca.crt" --requestheader-allowed-names=front-proxy-client \
+    --requestheader-username-headers=X-Remote-User --requestheader-group-headers=X-Remote-Group \
+    --requestheader-extra-headers-prefix=X-Remote-Extra- \
+    --proxy-client-cert-file="$PKI/front-proxy.crt" --proxy-client-key-file="$PKI/front-proxy.key" \
+    --shutdown-watch-termination-grace-period=1s
+}
+serves_apiserver() { listens 6443 && admin get --raw /readyz; }
+
+serve_controllers() {
+  as slipway kube-controller-manager --kubeconfig="$SITE/kubernetes/admin.kubeconfig" --leader-elect=false --secure-port=0 \
+    --controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation --kube-api-qps=200 --kube-api-burst=400
+}
+serves_controllers() { admin get serviceaccount default && add_tenants; }
+
+add_tenants() {
+  local user
+  admin apply -f "$SITE/build/deploy/sandbox/kubernetes/namespaces.yaml" || return
+  for user in usera userb; do
+    admin create secret generic "$user-login" --namespace slipway-system --type kubernetes.io/ssh-auth \
+      --from-file ssh-privatekey="$SITE/ssh/$user" --dry-run=client -o yaml | admin apply -f - || return
+  done
+}
+
+# What a platform engineer would do: the shipped manifests, then a SlurmCluster.
+install_slipway() {
+  local known_hosts
+  admin apply --server-side --force-conflicts -f "$SITE/build/crds"
+  admin apply --server-side --force-conflicts -k "$SITE/build/deploy/sandbox/kubernetes"
+  admin wait --for condition=Established crd --all
+  known_hosts=$(jq --raw-input --slurp . /etc/ssh/ssh_known_hosts)
+  admin get slurmcluster sandbox 2>/dev/null ||
+    cat "$SITE/build/deploy/sandbox/kubernetes/slurmcluster.yaml" <(echo "    knownHosts: $known_hosts") | admin apply -f -
+}
+
+# The operator has the rights of its service account and no others.
+write_operator_kubeconfig() {
+  admin config view --raw -o json |
+    jq --rawfile token <(admin create token slipway --namespace slipway-system --duration 8760h) \
+      '.users[0].user = {token: ($token | rtrimstr("\n"))} | .contexts[0].context.namespace = "slipway-system"' |
+    install -o slipway -m 600 /dev/stdin "$SITE/kubernetes/operator.kubeconfig"
+}
+
+serve_operator() {
+  local options
+  install_slipway
+  write_operator_kubeconfig
+  read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:--Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
+  cd "$(home_of slipway)" || exit
+  as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
+    SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
+    java "${options[@]}" -jar "$SITE/build/quarkus-app/quarkus-run.jar"
+}
+serves_operator() { curl --fail --max-time 5 http://127.0.0.1:8080/q/health/ready; }

@@ -1,0 +1,12 @@
+apiVersion: slipway.dev/v1alpha1
+kind: SlurmCluster
+metadata:
+  name: sandbox
+spec:
+  access:
+    - {namespaces: [default], user: usera, secretName: usera-login}
+    - {namespaces: [team-b], user: userb, secretName: userb-login}
+  limits: {pollSeconds: 2, submitsPerMinute: 6000}
+  ssh:
+    hosts: [login]
+    # The sandbox appends knownHosts, since the host keys are new on every start.

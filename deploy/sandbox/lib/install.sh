@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Fetches programs into the cache: from PATH, else apt, else conda-forge, else the makers' release.
+
+KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
+
+sandbox_install() {
+  install_site
+  once "$PYTHON" install_python
+  once "$CACHE/helm" install_helm
+}
+
+install_site() {
+  once "$PACKAGES" install_packages
+  once "$TOOLS" install_tools
+}
+
+# once DIRECTORY FUNCTION: has the function fill the directory, unless that has been done to the end.
+once() { [[ -e $1/.complete ]] || locked "$1.lock" fill "$@"; }
+
+fill() {
+  [[ ! -e $1/.complete ]] || return 0
+  rm -rf "$1"
+  "$2"
+  touch "$1/.complete"
+}
+
+install_packages() {
+  command -v apt-get >/dev/null || die "the sandbox needs Debian or Ubuntu: there is no apt-get here"
+  [[ -L /lib ]] || die "the sandbox needs a merged /usr (Debian 12, Ubuntu 24.04 or later)"
+  local package program wanted=()
+  while read -r package program; do
+    [[ -n $program ]] && command -v "$program" >/dev/null || wanted+=("$package")
+  done < <(grep '^[a-z]' "$HERE/packages.txt")
+  say "installing with apt, into $PACKAGES and not onto this machine: ${wanted[*]}"
+  quietly "$PACKAGES.log" setsid --wait unshare --mount --propagation private --pid --fork --kill-child --mount-proc \
+    setpriv --bounding-set -sys_boot,-sys_module "$HERE/lib/install-packages" "$PACKAGES" "${wanted[@]}"
+}
+
+install_tools() {
+  mkdir -p "$TOOLS/bin"
+  local program missing=() packages=()
+  for program in "${KUBERNETES_PROGRAMS[@]}"; do
+    # Copied, since the sandbox's accounts cannot see into the caller's home.
+    if command -v "$program" >/dev/null; then cp "$(command -v "$program")" "$TOOLS/bin/"; else missing+=("$program"); fi
+  done
+  if ! conda_program >/dev/null; then
+    for program in "${missing[@]}"; do download_kubernetes "$program"; done
+    command -v apptainer >/dev/null || say "Apptainer needs micromamba, mamba or conda: jobs will use another runtime"
+    return
+  fi
+  ((${#missing[@]} == 0)) || packages+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
+  [[ $(command -v apptainer) == /usr/* ]] || { packages+=(apptainer) && missing+=(apptainer); }
+  ((${#packages[@]} == 0)) || conda_create "$TOOLS/conda" "${packages[@]}"
+  for program in "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
+}
+
+download_kubernetes() {
+  local architecture url
+  architecture=$(dpkg --print-architecture)
+  url=${SANDBOX_KUBERNETES_RELEASES:-https://dl.k8s.io/release}/v$KUBERNETES_VERSION/bin/linux/${architecture/ppc64el/ppc64le}/$1
+  say "downloading $url"
+  "${WITH_TOOLS[@]}" curl --fail --location --progress-bar "$url" >"$TOOLS/bin/$1"
+  [[ $(sha256sum <"$TOOLS/bin/$1") == "$("${WITH_TOOLS[@]}" curl -fsSL "$url.sha256")  -" ]] ||
+    die "$url does not match its published checksum"
+  chmod +x "$TOOLS/bin/$1"
+}
+
+install_python() { conda_create "$PYTHON" python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit; }
+
+install_helm() {
+  if command -v helm >/dev/null; then
+    install -D "$(command -v helm)" "$CACHE/helm/bin/helm"
+  else
+    conda_create "$CACHE/helm" kubernetes-helm
+  fi
+}
+
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+conda_create() {
+  local prefix=$1 conda
+  shift
+  conda=$(conda_program) || die "micromamba, mamba or conda is needed to install $*"
+  say "installing from conda-forge, into $prefix: $*"
+  quietly "$prefix.log" env CONDA_PKGS_DIRS="$CACHE/conda-packages" CONDA_REGISTER_ENVS=false XDG_CACHE_HOME="$CACHE/conda-packages" \
+    "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
