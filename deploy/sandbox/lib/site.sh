@@ -48,7 +48,7 @@ boot() {
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
     PACKAGES="$PACKAGES" TOOLS="$TOOLS" PYTHON="$PYTHON" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
     unshare --mount --propagation private --pid --net --uts --ipc --cgroup --fork --kill-child \
-    "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
+    setsid "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
   within 120 test -e "$STATE/booted" -o -e "$STATE/failed" || true
   [[ -e $STATE/booted ]] || { cat "$STATE/log/boot.log" >&2 && end_site && die "the site did not start"; }
 }
