@@ -1,0 +1,109 @@
+package dev.slipway.site.ssh;
+
+import dev.slipway.site.LoginException;
+import dev.slipway.site.LoginException.Kind;
+import dev.slipway.site.Transport;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.channel.exception.SshChannelOpenException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs commands as channels of one SSH connection, which is made when it is first needed. */
+public final class SshTransport implements Transport {
+  private final SshLogin login;
+  private final Patience patience;
+  private final AtomicReference<@Nullable ClientSession> current = new AtomicReference<>();
+  private volatile @Nullable Dialer dialer;
+  private volatile @Nullable LoginException lastFailure;
+  private volatile boolean closed;
+
+  public SshTransport(SshLogin login) {
+    this(login, Patience.USUAL);
+  }
+
+  public SshTransport(SshLogin login, Patience patience) {
+    this.login = login;
+    this.patience = patience;
+  }
+
+  @Override
+  public Command start(String commandLine, @Nullable Terminal terminal) throws LoginException {
+    // A connection may have died unnoticed. Nothing runs before its channel opens, so try anew.
+    for (int attempt = 1; ; attempt++) {
+      ClientSession session = session();
+      try {
+        return SshCommand.start(session, commandLine, terminal, patience.connect());
+      } catch (IOException | IllegalStateException e) {
+        if (e.getCause() instanceof SshChannelOpenException) {
+          throw new LoginException(
+              Kind.UNREACHABLE, login + " allows no more sessions on the connection", e);
+        }
+        if (Thread.currentThread().isInterrupted() || e instanceof InterruptedIOException) {
+          throw new LoginException(Kind.UNREACHABLE, "interrupted while reaching " + login, e);
+        }
+        session.close(true);
+        if (attempt == 2) {
+          throw new LoginException(
+              Kind.UNREACHABLE, login + " opens no session: " + e.getMessage(), e);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void reset() {
+    ClientSession session = current.getAndSet(null);
+    if (session != null) {
+      session.close(true);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    reset();
+    Dialer started = dialer;
+    if (started != null) {
+      started.close();
+    }
+  }
+
+  /** Callers that waited for an attempt share its failure: a refusal counts against the account. */
+  @SuppressWarnings("ReferenceEquality")
+  private ClientSession session() throws LoginException {
+    LoginException failureBefore = lastFailure;
+    synchronized (current) {
+      ClientSession session = current.get();
+      if (session != null && session.isOpen()) {
+        return session;
+      }
+      LoginException failure = lastFailure;
+      if (failure != null && failure != failureBefore) {
+        throw new LoginException(failure.kind(), String.valueOf(failure.getMessage()), failure);
+      }
+      try {
+        session = dialer().connect();
+        current.set(session);
+        return session;
+      } catch (LoginException e) {
+        lastFailure = e;
+        throw e;
+      }
+    }
+  }
+
+  private Dialer dialer() throws LoginException {
+    Dialer started = dialer;
+    if (started == null) {
+      started = new Dialer(login, patience);
+      dialer = started;
+    }
+    if (closed) {
+      started.close();
+      throw new LoginException(Kind.UNREACHABLE, "the login " + login + " has been closed", null);
+    }
+    return started;
+  }
+}
