@@ -25,13 +25,13 @@ mount_host_directories() {
 
 # The checkout is at its usual path, read-only, even where the host keeps it behind a private directory.
 show_checkout() {
-  local checkout parent='' name names
-  checkout=$(<"$SITE/checkout")
-  IFS=/ read -ra names <<<"${checkout%/*}"
+  local path parent='' name names
+  path=$(<"$SITE/checkout")
+  IFS=/ read -ra names <<<"${path%/*}"
   for name in "${names[@]:1}"; do
     parent+=/$name
     [[ ! -d $parent || $(stat -c %A "$parent") == *[xt] ]] || mount -t tmpfs -o mode=755 tmpfs "$parent"
   done
-  mkdir -p "$checkout"
-  mount --bind -o ro /run/checkout "$checkout"
+  mkdir -p "$path"
+  mount --bind -o ro /run/checkout "$path"
 }

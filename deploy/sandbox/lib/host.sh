@@ -30,6 +30,7 @@ become_root() {
 }
 
 # A prefix that runs a command as the caller, with the sandbox's packages laid over /usr and /etc.
+# shellcheck disable=SC2034 # used by the other files
 WITH_TOOLS=(unshare --mount --propagation private "$HERE/lib/with-tools")
 
 # locked FILE FUNCTION...: one at a time, among all checkouts. Daemons must close descriptor 9.

@@ -38,7 +38,7 @@ install_packages() {
 
 install_tools() {
   mkdir -p "$TOOLS/bin"
-  local program missing=() packages=()
+  local program missing=() wanted=()
   for program in "${KUBERNETES_PROGRAMS[@]}"; do
     # Copied, since the sandbox's accounts cannot see into the caller's home.
     if command -v "$program" >/dev/null; then cp "$(command -v "$program")" "$TOOLS/bin/"; else missing+=("$program"); fi
@@ -48,9 +48,9 @@ install_tools() {
     command -v apptainer >/dev/null || say "Apptainer needs micromamba, mamba or conda: jobs will use another runtime"
     return
   fi
-  ((${#missing[@]} == 0)) || packages+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
-  [[ $(command -v apptainer) == /usr/* ]] || { packages+=(apptainer) && missing+=(apptainer); }
-  ((${#packages[@]} == 0)) || conda_create "$TOOLS/conda" "${packages[@]}"
+  ((${#missing[@]} == 0)) || wanted+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
+  [[ $(command -v apptainer) == /usr/* ]] || { wanted+=(apptainer) && missing+=(apptainer); }
+  ((${#wanted[@]} == 0)) || conda_create "$TOOLS/conda" "${wanted[@]}"
   for program in "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
 }
 

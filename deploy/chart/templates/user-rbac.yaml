@@ -1,0 +1,39 @@
+{{- define "slipway.viewer" }}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+{{- end }}
+{{- define "slipway.user" }}
+  {{- include "slipway.viewer" . }}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - apiGroups: [subresources.slipway.dev]
+    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
+    verbs: [create]
+{{- end }}
+# Not part of the built-in `view`, which promises to show no secret: a job's files may hold one.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-viewer
+  labels: {{ include "slipway.labels" . }}
+rules:
+  {{- include "slipway.viewer" . }}
+---
+# Part of the built-in `edit` and `admin`: like a Pod, a job can read any Secret of its namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-user
+  labels:
+    app.kubernetes.io/name: slipway
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  {{- include "slipway.user" . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-admin
+  labels: {{ include "slipway.labels" . }}
+rules:
+  {{- include "slipway.user" . }}
+  - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch, create, update, patch, delete]}

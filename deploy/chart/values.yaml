@@ -1,0 +1,32 @@
+image:
+  # Where you pushed the operator's image: see docs/install.md.
+  repository: slipway/operator
+  # Default: the chart's appVersion.
+  tag: ""
+  pullSecrets: []
+
+# One replica leads; the others wait to take over.
+replicas: 1
+
+# The namespaces whose SlurmJobs are served, and whose Secrets may be read. Empty: all.
+watchNamespaces: []
+
+# Whether the chart installs and upgrades the two CRDs. It never deletes them.
+installCRDs: true
+
+# The aggregated API behind `kubectl slurm logs`, `exec` and the like. Jobs run without it.
+api:
+  enabled: true
+
+# A ServiceMonitor and alert rules, for the Prometheus Operator.
+monitoring:
+  enabled: false
+  labels: {}
+
+resources:
+  requests: {cpu: 100m, memory: 512Mi}
+  limits: {memory: 1Gi}
+
+env: []
+nodeSelector: {}
+tolerations: []

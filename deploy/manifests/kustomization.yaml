@@ -1,0 +1,6 @@
+# The CRDs are not here, so that `kubectl delete -k` deletes no job: apply crds/ first.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - namespace.yaml
+  - slipway.yaml

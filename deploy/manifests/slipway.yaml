@@ -1,0 +1,246 @@
+# Generated from the chart: deploy/manifests/generate >deploy/manifests/slipway.yaml
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: slipway
+  namespace: slipway-system
+  labels: {app.kubernetes.io/name: slipway}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-operator-jobs
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  # delete is for ttlSecondsAfterFinished.
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch, update, patch, delete]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs/status], verbs: [update]}
+  # Only those that a job names: they cannot be listed.
+  - {apiGroups: [""], resources: [secrets, configmaps], verbs: [get]}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-operator-clusters
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmclusters/status], verbs: [update]}
+  # For access entries with a namespaceSelector.
+  - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
+  # To publish the aggregated API's certificate, or to learn that there is no such API.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames: [v1alpha1.subresources.slipway.dev]
+    verbs: [get, update, patch]
+---
+# Source: slipway/templates/user-rbac.yaml
+# Not part of the built-in `view`, which promises to show no secret: a job's files may hold one.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-viewer
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+---
+# Source: slipway/templates/user-rbac.yaml
+# Part of the built-in `edit` and `admin`: like a Pod, a job can read any Secret of its namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-user
+  labels:
+    app.kubernetes.io/name: slipway
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - apiGroups: [subresources.slipway.dev]
+    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
+    verbs: [create]
+---
+# Source: slipway/templates/user-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway-admin
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - apiGroups: [subresources.slipway.dev]
+    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
+    verbs: [create]
+  - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch, create, update, patch, delete]}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: slipway-operator-clusters
+  labels: {app.kubernetes.io/name: slipway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: slipway-operator-clusters}
+subjects:
+  - {kind: ServiceAccount, name: slipway, namespace: slipway-system}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: slipway-operator-jobs
+  labels: {app.kubernetes.io/name: slipway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: slipway-operator-jobs}
+subjects:
+  - {kind: ServiceAccount, name: slipway, namespace: slipway-system}
+---
+# Source: slipway/templates/api.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: slipway-api-certificate
+  namespace: slipway-system
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [slipway-api-tls], verbs: [update]}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: slipway-operator
+  namespace: slipway-system
+  labels: {app.kubernetes.io/name: slipway}
+rules:
+  # The logins' keys.
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
+---
+# Source: slipway/templates/api.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: slipway-api-certificate
+  namespace: "slipway-system"
+  labels: {app.kubernetes.io/name: slipway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: slipway-api-certificate}
+subjects:
+  - {kind: ServiceAccount, name: slipway, namespace: slipway-system}
+---
+# Source: slipway/templates/api.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: slipway-extension-apiserver-authentication-reader
+  namespace: "kube-system"
+  labels: {app.kubernetes.io/name: slipway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: extension-apiserver-authentication-reader}
+subjects:
+  - {kind: ServiceAccount, name: slipway, namespace: slipway-system}
+---
+# Source: slipway/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: slipway-operator
+  namespace: "slipway-system"
+  labels: {app.kubernetes.io/name: slipway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: slipway-operator}
+subjects:
+  - {kind: ServiceAccount, name: slipway, namespace: slipway-system}
+---
+# Source: slipway/templates/api.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: slipway-api
+  namespace: slipway-system
+  labels: {app.kubernetes.io/name: slipway}
+spec:
+  selector: {app.kubernetes.io/name: slipway}
+  ports:
+    - {name: api, port: 8443, targetPort: api}
+---
+# Source: slipway/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: slipway
+  namespace: slipway-system
+  labels: {app.kubernetes.io/name: slipway}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: slipway}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: slipway}
+    spec:
+      serviceAccountName: slipway
+      # A Service named slipway-api would otherwise set SLIPWAY_API_PORT to a URL.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: operator
+          image: "slipway/operator:0.1.0"
+          env:
+            - name: SLIPWAY_NAMESPACE
+              value: "slipway-system"
+            # Also with one replica, since two overlap during an upgrade.
+            - name: SLIPWAY_LEADER_ELECTION
+              value: "true"
+          ports:
+            - {name: http, containerPort: 8080}
+            - {name: api, containerPort: 8443}
+          startupProbe:
+            httpGet: {path: /q/health/live, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /q/health/live, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /q/health/ready, port: http}
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 100m
+              memory: 512Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 512Mi}
+---
+# Source: slipway/templates/api.yaml
+# The operator makes its own certificate, keeps it in the Secret slipway-api-tls, and fills in caBundle.
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata:
+  name: v1alpha1.subresources.slipway.dev
+  labels: {app.kubernetes.io/name: slipway}
+spec:
+  group: subresources.slipway.dev
+  version: v1alpha1
+  groupPriorityMinimum: 100
+  versionPriority: 100
+  service: {namespace: slipway-system, name: slipway-api, port: 8443}

@@ -1,0 +1,14 @@
+# The shipped manifests. With no kubelet the Deployment starts no Pod, and the operator is found on loopback.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../../manifests
+patches:
+  - target: {kind: Service, name: slipway-api}
+    patch: |
+      - {op: replace, path: /spec, value: {type: ExternalName, externalName: localhost}}
+  - patch: |
+      $patch: delete
+      apiVersion: apiregistration.k8s.io/v1
+      kind: APIService
+      metadata: {name: v1alpha1.subresources.slipway.dev}
