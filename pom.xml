@@ -21,7 +21,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <quarkus.version>3.33.2</quarkus.version>
-    <fabric8.version>7.5.2</fabric8.version>
     <surefire.version>3.5.6</surefire.version>
     <!-- The tests in dev.slipway.e2e need the sandbox, so only its profile runs them. -->
     <it.includes>**/*IT.java</it.includes>
@@ -76,6 +75,11 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.3.6</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

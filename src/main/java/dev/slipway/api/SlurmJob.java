@@ -1,0 +1,56 @@
+package dev.slipway.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A workload to run once on a Slurm cluster. */
+@Group(SlurmJob.GROUP)
+@Version("v1alpha1")
+@ShortNames("sj")
+@Categories("slipway")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Job ID", jsonPath = ".status.jobId")
+@AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.reason")
+@AdditionalPrinterColumn(name = "Nodes", jsonPath = ".status.nodeList")
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
+public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
+    implements Namespaced {
+  private static final long serialVersionUID = 1L;
+
+  public static final String GROUP = "slipway.dev";
+
+  /** The value of {@code spec.managedBy} that means the same as leaving it out. */
+  public static final String CONTROLLER = "slipway.dev/operator";
+
+  /** Holds a deleted object until its Slurm job has ended and its secrets are removed. */
+  public static final String FINALIZER = "slipway.dev/cancel";
+
+  /** The annotation that keys the job's directory. It outlives a backup, as the UID does not. */
+  public static final String RUN_ID = "slipway.dev/run-id";
+
+  /** An annotation that, with any value, cancels the job and keeps the object. */
+  public static final String CANCEL = "slipway.dev/cancel";
+
+  /** The status, which is {@link SlurmJobStatus#NONE} until one has been written. */
+  public SlurmJobStatus status() {
+    return requireNonNullElse(getStatus(), SlurmJobStatus.NONE);
+  }
+
+  public @Nullable String annotation(String name) {
+    Map<String, String> annotations = getMetadata().getAnnotations();
+    return annotations == null ? null : annotations.get(name);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.slipway.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What to run and what to ask of Slurm. An omitted field sends nothing. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@ValidationRule(
+    value = "[has(self.command), has(self.roles), has(self.script)].exists_one(x, x)",
+    message = "give exactly one of command, roles and script")
+@ValidationRule(
+    value = "!has(self.args) || has(self.command)",
+    fieldPath = ".args",
+    message = "args needs command; a role or a script has args of its own")
+@ValidationRule(
+    value = "!has(self.mounts) || size(self.mounts) == 0 || has(self.image)",
+    fieldPath = ".mounts",
+    message = "mounts needs an image")
+@ValidationRule(
+    value =
+        "!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))",
+    fieldPath = ".script",
+    message =
+        "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it")
+@ValidationRule(
+    value =
+        "!has(self.completesWith) || (has(self.roles) && self.roles.exists(r, r.name == self.completesWith))",
+    fieldPath = ".completesWith",
+    message = "completesWith must name one of the roles")
+@ValidationRule(
+    value = "!has(self.roles) || self.roles.all(a, self.roles.exists_one(b, a.name == b.name))",
+    fieldPath = ".roles",
+    message = "each role needs a name of its own")
+@ValidationRule(
+    value =
+        "[has(self.memoryPerNode), has(self.memoryPerCpu), has(self.memoryPerGpu)].filter(x, x).size() <= 1",
+    message = "give at most one of memoryPerNode, memoryPerCpu and memoryPerGpu")
+@ValidationRule(
+    value = "!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes",
+    fieldPath = ".tasks",
+    message = "there are fewer tasks than nodes")
+public record SlurmJobSpec(
+    @JsonPropertyDescription(
+            "The SlurmCluster to run on. Optional where the namespace has access to exactly one.")
+        @Size(min = 1, max = 253)
+        @Nullable String cluster,
+    @JsonPropertyDescription(
+            "The program of every task and its arguments. No shell reads them. $(NAME) and $$ work as in a Pod, over the task's final environment.")
+        @Size(min = 1)
+        List<String> command,
+    @JsonPropertyDescription("More arguments for command.") List<String> args,
+    @JsonPropertyDescription(
+            "Different programs for different tasks, in place of command. A task takes the first role that fits it.")
+        @Size(min = 1, max = 8)
+        List<Role> roles,
+    @JsonPropertyDescription(
+            "The role whose end is the job's end: the other tasks are then stopped, and that is no failure.")
+        @Size(max = 63)
+        @Nullable String completesWith,
+    @JsonPropertyDescription(
+            "An existing batch script, in place of command. It runs as if its owner had typed sbatch in workingDir.")
+        @Nullable Script script,
+    @JsonPropertyDescription(
+            "A registry reference, or an absolute path on the cluster. Omit it to run on the host. The image's entry point is not run.")
+        @Size(min = 1, max = 4096)
+        @Nullable String image,
+    @JsonPropertyDescription(
+            "Secrets of type kubernetes.io/dockerconfigjson with which to pull the image.")
+        List<Reference> imagePullSecrets,
+    @JsonPropertyDescription(
+            "Variables for the workload. They outrank envFrom, the login environment and the image.")
+        List<Variable> env,
+    @JsonPropertyDescription("ConfigMaps and Secrets whose every key becomes a variable.")
+        List<VariableSource> envFrom,
+    @JsonPropertyDescription(
+            "The workload's directory. $VAR, ${VAR} and ~ expand from the login environment. The default is the job's own directory.")
+        @Size(min = 1, max = 4096)
+        @Nullable String workingDir,
+    @JsonPropertyDescription(
+            "Paths on the cluster to show in the container. The job's directory and workingDir are always there.")
+        @Size(max = 256)
+        List<Mount> mounts,
+    @JsonPropertyDescription(
+            "ConfigMaps and Secrets to place under $SLIPWAY_FILES, as they were at submission.")
+        @Size(max = 256)
+        List<FileSource> files,
+    @JsonUnwrapped Request request,
+    @JsonPropertyDescription("How each task is pinned to CPUs and GPUs.") @Nullable Binding binding,
+    @JsonPropertyDescription("How the coordinator's address is chosen, and a service to run there.")
+        @Nullable Coordinator coordinator,
+    @JsonPropertyDescription("Where the tasks' output is written while they run.")
+        @Nullable Output output,
+    @JsonPropertyDescription("Seconds between a polite signal and the kill. The default is 30.")
+        @Min(0)
+        @Max(86400)
+        @Nullable Integer terminationGraceSeconds,
+    @JsonPropertyDescription(
+            "Makes the job a Slurm array. $(SLURM_ARRAY_TASK_ID) is the element's index.")
+        @Nullable JobArray array,
+    @JsonPropertyDescription("SlurmJobs of this namespace that must end first.") @Size(max = 1000)
+        List<Dependency> dependsOn,
+    @JsonPropertyDescription(
+            "A signal that tells the workload to save its state: before the time limit, and on preemption, suspend and delete.")
+        @Nullable Checkpoint checkpoint,
+    @JsonPropertyDescription(
+            "When Slurm runs the workload again. Without it the workload runs once.")
+        @Nullable Restart restart,
+    @JsonPropertyDescription(
+            "Keeps a new job out of Slurm, holds a queued one, and checkpoints a running one and frees its nodes. May change.")
+        @Nullable Boolean suspend,
+    @JsonPropertyDescription("Deletes this object so many seconds after the job ends. May change.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable Integer ttlSecondsAfterFinished,
+    @JsonPropertyDescription(
+            "With any value but slipway.dev/operator, Slipway leaves the object wholly alone.")
+        @Size(min = 1, max = 63)
+        @Nullable String managedBy) {
+
+  public SlurmJobSpec {
+    command = Lists.orEmpty(command);
+    args = Lists.orEmpty(args);
+    roles = Lists.orEmpty(roles);
+    imagePullSecrets = Lists.orEmpty(imagePullSecrets);
+    env = Lists.orEmpty(env);
+    envFrom = Lists.orEmpty(envFrom);
+    mounts = Lists.orEmpty(mounts);
+    files = Lists.orEmpty(files);
+    dependsOn = Lists.orEmpty(dependsOn);
+  }
+
+  public boolean suspended() {
+    return Boolean.TRUE.equals(suspend);
+  }
+
+  public int graceSeconds() {
+    return requireNonNullElse(terminationGraceSeconds, 30);
+  }
+
+  public boolean managedElsewhere() {
+    return managedBy != null && !managedBy.equals(SlurmJob.CONTROLLER);
+  }
+}

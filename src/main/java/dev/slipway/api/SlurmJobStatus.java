@@ -1,0 +1,79 @@
+package dev.slipway.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a job. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record SlurmJobStatus(
+    @JsonPropertyDescription(
+            "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change.")
+        @Nullable Phase phase,
+    @JsonPropertyDescription("Why, in one CamelCase word.") @Nullable String reason,
+    @JsonPropertyDescription("Why, in a sentence.") @Nullable String message,
+    @JsonPropertyDescription(
+            "Submitted, Suspended, Complete, Failed, Reconciling, Stalled and Reachable.")
+        List<Condition> conditions,
+    @JsonPropertyDescription("The generation of the spec that this status describes.")
+        @Default("-1")
+        @Nullable Long observedGeneration,
+    @JsonPropertyDescription("The SlurmCluster that has the job.") @Nullable String cluster,
+    @JsonPropertyDescription("The Unix account that runs it.") @Nullable String user,
+    @JsonPropertyDescription(
+            "The job's directory on the cluster. Once this is set, the job is never staged again.")
+        @Nullable String directory,
+    @JsonPropertyDescription("Slurm's job id.") @Nullable String jobId,
+    @JsonPropertyDescription("Slurm's name for the job's state.") @Nullable String slurmState,
+    @JsonPropertyDescription("The nodes of the latest attempt, as a host list.")
+        @Nullable String nodeList,
+    @JsonPropertyDescription("How often Slurm has requeued the job.") @Nullable Integer restarts,
+    @JsonPropertyDescription("The workload's own exit code; 128 + n after signal n.")
+        @Nullable Integer exitCode,
+    @JsonPropertyDescription("When Slurm accepted the job.") @Nullable String submitTime,
+    @JsonPropertyDescription("When Slurm expects the queued job to start.")
+        @Nullable String expectedStartTime,
+    @JsonPropertyDescription("When the latest attempt started.") @Nullable String startTime,
+    @JsonPropertyDescription("When the job ended.") @Nullable String completionTime,
+    @JsonPropertyDescription(
+            "The output on the cluster: a script's own file, rank 0's file of the latest attempt, or an array's folder of logs.")
+        @Nullable String outputPath,
+    @JsonPropertyDescription("The coordinator as elected, host:port.") @Nullable String coordinator,
+    @JsonPropertyDescription("The first task to fail.") @Nullable Failure failure,
+    @JsonPropertyDescription("An array's elements, as index ranges.") @Nullable Elements array) {
+
+  /** The status of an object that the operator has not seen yet. */
+  public static final SlurmJobStatus NONE =
+      new SlurmJobStatus(
+          null, null, null, List.of(), -1L, null, null, null, null, null, null, null, null, null,
+          null, null, null, null, null, null, null);
+
+  public SlurmJobStatus {
+    conditions = Lists.orEmpty(conditions);
+  }
+
+  public boolean finished() {
+    return phase != null && phase.isFinal();
+  }
+
+  /** The first task to fail. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Failure(
+      @JsonPropertyDescription(
+              "Its rank. Absent if the coordinator's service, setup or a script failed.")
+          @Nullable Integer rank,
+      @JsonPropertyDescription("Its node.") @Nullable String node,
+      @JsonPropertyDescription("Its last lines of output, with secrets masked.")
+          @Nullable String logTail) {}
+
+  /** An array's elements by state. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Elements(
+      @JsonPropertyDescription("Those that succeeded.") @Nullable String succeeded,
+      @JsonPropertyDescription("Those that failed.") @Nullable String failed,
+      @JsonPropertyDescription("Those that are running.") @Nullable String running,
+      @JsonPropertyDescription("Those that are waiting.") @Nullable String pending) {}
+}

@@ -1,0 +1,128 @@
+package dev.slipway.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Generates a CRD from its class, and adds what Fabric8's annotations cannot say. */
+final class Crds {
+  static final YAMLMapper YAML =
+      YAMLMapper.builder()
+          .enable(com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.MINIMIZE_QUOTES)
+          .disable(com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.SPLIT_LINES)
+          .build();
+
+  private static final Set<String> MUTABLE = Set.of("suspend", "ttlSecondsAfterFinished");
+
+  private Crds() {}
+
+  static ObjectNode slurmJob(Path scratch) throws IOException {
+    ObjectNode crd =
+        generate(
+            SlurmJob.class,
+            SlurmJobSpec.class,
+            "A workload to run once on a Slurm cluster.",
+            scratch);
+    ObjectNode spec = schema(crd).withObject("/properties/spec");
+    // On the parent, because a rule on a field is skipped when that field is added or removed.
+    for (Map.Entry<String, JsonNode> field : spec.get("properties").properties()) {
+      String name = field.getKey();
+      if (!MUTABLE.contains(name)) {
+        spec.withArray("x-kubernetes-validations")
+            .addObject()
+            .put(
+                "rule",
+                "has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s)"
+                    .formatted(name))
+            .put("fieldPath", "." + name)
+            .put("message", name + " is immutable");
+      }
+    }
+    return crd;
+  }
+
+  static ObjectNode slurmCluster(Path scratch) throws IOException {
+    return generate(
+        SlurmCluster.class,
+        SlurmClusterSpec.class,
+        "A Slurm cluster, and which namespaces may use it as which account.",
+        scratch);
+  }
+
+  static ObjectNode schema(ObjectNode crd) {
+    return (ObjectNode) crd.at("/spec/versions/0/schema/openAPIV3Schema");
+  }
+
+  private static ObjectNode generate(
+      Class<? extends HasMetadata> kind, Class<?> spec, String description, Path scratch)
+      throws IOException {
+    new CRDGenerator().customResourceClasses(kind).inOutputDir(scratch.toFile()).generate();
+    Path file = scratch.resolve(HasMetadata.getFullResourceName(kind) + "-v1.yml");
+    ObjectNode crd = (ObjectNode) YAML.readTree(file.toFile());
+    ObjectNode schema = schema(crd).put("description", description);
+    schema.withArray("required").add("spec");
+    refine(spec, schema.withObject("/properties/spec").put("description", "What is wanted."));
+    ObjectNode status =
+        schema.withObject("/properties/status").put("description", "What the operator found.");
+    status.putObject("default").put("observedGeneration", -1);
+    status
+        .withObject("/properties/conditions")
+        .put("x-kubernetes-list-type", "map")
+        .putArray("x-kubernetes-list-map-keys")
+        .add("type");
+    status
+        .withObject("/properties/conditions/items")
+        .putArray("required")
+        .add("type")
+        .add("status");
+    orderColumns(kind, (ArrayNode) crd.at("/spec/versions/0/additionalPrinterColumns"));
+    return crd;
+  }
+
+  /** Applies the two annotations that the generator does not know. */
+  private static void refine(Type type, JsonNode schema) {
+    if (type instanceof ParameterizedType list) {
+      refine(list.getActualTypeArguments()[0], schema.path("items"));
+    } else if (type instanceof Class<?> value && value.isRecord()) {
+      for (RecordComponent field : value.getRecordComponents()) {
+        JsonNode property = schema.path("properties").path(field.getName());
+        if (field.getAccessor().isAnnotationPresent(NumberOrText.class)) {
+          ((ObjectNode) property)
+              .put("x-kubernetes-int-or-string", true)
+              .put("minimum", 0)
+              .remove("type");
+        }
+        refine(field.getGenericType(), property);
+        if (field.getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
+          ObjectNode siblings = (ObjectNode) schema.get("properties");
+          siblings.remove(field.getName());
+          siblings.setAll((ObjectNode) property.get("properties"));
+        }
+      }
+    }
+  }
+
+  /** The generator sorts columns by path; kubectl should show them as they are declared. */
+  private static void orderColumns(Class<?> kind, ArrayNode columns) {
+    Map<String, JsonNode> byName = new HashMap<>();
+    columns.forEach(column -> byName.put(column.get("name").asText(), column));
+    columns.removeAll();
+    for (AdditionalPrinterColumn column :
+        kind.getAnnotationsByType(AdditionalPrinterColumn.class)) {
+      columns.add(byName.get(column.name()));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.slipway.api;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes the CRDs' field help as Markdown tables. */
+final class FieldReference {
+  /** Kubernetes' own types, whose fields its own manual describes. */
+  private static final Set<String> STANDARD = Set.of("conditions", "namespaceSelector");
+
+  private static final Set<String> LIKE_A_JOB = Set.of("defaults", "overrides");
+
+  private FieldReference() {}
+
+  static String of(List<ObjectNode> crds) {
+    StringBuilder page =
+        new StringBuilder(
+            "# Field reference\n\nGenerated from the resource classes. `kubectl explain` gives the same text.\n");
+    for (ObjectNode crd : crds) {
+      for (String part : List.of("spec", "status")) {
+        page.append(
+            "\n## %s %s\n\n| Field | Type | Meaning |\n|---|---|---|\n"
+                .formatted(crd.at("/spec/names/kind").asText(), part));
+        rows("", Crds.schema(crd).at("/properties/" + part), page);
+      }
+    }
+    return page.toString();
+  }
+
+  private static void rows(String prefix, JsonNode object, StringBuilder page) {
+    for (Map.Entry<String, JsonNode> entry : object.path("properties").properties()) {
+      String name = entry.getKey();
+      JsonNode field = entry.getValue();
+      boolean required =
+          object.path("required").valueStream().anyMatch(n -> n.asText().equals(name));
+      page.append(
+          "| `%s%s` | %s%s | %s%s |\n"
+              .formatted(
+                  prefix,
+                  name,
+                  type(field),
+                  required ? ", required" : "",
+                  field.path("description").asText(),
+                  LIKE_A_JOB.contains(name)
+                      ? " Takes the SlurmJob fields that are asked of Slurm, and `setup`."
+                      : ""));
+      if (!STANDARD.contains(name) && !LIKE_A_JOB.contains(name)) {
+        rows(
+            prefix + name + (field.has("items") ? "[]." : "."),
+            field.has("items") ? field.get("items") : field,
+            page);
+      }
+    }
+  }
+
+  private static String type(JsonNode field) {
+    if (field.has("items")) {
+      return "list of " + type(field.get("items"));
+    }
+    if (field.has("enum")) {
+      return field.get("enum").valueStream().map(JsonNode::asText).collect(joining(" / "));
+    }
+    return field.path("type").asText("number or string");
+  }
+}

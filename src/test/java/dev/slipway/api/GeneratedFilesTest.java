@@ -1,0 +1,37 @@
+package dev.slipway.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Run with {@code -Dregenerate} to rewrite the files after a change to the resource classes. */
+class GeneratedFilesTest {
+  @TempDir Path scratch;
+
+  @Test
+  void theCommittedCrdsAndFieldReferenceAreThoseOfTheClasses() throws IOException {
+    List<ObjectNode> crds = List.of(Crds.slurmJob(scratch), Crds.slurmCluster(scratch));
+    for (ObjectNode crd : crds) {
+      check(
+          Path.of("crds", crd.at("/metadata/name").asText() + ".yaml"),
+          Crds.YAML.writeValueAsString(crd));
+    }
+    check(Path.of("docs", "reference.md"), FieldReference.of(crds));
+  }
+
+  private static void check(Path file, String generated) throws IOException {
+    if (System.getProperty("regenerate") != null) {
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, generated);
+    }
+    assertThat(file)
+        .as("run mvn test -Dtest=GeneratedFilesTest -Dregenerate")
+        .hasContent(generated);
+  }
+}
