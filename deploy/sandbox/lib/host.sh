@@ -9,9 +9,8 @@ STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)
 PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages" /etc/os-release | cksum | cut -d ' ' -f 1)
 KUBERNETES_VERSION=1.34.3
 TOOLS=$CACHE/tools-$KUBERNETES_VERSION
-PYTHON=$CACHE/python
 SANDBOX_IMAGE=$PACKAGES/busybox
-export CHECKOUT CACHE STATE PACKAGES TOOLS PYTHON SANDBOX_IMAGE
+export CHECKOUT CACHE STATE PACKAGES TOOLS SANDBOX_IMAGE
 
 CALLER_PATH=$PATH
 PATH=$PATH:/usr/sbin:/sbin

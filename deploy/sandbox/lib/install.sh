@@ -5,8 +5,9 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 
 sandbox_install() {
   install_site
-  once "$PYTHON" install_python
+  once "$CACHE/python" install_python
   once "$CACHE/helm" install_helm
+  once "$CACHE/mpi" install_mpi
 }
 
 install_site() {
@@ -65,7 +66,9 @@ download_kubernetes() {
   chmod +x "$TOOLS/bin/$1"
 }
 
-install_python() { conda_create "$PYTHON" python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit; }
+install_python() { conda_create "$CACHE/python" python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit; }
+
+install_mpi() { conda_create "$CACHE/mpi" mpich; }
 
 install_helm() {
   if command -v helm >/dev/null; then

@@ -46,7 +46,7 @@ boot() {
   chmod -R a+rX "$STATE"
   copy_build
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
-    PACKAGES="$PACKAGES" TOOLS="$TOOLS" PYTHON="$PYTHON" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
+    PACKAGES="$PACKAGES" TOOLS="$TOOLS" CACHE="$CACHE" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
     unshare --mount --propagation private --pid --net --uts --ipc --cgroup --fork --kill-child \
     setsid "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
   within 120 test -e "$STATE/booted" -o -e "$STATE/failed" || true

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
 export LANG=C.UTF-8
 export SCRATCH="$HOME/scratch"
-# The nodes share a kernel, which would tempt MPI to use shared memory between them.
-export UCX_TLS=tcp,self
+# MPI over plain TCP. With UCX it can hang in MPI_Finalize.
+export MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp
