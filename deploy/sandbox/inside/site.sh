@@ -17,8 +17,9 @@ listens() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 mount_host_directories() {
   local directory
   mount -t proc proc /proc
-  # Read-only, and with nothing mounted below it: the host's cgroups are out of reach.
   mount -t sysfs -o ro sysfs /sys
+  # Empty, so the host's cgroups are out of reach. Podman's runtime only asks that something be mounted.
+  mount -t tmpfs -o ro,mode=755 tmpfs /sys/fs/cgroup
   for directory in /tmp /var/tmp /dev/shm /run/user; do mount -t tmpfs -o mode=1777 tmpfs "$directory"; done
   show_checkout
 }
