@@ -1,0 +1,85 @@
+/*
+ * The static launcher holds the task's process while a JVM, its child, decides what to do. It
+ * carries out the JVM's orders (see Launcher.java), and then becomes the workload or supervises it.
+ */
+#pragma once
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+enum { OWN_FAILURE = 125, CANNOT_RUN = 126, NOT_FOUND = 127 };
+
+/* base.c: text, descriptors and time. */
+#define JOIN(...) join((const char *[]){__VA_ARGS__, NULL})
+char *join(const char **parts);
+char *decimal(long number);
+void *allocate(size_t count, size_t size);
+bool write_all(int fd, const char *bytes, size_t length);
+int private_fd(int fd);
+void private_pipe(int ends[2]);
+long long now_ms(void);
+
+/* inherited.c: the signal state that the workload must get back. */
+void inherited_save(void);
+void inherited_restore(void);
+bool inherited_ends_process(int signal);
+int first_unused_fd(void);
+
+/* jvm.c: the child that decides, and the conversation with it. */
+struct jvm {
+  pid_t pid;
+  int orders;       /* a socket */
+  int announcement; /* the end of a pipe that a service writes its address to */
+};
+struct jvm jvm_start(void);
+void jvm_end(struct jvm *jvm);
+void jvm_tell(const struct jvm *jvm, char **words);
+char **jvm_next_order(const struct jvm *jvm);
+
+/* report.c: files under --report, and the launcher's own last words. */
+enum party { TASK, SERVICE, PARTIES };
+void report_into(const char *directory, const char *unique);
+void report_describe(enum party party, const char *lines);
+bool reporting(void);
+void report_file(const char *name, const char *text);
+void report_failure(enum party party, int code, const char *message);
+void report_keep_stderr(void);
+_Noreturn void die(const char *what);
+
+/* guard.c: output files, and the process that tidies up even after SIGKILL. */
+void guard_start(void);
+void guard_group(enum party party, pid_t group);
+int guard_output(enum party party, const char *path, const char *scratch);
+void guard_finish(void);
+
+/* child.c: the workload and the service. */
+_Noreturn void become(enum party party, char **argv, char **envp);
+pid_t start_workload(char **argv, char **envp);
+pid_t start_service(char **argv, char **envp, int output, int announcement, int announcement_as);
+void reclaim_terminal(pid_t workload);
+
+/* lifeline.c: how supervisors learn that other tasks have ended. */
+enum news { NO_NEWS, COMPLETED, BROKEN };
+int lifeline_listen(const char *token, bool loopback, int tasks, int deciders, int seconds);
+void lifeline_join(const char *token, const char *address, int port, int seconds);
+void lifeline_decides(void);
+enum news lifeline_wait(int signals, long long until);
+enum news lifeline_task_ended(bool well);
+void lifeline_break(void);
+bool lifeline_others_running(bool stopping);
+
+/* supervisor.c */
+struct supervision {
+  bool wanted;
+  int grace_ms;   /* negative: SIGTERM is only passed on */
+  int checkpoint; /* a signal, or 0 */
+  pid_t workload, service;
+};
+extern struct supervision supervision;
+int exit_code(int status);
+void service_ended(int status);
+_Noreturn void supervise(void);
+_Noreturn void abandon(int status);
+_Noreturn void interrupted(int signal);

@@ -1,0 +1,107 @@
+package dev.slipway.init;
+
+import dev.slipway.init.binding.Binding;
+import dev.slipway.init.input.Environment;
+import dev.slipway.init.input.InitFailure;
+import dev.slipway.init.input.Options;
+import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.launcher.Signals;
+import dev.slipway.init.posix.Affinity;
+import dev.slipway.init.rendezvous.Decision;
+import dev.slipway.init.topology.CpuList;
+import dev.slipway.launch.Launch;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The way from the command line to the workload. */
+final class HandOff {
+  private HandOff() {}
+
+  static void perform(Launcher launcher, Options options, InputStream announcement) {
+    File report = options.directory("--report");
+    if (report != null) {
+      launcher.reportInto(
+          report,
+          launcher.hostName().replace('/', '_')
+              + "-"
+              + launcher.process()
+              + "-"
+              + System.nanoTime());
+    }
+    Request request = Request.read(launcher, options);
+    Launch.Role role = request.role();
+    List<String> command = role == null ? request.launch().command() : role.command();
+    if (command.isEmpty()) {
+      throw new InitFailure("no command: give -- COMMAND or --launch FILE; see --help");
+    }
+    Output output = prepare(launcher, request);
+    Environment env = enterDirectory(launcher, request);
+    Binding binding = request.bind();
+    Decision decision = new Election(launcher, request, env, output, announcement).hold();
+
+    Variables variables = Variables.of(request, binding, decision);
+    if (!request.rendezvous().talksToNobody()) {
+      variables.set().putAll(request.addresses().glooVariables(decision.coordinator()));
+    }
+    pin(launcher, binding, request.warnings());
+    if (!options.has("--quiet")) {
+      for (String warning : request.warnings()) {
+        launcher.say("warning: " + warning);
+      }
+      launcher.say(Reports.placement(request, binding, decision.coordinator()));
+    }
+    env = env.with(variables.set(), variables.unset());
+    launcher.run(
+        options.has("--launch") ? env.expand(command) : command,
+        env.entries(),
+        "rank-" + request.task().rank(),
+        Reports.rank(request, binding, variables.set()));
+  }
+
+  /** Sets up supervision and output first, so that whatever fails later is in the task's log. */
+  private static @Nullable Output prepare(Launcher launcher, Request request) {
+    if (request.options().has("--launch") || request.options().has("--report")) {
+      String signal = request.launch().checkpointSignal();
+      launcher.supervise(
+          request.launch().graceSeconds(),
+          signal == null ? 0 : Signals.number("checkpoint.signal", signal));
+    }
+    Output output = Output.of(request);
+    if (output != null) {
+      Launch.Role role = request.role();
+      String name =
+          "rank-" + request.task().rank() + (role == null ? "" : "." + role.name()) + ".log";
+      launcher.describe(
+          Launcher.Party.TASK,
+          Reports.identity(request.task()) + output.redirect(launcher, Launcher.Party.TASK, name));
+    }
+    return output;
+  }
+
+  private static Environment enterDirectory(Launcher launcher, Request request) {
+    File directory = request.options().directory("--workdir");
+    if (directory == null) {
+      return request.env();
+    }
+    launcher.enter(directory);
+    return request.env().with(Map.of("PWD", directory.getPath()), List.of());
+  }
+
+  private static void pin(Launcher launcher, Binding binding, List<String> warnings) {
+    try {
+      if (binding.narrowsCpus()) {
+        Affinity.set(launcher.process(), binding.cpus());
+      }
+    } catch (IOException e) {
+      warnings.add(
+          "cannot set the affinity to CPUs "
+              + CpuList.format(binding.cpus())
+              + ": "
+              + e.getMessage());
+    }
+  }
+}

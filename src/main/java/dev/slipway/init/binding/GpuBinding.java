@@ -1,0 +1,146 @@
+package dev.slipway.init.binding;
+
+import dev.slipway.init.input.Environment;
+import dev.slipway.init.input.Numbers;
+import dev.slipway.init.ranks.Task;
+import dev.slipway.init.topology.Gpu;
+import dev.slipway.init.topology.Gpus;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Shares the GPUs that a task sees among the tasks of its node. */
+final class GpuBinding {
+  private final Policy policy;
+  private final Task task;
+  private final Environment env;
+  private final Gpus gpus;
+  private final GpuMasks masks;
+  private final GpuPlaces places;
+  private final int visible;
+  private final List<Integer> own;
+
+  GpuBinding(Policy policy, Task task, Environment env, Gpus gpus, List<String> warnings) {
+    this.policy = policy;
+    this.task = task;
+    this.env = env;
+    this.gpus = gpus;
+    masks = new GpuMasks(env, gpus);
+    places = new GpuPlaces(masks, gpus, env);
+    visible = masks.entries().size();
+    own = positions(task.localRank(), warnings);
+  }
+
+  private List<Integer> positions(int localRank, List<String> warnings) {
+    if (policy.kind() == Policy.Kind.COUNT) {
+      return policy.slice(localRank, visible, warnings);
+    }
+    if (policy.kind() != Policy.Kind.AUTO || visible == 0 || maskIsOwn()) {
+      return range(0, visible);
+    }
+    if (localRank >= visible) {
+      warnings.add(
+          "GPUs are oversubscribed: "
+              + task.localSize()
+              + " tasks on this node share the "
+              + visible
+              + " that this one sees");
+    }
+    int share = Math.max(1, visible / task.localSize());
+    return range(localRank * share % visible, share);
+  }
+
+  /** Whether Slurm has given each task a mask of its own. */
+  private boolean maskIsOwn() {
+    String bind = env.text("SLURM_GPU_BIND");
+    String tres = env.text("SLURM_TRES_BIND");
+    if (!masks.inherited() || bind.endsWith("none") || tres.endsWith("none")) {
+      return false;
+    }
+    String perTask = env.text("SLURM_GPUS_PER_TASK");
+    return Numbers.orNone(perTask.substring(perTask.lastIndexOf(':') + 1)) == visible
+        || (!bind.isEmpty() && Numbers.orNone(env.text("SLURM_GPUS_ON_NODE")) != visible)
+        || tres.contains("per_task:" + visible);
+  }
+
+  private static List<Integer> range(int first, int count) {
+    List<Integer> positions = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      positions.add(first + i);
+    }
+    return positions;
+  }
+
+  private boolean narrows() {
+    return policy.kind() == Policy.Kind.COUNT || (policy.kind() == Policy.Kind.ALL && visible > 0);
+  }
+
+  List<String> entries() {
+    List<String> entries = new ArrayList<>();
+    for (int position : own) {
+      entries.add(masks.entries().get(position));
+    }
+    return entries;
+  }
+
+  /** The positions of the task's GPUs among those that the workload will see. */
+  List<Integer> devices() {
+    return narrows() ? range(0, own.size()) : own;
+  }
+
+  int seenByWorkload() {
+    return narrows() ? own.size() : visible;
+  }
+
+  Map<String, String> variables() {
+    Map<String, String> set = narrows() ? masks.narrowTo(own) : new LinkedHashMap<>();
+    // Our numbers follow the PCI order. An inherited mask keeps the meaning that it had.
+    if (policy.kind() != Policy.Kind.SKIP
+        && gpus.are(Gpu.Vendor.NVIDIA)
+        && !masks.inherited()
+        && !env.has("CUDA_DEVICE_ORDER")) {
+      set.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+    }
+    return set;
+  }
+
+  BitSet near() {
+    return places.near(own);
+  }
+
+  /**
+   * The CPUs near each of these local ranks' GPUs. All of them must arrive at the same list, or
+   * their cores would overlap, so where a task cannot know its peers' GPUs nobody has a preference.
+   */
+  Claims claims(List<Integer> peers) {
+    boolean peersUnknown = visible <= 1 || maskIsOwn();
+    if (visible > 0
+        && maskIsOwn()
+        && places.exact()
+        && places.index(0) >= 0
+        && peers.size() == task.localSize()
+        && gpus.all().size() == visible * peers.size()) {
+      return claimsByGpu();
+    }
+    List<BitSet> near = new ArrayList<>();
+    for (int peer : peers) {
+      boolean known = !peersUnknown || peers.size() == 1;
+      near.add(known ? places.near(positions(peer, new ArrayList<>())) : new BitSet());
+    }
+    return new Claims(near, peers.indexOf(task.localRank()));
+  }
+
+  /** Each of the node's GPUs has exactly one task, so the cores can be dealt to the GPUs. */
+  private Claims claimsByGpu() {
+    List<BitSet> near = new ArrayList<>();
+    for (int i = 0; i < gpus.all().size(); i++) {
+      if (i % visible == 0) {
+        near.add(new BitSet());
+      }
+      near.get(i / visible).or(gpus.all().get(i).near());
+    }
+    return new Claims(near, places.index(0) / visible);
+  }
+}

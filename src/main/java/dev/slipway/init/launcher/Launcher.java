@@ -1,0 +1,184 @@
+package dev.slipway.init.launcher;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The static program in src/main/c/launcher, which carries out orders. A message either way is a
+ * length and NUL-terminated words.
+ */
+public final class Launcher {
+  private final DataInputStream in;
+  private final OutputStream out;
+  private final List<String> facts;
+  private final List<String> arguments;
+  private final List<String> environment;
+
+  /** Whose output or failure an order is about. */
+  public enum Party {
+    TASK("0"),
+    SERVICE("1");
+
+    private final String word;
+
+    Party(String word) {
+      this.word = word;
+    }
+  }
+
+  public Launcher(InputStream in, OutputStream out) {
+    this.in = new DataInputStream(in);
+    this.out = out;
+    facts = hear();
+    arguments = hear();
+    environment = hear();
+  }
+
+  public int process() {
+    return Integer.parseInt(facts.get(0));
+  }
+
+  public int user() {
+    return (int) Long.parseLong(facts.get(1));
+  }
+
+  public String hostName() {
+    return facts.get(2);
+  }
+
+  /** The task's current directory, or nothing if that is gone. */
+  public String directory() {
+    return facts.get(3);
+  }
+
+  /** The lowest descriptor that the task did not inherit. */
+  public int unusedDescriptor() {
+    return Integer.parseInt(facts.get(4));
+  }
+
+  public List<String> arguments() {
+    return arguments;
+  }
+
+  public List<String> environment() {
+    return environment;
+  }
+
+  public void print(String text) {
+    tell("print", 1, text);
+  }
+
+  /** Writes a line to stderr, or to the task's log. */
+  public void say(String line) {
+    tell("print", 2, "slipway-init: " + line + "\n");
+  }
+
+  /** Failures and stops are recorded from now on; {@code unique} names this task's drafts. */
+  public void reportInto(File directory, String unique) {
+    tell("report", directory, unique);
+  }
+
+  /** The lines that start the failure record, should that party fail first. */
+  public void describe(Party party, String lines) {
+    tell("describe", party.word, lines);
+  }
+
+  /** The workload will be a child; {@code checkpoint} is a signal's number or 0. */
+  public void supervise(int graceSeconds, int checkpoint) {
+    tell("supervise", graceSeconds, checkpoint);
+  }
+
+  /** Appends a party's stdout and stderr to the file, by way of a scratch directory if given. */
+  public void output(Party party, File file, String scratch) {
+    tell("output", party.word, file, scratch);
+  }
+
+  public void enter(File directory) {
+    tell("enter", directory);
+  }
+
+  /** Starts the service, with the announcement pipe as {@code descriptor} unless that is -1. */
+  public void startService(List<String> command, List<String> entries, int descriptor) {
+    tell("environment", entries);
+    tell("service", descriptor, command);
+  }
+
+  /** The service's exit code if it has ended since the last call, or -1. */
+  public int serviceExit() {
+    try {
+      return in.available() == 0 ? -1 : Integer.parseInt(hear().get(0));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** This task has the role that the job completes with. */
+  public void decideCompletion() {
+    tell("decide");
+  }
+
+  /**
+   * Has rank 0's supervisor listen for the others, and returns its port. Comes before a service.
+   */
+  public int listen(String token, boolean loopbackOnly, int tasks, int deciders, int seconds) {
+    tell("listen", token, loopbackOnly ? 1 : 0, tasks, deciders, seconds);
+    return Integer.parseInt(hear().get(0));
+  }
+
+  /** Connects this task's supervisor to rank 0's, at an address in digits. */
+  public void join(String token, String address, int port, int seconds) {
+    tell("join", token, address, port, seconds);
+  }
+
+  /**
+   * Ends the JVM and runs the workload. Under --report, its pid and the lines go in {@code record}.
+   */
+  public void run(List<String> command, List<String> entries, String record, String lines) {
+    tell("environment", entries);
+    tell("run", record, lines, command);
+  }
+
+  public void fail(Party party, int exitCode, String message) {
+    tell("fail", party.word, exitCode, message);
+  }
+
+  public void exit() {
+    tell("exit");
+  }
+
+  private void tell(Object... words) {
+    StringBuilder text = new StringBuilder("....");
+    for (Object word : words) {
+      for (Object each : word instanceof List<?> list ? list : List.of(word)) {
+        text.append(each.toString().replace('\0', '?')).append('\0');
+      }
+    }
+    byte[] message = text.toString().getBytes(ISO_8859_1);
+    ByteBuffer.wrap(message).putInt(message.length - Integer.BYTES);
+    try {
+      out.write(message);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private List<String> hear() {
+    try {
+      byte[] bytes = new byte[in.readInt()];
+      in.readFully(bytes);
+      List<String> words = Arrays.asList(new String(bytes, ISO_8859_1).split("\0", -1));
+      return words.subList(0, words.size() - 1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

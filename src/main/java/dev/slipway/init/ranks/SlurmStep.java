@@ -1,0 +1,97 @@
+package dev.slipway.init.ranks;
+
+import dev.slipway.init.input.Environment;
+import dev.slipway.init.input.InitFailure;
+import dev.slipway.init.input.Numbers;
+import dev.slipway.slurm.HostList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A task of srun. Only the step's own variables count: the job's describe the allocation. */
+final class SlurmStep {
+  static final int MAX_TASKS_ON_NODE = 65_535;
+
+  private static final String TASKS = "SLURM_STEP_NUM_TASKS";
+  private static final String NODES = "SLURM_STEP_NUM_NODES";
+  private static final String HOSTS = "SLURM_STEP_NODELIST";
+  private static final String COUNTS = "SLURM_STEP_TASKS_PER_NODE";
+
+  private SlurmStep() {}
+
+  static Task task(Environment env) {
+    int tasks = env.number(TASKS, 1, Layout.MAX_TASKS);
+    List<String> hosts = hosts(env);
+    if (env.has(NODES) && env.number(NODES, 1, HostList.LIMIT) != hosts.size()) {
+      throw InitFailure.of(NODES, env.text(NODES), "it contradicts " + describe(env, hosts));
+    }
+    Layout layout = new Layout(counts(env, hosts), hosts);
+    if (layout.tasks() != tasks) {
+      throw InitFailure.of(
+          COUNTS, env.text(COUNTS), "it does not add up to " + TASKS + " \"" + tasks + "\"");
+    }
+    int node = env.number("SLURM_NODEID", 0, layout.nodes() - 1);
+    return new Task(
+        env.number("SLURM_PROCID", 0, tasks - 1),
+        env.number("SLURM_LOCALID", 0, layout.tasksOn(node) - 1),
+        node,
+        hosts.get(node),
+        layout,
+        run(env));
+  }
+
+  private static List<String> hosts(Environment env) {
+    try {
+      return HostList.parse(env.required(HOSTS));
+    } catch (IllegalArgumentException e) {
+      throw new InitFailure(HOSTS, e);
+    }
+  }
+
+  private static String describe(Environment env, List<String> hosts) {
+    return InitFailure.of(HOSTS, env.text(HOSTS), hosts.size() + " in all").getMessage();
+  }
+
+  /** Reads {@code 3(x2),2,1}. */
+  private static int[] counts(Environment env, List<String> hosts) {
+    String text = env.required(COUNTS);
+    int[] counts = new int[hosts.size()];
+    long filled = 0;
+    for (String part : text.split(",", -1)) {
+      int repeat = part.endsWith(")") ? part.indexOf("(x") : -1;
+      long count = Numbers.orNone(repeat < 0 ? part : part.substring(0, repeat));
+      long times = repeat < 0 ? 1 : Numbers.orNone(part.substring(repeat + 2, part.length() - 1));
+      if (count < 1 || count > MAX_TASKS_ON_NODE || times < 1) {
+        throw InitFailure.of(COUNTS, text, "expected task counts such as 3(x2),2,1");
+      }
+      filled += times;
+      if (filled > counts.length) {
+        break;
+      }
+      Arrays.fill(counts, (int) (filled - times), (int) filled, (int) count);
+    }
+    if (filled != counts.length) {
+      throw InitFailure.of(COUNTS, text, "its number of nodes contradicts " + describe(env, hosts));
+    }
+    return counts;
+  }
+
+  private static Run run(Environment env) {
+    long job = id(env, "SLURM_JOB_ID");
+    long step = Math.max(0, id(env, "SLURM_STEP_ID"));
+    int attempt = Run.attempt(env);
+    // Job ids are reused, but hardly with the same port of srun's. The parts of a heterogeneous
+    // step each have their own.
+    long srun = env.has("SLURM_HET_SIZE") ? -1 : id(env, "SLURM_STEP_LAUNCHER_PORT");
+    String key = Math.max(0, job) + "." + step + "." + attempt + (srun < 0 ? "" : "." + srun);
+    return new Run(
+        Run.Source.SLURM, key, job >= 0, job * 101 + step * 2039 + attempt * 4513L, job, attempt);
+  }
+
+  private static long id(Environment env, String name) {
+    long id = Numbers.orNone(env.text(name));
+    if (id < 0 && env.has(name)) {
+      throw InitFailure.of(name, env.text(name), "expected a number");
+    }
+    return id;
+  }
+}

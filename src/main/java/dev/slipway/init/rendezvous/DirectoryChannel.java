@@ -1,0 +1,107 @@
+package dev.slipway.init.rendezvous;
+
+import dev.slipway.init.input.InitFailure;
+import dev.slipway.init.input.SmallFile;
+import dev.slipway.init.ranks.Task;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import org.jspecify.annotations.Nullable;
+
+/** A rendezvous through a file, named for the run, in a directory that all nodes share. */
+final class DirectoryChannel implements Channel {
+  private static final int LONGEST_QUEUE_MILLIS = 3000;
+  private static final int QUEUE_LENGTH = 1024;
+
+  private final File directory;
+  private final File record;
+  private final Task task;
+
+  DirectoryChannel(File directory, Task task) {
+    this.directory = directory;
+    this.task = task;
+    record = new File(directory, "rendezvous-" + task.run().key());
+    if (!directory.isDirectory() && !directory.mkdirs() && !directory.isDirectory()) {
+      throw InitFailure.of(
+          "--rendezvous",
+          directory.getPath(),
+          "expected auto, tcp, none or a directory that can be made");
+    }
+    if (task.rank() == 0) {
+      record.delete();
+    }
+  }
+
+  @Override
+  public void publish(String line, Deadline deadline) {
+    SmallFile.publish(record, System.nanoTime() + " " + line + "\n");
+  }
+
+  /**
+   * Of the tasks that wait on one node, only one watches the file system. It holds a loopback port
+   * as a lock, which needs no writable directory, and the others sleep in that port's queue.
+   */
+  @Override
+  public String fetch(Deadline deadline) {
+    String waitingFor = "rank 0 to publish the coordinator in " + record;
+    InetSocketAddress lock =
+        new InetSocketAddress(
+            InetAddress.getLoopbackAddress(),
+            PortRange.LOCK.port(task.run().seed() + task.node(), 0));
+    String line = look(deadline);
+    while (line == null) {
+      try (ServerSocket held = new ServerSocket()) {
+        held.bind(lock, QUEUE_LENGTH);
+        while ((line = lookAfresh(deadline)) == null) {
+          deadline.pause(waitingFor);
+        }
+      } catch (IOException taken) {
+        queue(lock, deadline);
+        line = lookAfresh(deadline);
+        if (line == null) {
+          deadline.pause(waitingFor);
+        }
+      }
+    }
+    return line;
+  }
+
+  private static void queue(InetSocketAddress lock, Deadline deadline) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(lock, deadline.millis(LONGEST_QUEUE_MILLIS));
+      socket.setSoTimeout(deadline.millis(LONGEST_QUEUE_MILLIS));
+      socket.getInputStream().read();
+    } catch (IOException expected) {
+      // The watcher has let go, or the port is a stranger's: either way it is time to look.
+    }
+  }
+
+  /** NFS remembers "no such file" until the directory is read again. */
+  private @Nullable String lookAfresh(Deadline deadline) {
+    directory.list();
+    return look(deadline);
+  }
+
+  private @Nullable String look(Deadline deadline) {
+    String text = SmallFile.orEmpty(record);
+    if (text.isEmpty() || (!task.run().unique() && isStale(text, deadline))) {
+      return null;
+    }
+    return text.substring(text.indexOf(' ') + 1);
+  }
+
+  /** Where runs share a key, a record is stale if it is old, or if this rank has had it before. */
+  private boolean isStale(String text, Deadline deadline) {
+    File taken = new File(directory, record.getName() + ".taken-" + task.rank());
+    if (System.currentTimeMillis() - record.lastModified() > deadline.seconds() * 1000L
+        || SmallFile.orEmpty(taken).equals(text)) {
+      return true;
+    }
+    SmallFile.publish(taken, text);
+    return false;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.slipway.init.rendezvous;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.slipway.init.ranks.Task;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.security.Security;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rendezvous at the first task of the first host, on one of a few ports that all can work out.
+ *
+ * <p>A task sends its rank, and rank 0 the decision as well. The answer is the decision, which the
+ * task acknowledges with a byte, or "later".
+ */
+final class TcpChannel implements Channel {
+  private static final int PORTS = 8;
+  private static final int FIRST_PATIENCE_MILLIS = 500;
+  private static final int MOST_PATIENCE_MILLIS = 8000;
+
+  private final Task task;
+  private final Seal seal;
+  private final List<String> hosts;
+  private final List<Integer> ports = new ArrayList<>();
+
+  /** The meeting never takes {@code reservedPort}, which the coordinator is to have. */
+  TcpChannel(Task task, String token, List<String> hosts, int reservedPort) {
+    this.task = task;
+    this.hosts = hosts;
+    seal = new Seal(task.run().key(), token);
+    for (int i = 0; i < PORTS; i++) {
+      ports.add(PortRange.MEETING.port(task.run().seed(), i));
+    }
+    ports.remove(Integer.valueOf(reservedPort));
+  }
+
+  @Override
+  public void publish(String line, Deadline deadline) {
+    exchange(line, deadline);
+  }
+
+  @Override
+  public String fetch(Deadline deadline) {
+    return exchange("", deadline);
+  }
+
+  private String exchange(String line, Deadline deadline) {
+    if (task.node() == 0 && task.localRank() == 0) {
+      return new MeetingPoint(task, seal, line).serve(ports, deadline);
+    }
+    // A failed look-up is remembered for 10 s by default, and a Pod's name comes late.
+    Security.setProperty("networkaddress.cache.negative.ttl", "1");
+    int patience = FIRST_PATIENCE_MILLIS;
+    Endpoint found = null;
+    while (true) {
+      for (Endpoint endpoint : found == null ? candidates() : List.of(found)) {
+        String answer =
+            ask(endpoint, "rank " + task.rank() + " " + line, deadline.millis(patience));
+        found = answer == null ? null : endpoint;
+        if (MeetingPoint.LATER.equals(answer)) {
+          break;
+        } else if (answer != null) {
+          return answer.substring(MeetingPoint.DECIDED.length());
+        }
+      }
+      patience = Math.min(MOST_PATIENCE_MILLIS, patience + patience / 4); // it may just be busy
+      deadline.pause(
+          found != null
+              ? "rank 0 to bring the coordinator to the meeting point " + found
+              : "the coordinator from rank 0: no meeting point of this run answers on "
+                  + String.join(" or ", hosts)
+                  + ", ports "
+                  + ports
+                  + "; is it running, and has it the same token?");
+    }
+  }
+
+  private List<Endpoint> candidates() {
+    List<Endpoint> candidates = new ArrayList<>();
+    for (String host : hosts) {
+      for (int port : ports) {
+        candidates.add(new Endpoint(host, port));
+      }
+    }
+    return candidates;
+  }
+
+  /** The meeting point's answer, or null if whatever is there is not it. */
+  private @Nullable String ask(Endpoint endpoint, String request, int millis) {
+    long end = System.nanoTime() + millis * 1_000_000L;
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), millis);
+      socket.setSoTimeout(millis);
+      socket.getOutputStream().write(seal.close(request));
+      byte[] bytes = new byte[Seal.LONGEST_LINE];
+      int length = 0;
+      while (length == 0 || bytes[length - 1] != '\n') {
+        int got = socket.getInputStream().read(bytes, length, bytes.length - length);
+        if (got <= 0 || (System.nanoTime() > end && bytes[length + got - 1] != '\n')) {
+          return null;
+        }
+        length += got;
+      }
+      String answer = seal.open(new String(bytes, 0, length - 1, ISO_8859_1));
+      if (answer != null && answer.startsWith(MeetingPoint.DECIDED)) {
+        socket.getOutputStream().write('\n');
+        return answer;
+      }
+      return MeetingPoint.LATER.equals(answer) ? answer : null;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.slipway.launch;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a launch file asks of the init. Text is held as bytes, one to a char.
+ *
+ * @param command what every task runs; empty where there are roles
+ * @param options the binding and coordinator fields, under the names of the init's options
+ * @param checkpointSignal a signal's name
+ */
+public record Launch(
+    List<String> command,
+    List<Role> roles,
+    @Nullable String completesWith,
+    Map<String, String> options,
+    @Nullable Service service,
+    @Nullable String outputDirectory,
+    boolean scratch,
+    int graceSeconds,
+    @Nullable String checkpointSignal) {
+
+  public static final int DEFAULT_GRACE_SECONDS = 30;
+
+  /** One command and nothing else. */
+  public static Launch of(List<String> command) {
+    return new Launch(
+        command, List.of(), null, Map.of(), null, null, false, DEFAULT_GRACE_SECONDS, null);
+  }
+
+  /** A program, and the tasks that run it. */
+  public record Role(String name, Placement placement, List<String> command) {}
+
+  /** Which tasks a role fits. */
+  public enum Placement {
+    FIRST,
+    FIRST_ON_NODE,
+    REST
+  }
+
+  /** A program that runs beside rank 0. */
+  public record Service(List<String> command, @Nullable Announce announce) {}
+
+  /** How a service says where it listens. */
+  public record Announce(String fdVariable, Format format) {}
+
+  /** The bytes of an announcement. */
+  public enum Format {
+    PORT_THEN_HOST,
+    HOST_COLON_PORT
+  }
+}

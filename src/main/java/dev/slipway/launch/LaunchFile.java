@@ -1,0 +1,145 @@
+package dev.slipway.launch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a launch file: JSON with the field names of a SlurmJob's spec. */
+public final class LaunchFile {
+  private static final int MAX_GRACE_SECONDS = 1_000_000;
+
+  private LaunchFile() {}
+
+  /**
+   * Reads the file's bytes, given one to a char.
+   *
+   * @throws IllegalArgumentException naming the field that is wrong
+   */
+  public static Launch parse(String json) {
+    LaunchFields spec = new LaunchFields("", LaunchJson.parse(json));
+    spec.allow(
+        "command",
+        "args",
+        "roles",
+        "completesWith",
+        "binding",
+        "coordinator",
+        "output",
+        "terminationGraceSeconds",
+        "checkpoint");
+    LaunchFields output = spec.object("output").allow("scratch", "directory");
+    LaunchFields coordinator =
+        spec.object("coordinator")
+            .allow(
+                "port",
+                "interface",
+                "hostSuffix",
+                "timeoutSeconds",
+                "tfConfig",
+                "command",
+                "announce");
+    List<String> command = command(spec);
+    List<Launch.Role> roles = roles(spec);
+    if (command.isEmpty() == roles.isEmpty()) {
+      throw new IllegalArgumentException("give exactly one of command and roles");
+    }
+    return new Launch(
+        command,
+        roles,
+        completesWith(spec, roles),
+        options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator),
+        service(coordinator),
+        output.text("directory"),
+        output.flag("scratch"),
+        spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS),
+        spec.object("checkpoint").allow("signal", "beforeSeconds").text("signal"));
+  }
+
+  private static List<String> command(LaunchFields fields) {
+    List<String> words = fields.words("command");
+    List<String> args = fields.words("args");
+    if (words.isEmpty() && !args.isEmpty()) {
+      throw fields.wrong("args", "needs a command");
+    }
+    words.addAll(args);
+    return words;
+  }
+
+  private static List<Launch.Role> roles(LaunchFields spec) {
+    List<Launch.Role> roles = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (LaunchFields role : spec.objects("roles")) {
+      String name = role.allow("name", "placement", "command", "args").name("name");
+      if (!names.add(name)) {
+        throw role.wrong("name", "repeats \"" + name + "\"");
+      }
+      List<String> command = command(role);
+      if (command.isEmpty()) {
+        throw role.wrong("command", "is missing");
+      }
+      Launch.Placement placement =
+          switch (role.oneOf("placement", List.of("First", "FirstOnNode", "Rest"), "Rest")) {
+            case "First" -> Launch.Placement.FIRST;
+            case "FirstOnNode" -> Launch.Placement.FIRST_ON_NODE;
+            default -> Launch.Placement.REST;
+          };
+      roles.add(new Launch.Role(name, placement, command));
+    }
+    return roles;
+  }
+
+  private static @Nullable String completesWith(LaunchFields spec, List<Launch.Role> roles) {
+    String name = spec.text("completesWith");
+    boolean known = name == null;
+    for (Launch.Role role : roles) {
+      known |= role.name().equals(name);
+    }
+    if (!known) {
+      throw spec.wrong("completesWith", "is \"" + name + "\", which is not a role");
+    }
+    return name;
+  }
+
+  private static Launch.@Nullable Service service(LaunchFields coordinator) {
+    List<String> command = coordinator.words("command");
+    if (!coordinator.has("announce")) {
+      return command.isEmpty() ? null : new Launch.Service(command, null);
+    }
+    if (command.isEmpty()) {
+      throw coordinator.wrong("announce", "needs a command");
+    }
+    LaunchFields announce = coordinator.object("announce").allow("fdVariable", "format");
+    String format =
+        announce.oneOf("format", List.of("PortThenHost", "HostColonPort"), "HostColonPort");
+    return new Launch.Service(
+        command,
+        new Launch.Announce(
+            announce.name("fdVariable"),
+            format.equals("PortThenHost")
+                ? Launch.Format.PORT_THEN_HOST
+                : Launch.Format.HOST_COLON_PORT));
+  }
+
+  private static Map<String, String> options(LaunchFields binding, LaunchFields coordinator) {
+    Map<String, String> options = new HashMap<>();
+    putIfGiven(options, "--cpus", binding.text("cpus"));
+    putIfGiven(options, "--gpus", binding.text("gpus"));
+    putIfGiven(options, "--local-rank", binding.text("localRank"));
+    putIfGiven(options, "--port", coordinator.text("port"));
+    putIfGiven(options, "--interface", coordinator.text("interface"));
+    putIfGiven(options, "--host-suffix", coordinator.text("hostSuffix"));
+    putIfGiven(options, "--timeout", coordinator.text("timeoutSeconds"));
+    putIfGiven(options, "--tf-config", coordinator.flag("tfConfig") ? "" : null);
+    return options;
+  }
+
+  private static void putIfGiven(Map<String, String> options, String name, @Nullable String value) {
+    if (value != null) {
+      options.put(name, value);
+    }
+  }
+}
