@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** A way to run commands on a login node, as one account. Safe for use from many threads. */
 public interface Transport extends AutoCloseable {
@@ -13,7 +12,12 @@ public interface Transport extends AutoCloseable {
    * Starts a command in the account's home. The account's own shell reads the line, and that may be
    * tcsh, so it must be constant text with no newline or "!": data goes through standard input.
    */
-  Command start(String commandLine, @Nullable Terminal terminal) throws LoginException;
+  Command start(String commandLine) throws LoginException;
+
+  /** The same on a pseudo-terminal, which standard output and standard error then share. */
+  default Command start(String commandLine, Terminal terminal) throws IOException {
+    throw new IOException("this cluster's login has no terminals: give --tty=false");
+  }
 
   /** Drops the connection and its commands. A later {@link #start} connects again. */
   void reset();
@@ -31,7 +35,7 @@ public interface Transport extends AutoCloseable {
     InputStream stderr();
 
     /** Tells a command that has a terminal its new size. */
-    void resize(int columns, int rows) throws IOException;
+    default void resize(int columns, int rows) throws IOException {}
 
     /** The exit code; throws if none arrived in time or the connection dropped first. */
     int waitFor(Duration limit) throws IOException;

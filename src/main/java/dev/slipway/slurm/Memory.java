@@ -1,5 +1,7 @@
 package dev.slipway.slurm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -15,22 +17,18 @@ public record Memory(long mebibytes) {
   private static final BigDecimal KIBI = BigDecimal.valueOf(1024);
   private static final BigDecimal PEBIBYTE = KIBI.pow(3);
   private static final Pattern SIZE =
-      Pattern.compile("(\\d{1,30})|(\\d{1,30}(?:\\.\\d{1,30})?|\\.\\d{1,30})\\s*([kmgt])i?b?");
+      Pattern.compile("(\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})\\s*(?:([kmgtp])i?b?)?");
 
   /** Reads Kubernetes' or Slurm's spelling, rounding up to a whole MiB. A bare number is MiB. */
   public static Memory parse(String text) {
     Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!size.matches()) {
       throw new IllegalArgumentException(
-          "memory \"%s\" is not a size: write 64Gi, 64G, 1.5T or a whole number of MiB"
-              .formatted(text));
+          "memory \"%s\" is not a size: write 64Gi, 64G, 1.5T or a number of MiB".formatted(text));
     }
+    int power = "kmgtp".indexOf(requireNonNullElse(size.group(2), "m"));
     BigDecimal mebibytes =
-        size.group(1) != null
-            ? new BigDecimal(size.group(1))
-            : new BigDecimal(size.group(2))
-                .multiply(KIBI.pow("kmgt".indexOf(size.group(3))))
-                .divide(KIBI, 0, RoundingMode.UP);
+        new BigDecimal(size.group(1)).multiply(KIBI.pow(power)).divide(KIBI, 0, RoundingMode.UP);
     if (mebibytes.compareTo(PEBIBYTE) > 0) {
       throw new IllegalArgumentException(
           "memory \"%s\" is over 1 PiB: a bare number counts MiB, not bytes; write it as 64Gi"

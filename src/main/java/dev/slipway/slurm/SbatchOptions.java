@@ -56,6 +56,13 @@ public final class SbatchOptions {
         List.copyOf(reader.options), List.copyOf(words.subList(reader.next, words.size())));
   }
 
+  /** How many words a command line's first option takes up, with its value. */
+  public static int wordsInFirst(List<String> words) {
+    SbatchOptions reader = new SbatchOptions(words, true);
+    reader.readOption();
+    return reader.next;
+  }
+
   /** Whether one of a word's leading dashes is of the kind that word processors put in. */
   static boolean hasTypographicDash(String word) {
     return word.matches("(?s)-?[\u2010-\u2015\u2212].*");

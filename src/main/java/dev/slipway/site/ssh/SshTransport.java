@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.channel.exception.SshChannelOpenException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 
 /** Runs commands as channels of one SSH connection, which is made when it is first needed. */
 public final class SshTransport implements Transport {
@@ -29,7 +30,16 @@ public final class SshTransport implements Transport {
   }
 
   @Override
-  public Command start(String commandLine, @Nullable Terminal terminal) throws LoginException {
+  public Command start(String commandLine) throws LoginException {
+    return open(commandLine, null);
+  }
+
+  @Override
+  public Command start(String commandLine, Terminal terminal) throws LoginException {
+    return open(commandLine, terminal);
+  }
+
+  private Command open(String commandLine, @Nullable Terminal terminal) throws LoginException {
     // A connection may have died unnoticed. Nothing runs before its channel opens, so try anew.
     for (int attempt = 1; ; attempt++) {
       ClientSession session = session();
