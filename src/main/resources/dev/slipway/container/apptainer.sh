@@ -1,0 +1,19 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
+# Apptainer, and Singularity, which takes the same options: $program is either.
+
+pull_image() {
+  if [[ $basic ]]; then
+    local -x "${program^^}_DOCKER_USERNAME=$registry_user" "${program^^}_DOCKER_PASSWORD=$registry_password"
+  fi
+  "$program" --quiet pull --disable-cache "$2/image" "docker://$1"
+}
+
+prepare_container() {
+  need_program "$program"
+  find_image .sif
+  share_home_and_tmp
+  list_binds
+  container=("$program" --quiet exec --no-eval --pwd "$directory" "${binds[@]/#/--bind=}")
+  [[ -e /dev/nvidiactl ]] && container+=(--nv)
+  container+=("$image_path")
+}

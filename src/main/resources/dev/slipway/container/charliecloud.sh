@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
+# Charliecloud, whose images are directories.
+
+pull_image() {
+  if [[ $basic ]]; then
+    local -x CH_IMAGE_AUTH=yes CH_IMAGE_USERNAME=$registry_user CH_IMAGE_PASSWORD=$registry_password
+  fi
+  CH_IMAGE_STORAGE=$2/storage ch-image --no-cache pull "${1/#docker.io/registry-1.docker.io}" pulled &&
+    mv "$2/storage/img/pulled" "$2/image"
+}
+
+prepare_container() {
+  local ids=("--uid=$UID" "--gid=$(id -g)") stage=$attempt/stage
+  need_program ch-run
+  find_image .d
+  [[ -d $image_path ]] || fail "the image $image is not a directory; for Charliecloud, unpack it with ch-convert"
+  share_home_and_tmp
+  share_nvidia_driver
+  list_binds
+  mkdir -p "$stage"
+  in_each_task run_charliecloud image_path binds directory ids stage
+  container=(unshare --user --map-root-user --mount "${container[@]}")
+}
+
+# ch-run has no read-only mounts, and needs every mount point to be in the image. So, in a namespace of the
+# task's own, the missing points are laid over the image, and the sources are made read-only beforehand.
+run_charliecloud() {
+  local bind source target mode point entry options=() i=0
+  image_path=$(realpath "$image_path")
+  mount -t tmpfs tmpfs "$stage" && mkdir "$stage"/{image,points,root} && mount --rbind "$image_path" "$stage/image" || exit 125
+  for bind in "${binds[@]}" /{dev,proc,sys}:: /etc/{hosts,resolv.conf,passwd,group,machine-id}::; do
+    IFS=: read -r source target mode <<<"$bind"
+    point=$(realpath --canonicalize-missing "$image_path${target:-$source}")
+    if [[ ! -e $point ]]; then
+      point=$stage/points${point#"$image_path"}
+      if [[ -d $source ]]; then mkdir -p "$point"; else install -D /dev/null "$point"; fi
+    fi
+    if [[ $mode == ro ]]; then
+      point=$stage/$((i++))
+      if [[ -d $source ]]; then mkdir "$point"; else touch "$point"; fi
+      mount --rbind "$source" "$point" && mount -o remount,bind,ro "$point" || exit 125
+      source=$point
+    fi
+    [[ -z $mode ]] || options+=("--bind=$source:$target")
+  done
+  mount -t overlay overlay -o "lowerdir=$stage/points:$stage/image" "$stage/root" || exit 125
+  options+=(--unset-env=LD_LIBRARY_PATH --env-no-expand --set-env=PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin)
+  if [[ -f $image_path/ch/environment ]]; then
+    while IFS= read -r entry; do
+      [[ $entry == ?*=* ]] || continue
+      if [[ $entry == PATH=* || $entry == LD_LIBRARY_PATH=* ]] || ! printenv "${entry%%=*}" >/dev/null; then
+        options+=("--set-env=$entry")
+      fi
+    done <"$image_path/ch/environment"
+  fi
+  exec ch-run "${ids[@]}" --cd="$directory" "${options[@]}" "$stage/root" -- "$@"
+}

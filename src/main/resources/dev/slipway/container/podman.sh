@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
+# Rootless Podman. Its store belongs to one node, so the cache holds an archive that each node loads.
+
+pull_image() {
+  podman pull --quiet ${basic:+--authfile "$auth_file"} "$1" &&
+    podman save --quiet --format oci-archive --output "$2/image" "$1"
+}
+
+prepare_container() {
+  local loaded
+  need_program podman
+  find_image .tar
+  share_home_and_tmp
+  share_nvidia_driver
+  share /dev
+  list_binds
+  # Named after its files, so that an image that has changed is loaded anew.
+  loaded=localhost/slipway:$(find -H "$image_path" -printf '%p %s %T@\n' | sha256sum | cut -c 1-40)
+  in_each_task run_podman image_path loaded binds directory
+}
+
+run_podman() {
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable options=() id
+  local podman=(podman --cgroup-manager=cgroupfs --log-level=error)
+  # Podman passes on descriptors from 3 upward only.
+  if [[ ${PMI_FD-} ]]; then
+    ((PMI_FD == 3)) || exec 3<&"$PMI_FD"-
+    export PMI_FD=3
+    options+=(--preserve-fds=1)
+  fi
+  (
+    flock 9
+    {
+      if "${podman[@]}" image exists "$loaded"; then
+        exit
+      elif [[ -d $image_path ]]; then
+        tar --create --directory "$image_path" --owner 0 --group 0 . | "${podman[@]}" import --quiet - "$loaded" >/dev/null
+      else
+        id=$("${podman[@]}" load --quiet --input "$image_path") && "${podman[@]}" tag "${id##* }" "$loaded"
+      fi
+    } 9>&-
+  ) 9>>"${XDG_RUNTIME_DIR:-/tmp}/slipway-podman-$UID.lock" 3<&- </dev/null || exit 125
+  for variable in $(compgen -e); do
+    [[ $variable == PATH || $variable == LD_LIBRARY_PATH ]] || options+=("--env=$variable")
+  done
+  [[ -t 0 ]] && options+=(--tty)
+  # The container is not Podman's child, and would outlive a SIGKILL.
+  # shellcheck disable=SC2016 # for the inner shell
+  setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; exec "$@"' $$ \
+    "${podman[@]}" rm --force --ignore --time=0 "$name" </dev/null &>/dev/null 3<&-
+  exec "${podman[@]}" run --rm --interactive --name="$name" --pull=never --log-driver=none --no-healthcheck \
+    --cgroups=no-conmon --network=host --pid=host --ipc=host --uts=host \
+    --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
+    --security-opt=label=disable --security-opt=seccomp=unconfined \
+    --read-only --read-only-tmpfs=false --image-volume=ignore --entrypoint= --workdir="$directory" \
+    "${binds[@]/#/--volume=}" "${options[@]}" "$loaded" "$@"
+}

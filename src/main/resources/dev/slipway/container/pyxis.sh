@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
+# Pyxis is a plugin of srun, so its words are srun's options. Enroot does the pulling.
+
+pull_image() {
+  if [[ $basic ]]; then
+    # Enroot has a shell expand this file, so it names the password and does not hold it.
+    local -x ENROOT_CONFIG_PATH=$2 SLIPWAY_REGISTRY_PASSWORD=$registry_password
+    local host=${registry/#docker.io/registry-1.docker.io}
+    [[ $registry_user =~ ^[A-Za-z0-9_.@+$-]+$ ]] || { echo "Enroot cannot take the pull secret's user name" && return 1; }
+    # shellcheck disable=SC2016
+    printf 'machine %s login %s password $SLIPWAY_REGISTRY_PASSWORD\n' "${host%:*}" "${registry_user//\$/\\\$}" >"$2/.credentials"
+  fi
+  enroot import --output "$2/image" "docker://${registry/#docker.io/registry-1.docker.io}#$repository:$digest"
+}
+
+prepare_container() {
+  local names
+  find_image .sqsh
+  share_home_and_tmp
+  list_binds
+  # The image's variables beat all that are not named. Slurm may not have set the masks of GPUs yet.
+  names=$({ compgen -e && printf '%s\n' {CUDA,ROCR}_VISIBLE_DEVICES; } | grep -vxE 'PATH|LD_LIBRARY_PATH' | sort -u | paste -sd ,)
+  container=(
+    "--container-image=$image_path" "--container-mounts=$(IFS=, && echo "${binds[*]%:rw}")"
+    "--container-workdir=$directory" "--container-env=$names"
+    --container-readonly --no-container-entrypoint --no-container-remap-root
+  )
+}
