@@ -1,0 +1,8 @@
+{{- /* Templates, since Helm never upgrades a chart's crds/. Kept, since deleting one would delete every job. */}}
+{{- if .Values.installCRDs }}
+{{- range $path, $_ := .Files.Glob "resources/*.yaml" }}
+{{- $keep := dict "metadata" (dict "annotations" (dict "helm.sh/resource-policy" "keep")) }}
+---
+{{ merge ($.Files.Get $path | fromYaml) $keep | toYaml }}
+{{- end }}
+{{- end }}
