@@ -17,6 +17,8 @@ listens() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 mount_host_directories() {
   local directory
   mount -t proc proc /proc
+  # Detached from this namespace and not just covered: a JVM fails on cgroups that it can list and not read.
+  umount --lazy /sys
   mount -t sysfs -o ro sysfs /sys
   # Empty, so the host's cgroups are out of reach. Podman's runtime only asks that something be mounted.
   mount -t tmpfs -o ro,mode=755 tmpfs /sys/fs/cgroup
