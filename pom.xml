@@ -122,6 +122,12 @@
       <artifactId>crd-generator-api-v2</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.cloud.tools</groupId>
+      <artifactId>jib-core</artifactId>
+      <version>0.28.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -352,6 +358,27 @@
           <phase>package</phase>
           <goals><goal>exec</goal></goals>
           <configuration><executable>${project.basedir}/src/build/plugin</executable></configuration>
+        </execution></executions>
+      </plugin></plugins></build>
+    </profile>
+    <profile>
+      <!-- Images and archives, in target/release: see docs/install.md. -->
+      <id>release</id>
+      <build><plugins><plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions><execution>
+          <id>release</id>
+          <phase>package</phase>
+          <goals><goal>exec</goal></goals>
+          <configuration>
+            <executable>${project.basedir}/src/build/release</executable>
+            <classpathScope>test</classpathScope>
+            <arguments>
+              <argument>${project.version}</argument>
+              <classpath/>
+            </arguments>
+          </configuration>
         </execution></executions>
       </plugin></plugins></build>
     </profile>
