@@ -19,7 +19,8 @@ static char *const OPTIONS[] = {
 };
 enum { FIXED_OPTIONS = sizeof OPTIONS / sizeof *OPTIONS };
 
-/* The JDK asks this for the encoding of file names. In Latin-1 a char is a byte, so any path works. */
+/* The JDK asks this for the encoding of file names. In Latin-1 a char is a byte, so any path works.
+ */
 char *nl_langinfo(nl_item item) {
   return item == CODESET ? "ISO-8859-1" : nl_langinfo_l(item, newlocale(LC_ALL_MASK, "C", 0));
 }

@@ -16,13 +16,11 @@
 static struct charge {
   pid_t group;
   char scratch[PATH_MAX], output[PATH_MAX];
-} *charges; /* shared with the guard */
+} * charges; /* shared with the guard */
 static pid_t guard;
 static int tether;
 
-static int open_output(const char *path) {
-  return open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
-}
+static int open_output(const char *path) { return open(path, O_WRONLY | O_CREAT | O_APPEND, 0666); }
 
 static void move_output(const struct charge *charge) {
   static char buffer[1 << 18];
@@ -50,13 +48,14 @@ static _Noreturn void keep_watch(int supervisor) {
   _exit(0);
 }
 
-void guard_start(void) {
+void guard_start(int not_its_fd) {
   charges = mmap(NULL, PARTIES * sizeof *charges, PROT_READ | PROT_WRITE,
                  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   int ends[2];
   private_pipe(ends);
   if (charges == MAP_FAILED || (guard = fork()) < 0) die("cannot start the guard");
   if (guard == 0) {
+    close(not_its_fd);
     close(ends[1]);
     keep_watch(ends[0]);
   }

@@ -20,7 +20,10 @@ static char *runtime_directory(void) {
     die("cannot find its own folder");
   *strrchr(path, '/') = '\0';
   errno = EINVAL;
-  if (strchr(path, ':')) die(JOIN("a JVM cannot run from a path with a colon, \"", path, "\""));
+  const char *special[] = {":", "$LIB", "$ORIGIN", "$PLATFORM"}; /* to the JVM, or to dlopen */
+  for (size_t i = 0; i < sizeof special / sizeof *special; i++)
+    if (strstr(path, special[i]))
+      die(JOIN("cannot run from \"", path, "\", a path that holds \"", special[i], "\""));
   return JOIN(path, "/../runtime");
 }
 
@@ -31,9 +34,15 @@ static _Noreturn void become_jvm(pid_t launcher, int orders, int announcement) {
   fcntl(announcement, F_SETFD, 0);
   dup2(STDERR_FILENO, STDOUT_FILENO); /* stdout is the workload's alone */
   /* Naming each library spares a shared file system the loader's search for it. */
-  char *argv[] = {"lib/ld.so",     "--library-path",      "lib",
-                  "--preload",     PRELOADED_LIBRARIES,   "lib/host",
-                  decimal(orders), decimal(announcement), getenv("SLIPWAY_INIT_JVM_OPTION"),
+  char *argv[] = {"lib/ld.so",
+                  "--library-path",
+                  "lib",
+                  "--preload",
+                  PRELOADED_LIBRARIES,
+                  "lib/host",
+                  decimal(orders),
+                  decimal(announcement),
+                  getenv("SLIPWAY_INIT_JVM_OPTION"),
                   NULL};
   /* HotSpot would otherwise take SIGUSR2, the usual checkpoint signal, for its own. */
   char *envp[] = {"_JAVA_SR_SIGNUM=60", "MALLOC_ARENA_MAX=1", NULL};

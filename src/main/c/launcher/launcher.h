@@ -49,7 +49,7 @@ void report_keep_stderr(void);
 _Noreturn void die(const char *what);
 
 /* guard.c: output files, and the process that tidies up even after SIGKILL. */
-void guard_start(void);
+void guard_start(int not_its_fd);
 void guard_group(enum party party, pid_t group);
 int guard_output(enum party party, const char *path, const char *scratch);
 void guard_finish(void);

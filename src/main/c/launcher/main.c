@@ -69,7 +69,7 @@ static void obey(char **order) {
     report_describe(NUMBER(1), order[2]);
   } else if (IS("supervise")) {
     supervision = (struct supervision){true, NUMBER(1) * 1000, NUMBER(2), 0, 0};
-    guard_start();
+    guard_start(jvm.announcement);
   } else if (IS("output")) {
     redirect(NUMBER(1), order[2], order[3]);
   } else if (IS("enter")) {
@@ -139,7 +139,8 @@ int main(int argc, char **argv) {
     if (!watched[0].revents) continue;
     char **order = jvm_next_order(&jvm);
     if (!order)
-      fail(TASK, OWN_FAILURE, "the JVM ended without an answer; are memory and process limits too low?");
+      fail(TASK, OWN_FAILURE,
+           "the JVM ended without an answer; are memory and process limits too low?");
     obey(order);
   }
 }

@@ -89,8 +89,9 @@ static void workload_ended(int status) {
 void service_ended(int status) {
   if (s->service) end_group(SERVICE, &s->service);
   if (!status || service_stopping || warned) return;
-  report_failure(SERVICE, exit_code(status),
-                 JOIN("the coordinator service failed with exit code ", decimal(exit_code(status))));
+  report_failure(
+      SERVICE, exit_code(status),
+      JOIN("the coordinator service failed with exit code ", decimal(exit_code(status))));
   if (!outcome) outcome = status;
   on_news(BROKEN);
 }

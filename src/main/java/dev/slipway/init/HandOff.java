@@ -39,7 +39,7 @@ final class HandOff {
       throw new InitFailure("no command: give -- COMMAND or --launch FILE; see --help");
     }
     Output output = prepare(launcher, request);
-    Environment env = enterDirectory(launcher, request);
+    Environment env = enterDirectory(launcher, options, request.env());
     Binding binding = request.bind();
     Decision decision = new Election(launcher, request, env, output, announcement).hold();
 
@@ -62,6 +62,15 @@ final class HandOff {
         Reports.rank(request, binding, variables.set()));
   }
 
+  /** Runs a command beside a task, in an environment that is given and not derived. */
+  static void execOnly(Launcher launcher, Options options) {
+    if (options.command().isEmpty()) {
+      throw new InitFailure("no command: give -- COMMAND; see --help");
+    }
+    Environment env = enterDirectory(launcher, options, Request.environment(launcher, options));
+    launcher.run(options.command(), env.entries(), "", "");
+  }
+
   /** Sets up supervision and output first, so that whatever fails later is in the task's log. */
   private static @Nullable Output prepare(Launcher launcher, Request request) {
     if (request.options().has("--launch") || request.options().has("--report")) {
@@ -82,13 +91,13 @@ final class HandOff {
     return output;
   }
 
-  private static Environment enterDirectory(Launcher launcher, Request request) {
-    File directory = request.options().directory("--workdir");
+  private static Environment enterDirectory(Launcher launcher, Options options, Environment env) {
+    File directory = options.directory("--workdir");
     if (directory == null) {
-      return request.env();
+      return env;
     }
     launcher.enter(directory);
-    return request.env().with(Map.of("PWD", directory.getPath()), List.of());
+    return env.with(Map.of("PWD", directory.getPath()), List.of());
   }
 
   private static void pin(Launcher launcher, Binding binding, List<String> warnings) {

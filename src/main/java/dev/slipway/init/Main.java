@@ -18,6 +18,7 @@ public final class Main {
       slipway-init [OPTION]... -- COMMAND [ARG]...   set up, then become COMMAND
       slipway-init plan [OPTION]...                  print what it would do, as JSON
       slipway-init hosts LIST                        expand a Slurm host list
+      slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
 
         --cpus auto|all|skip|N|LIST:LIST:...   this task's CPUs
         --gpus auto|all|skip|N                 this task's GPUs
@@ -65,13 +66,17 @@ public final class Main {
       return;
     }
     boolean plan = first.equals("plan");
-    Options options = new Options(words.subList(plan ? 1 : 0, words.size()), launcher.directory());
+    boolean exec = first.equals("exec");
+    Options options =
+        new Options(words.subList(plan || exec ? 1 : 0, words.size()), launcher.directory());
     if (options.has("--help")) {
       launcher.print(USAGE);
       launcher.exit();
     } else if (plan) {
       launcher.print(Plan.of(Request.read(launcher, options)));
       launcher.exit();
+    } else if (exec) {
+      HandOff.execOnly(launcher, options);
     } else {
       HandOff.perform(launcher, options, announcement);
     }

@@ -31,10 +31,7 @@ record Request(
     List<String> warnings) {
 
   static Request read(Launcher launcher, Options options) {
-    Environment env = new Environment(launcher.environment());
-    for (String path : options.envFiles()) {
-      env = env.withFile(path, options.read("--env-file", path));
-    }
+    Environment env = environment(launcher, options);
     List<String> warnings = new ArrayList<>();
     Task task = Ranks.of(options, env, launcher.hostName(), launcher.user(), warnings);
     launcher.describe(Launcher.Party.TASK, Reports.identity(task));
@@ -49,6 +46,14 @@ record Request(
         addresses,
         new Rendezvous(options, env, task, addresses),
         warnings);
+  }
+
+  static Environment environment(Launcher launcher, Options options) {
+    Environment env = new Environment(launcher.environment());
+    for (String path : options.envFiles()) {
+      env = env.withFile(path, options.read("--env-file", path));
+    }
+    return env;
   }
 
   private static Launch launch(Options options) {

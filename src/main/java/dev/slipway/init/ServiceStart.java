@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts the coordinator service beside rank 0, and waits until it is ready. */
 record ServiceStart(Launcher launcher, Request request, Launch.Service service, InputStream pipe) {
   private static final int LOOK_MILLIS = 20;
+  private static final int LAST_LOOK_MILLIS = 1000;
   private static final int CONNECT_MILLIS = 1000;
 
   /** Returns where the service listens: at {@code offered}, unless it announces another place. */
@@ -72,7 +73,7 @@ record ServiceStart(Launcher launcher, Request request, Launch.Service service, 
     String goal = "announce its address";
     Announcement announcement = new Announcement(pipe, format);
     int exit = -1;
-    while (!announcement.arrives(LOOK_MILLIS)) {
+    while (!announcement.arrives(exit < 0 ? LOOK_MILLIS : LAST_LOOK_MILLIS)) {
       if (exit >= 0) { // a child of the service still holds the pipe
         throw ended(exit, goal);
       }

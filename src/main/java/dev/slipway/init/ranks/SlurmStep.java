@@ -79,10 +79,10 @@ final class SlurmStep {
     long job = id(env, "SLURM_JOB_ID");
     long step = Math.max(0, id(env, "SLURM_STEP_ID"));
     int attempt = Run.attempt(env);
-    // Job ids are reused, but hardly with the same port of srun's. The parts of a heterogeneous
-    // step each have their own.
-    long srun = env.has("SLURM_HET_SIZE") ? -1 : id(env, "SLURM_STEP_LAUNCHER_PORT");
-    String key = Math.max(0, job) + "." + step + "." + attempt + (srun < 0 ? "" : "." + srun);
+    // Clusters may share a file system. Nothing of srun's own can be part of the key, since each
+    // component of a heterogeneous step has another port.
+    String cluster = Integer.toHexString(env.text("SLURM_CLUSTER_NAME").hashCode());
+    String key = Math.max(0, job) + "." + step + "." + attempt + "." + cluster;
     return new Run(
         Run.Source.SLURM, key, job >= 0, job * 101 + step * 2039 + attempt * 4513L, job, attempt);
   }

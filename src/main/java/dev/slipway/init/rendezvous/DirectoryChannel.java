@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class DirectoryChannel implements Channel {
   private static final int LONGEST_QUEUE_MILLIS = 3000;
   private static final int QUEUE_LENGTH = 1024;
+  private static final int CLOCK_SKEW_SECONDS = 3 * 3600;
 
   private final File directory;
   private final File record;
@@ -88,17 +89,23 @@ final class DirectoryChannel implements Channel {
 
   private @Nullable String look(Deadline deadline) {
     String text = SmallFile.orEmpty(record);
-    if (text.isEmpty() || (!task.run().unique() && isStale(text, deadline))) {
+    if (text.isEmpty() || isStale(text, deadline)) {
       return null;
     }
     return text.substring(text.indexOf(' ') + 1);
   }
 
-  /** Where runs share a key, a record is stale if it is old, or if this rank has had it before. */
+  /**
+   * A record is stale if it is older than any wait for it, since job ids are reused in the end.
+   * Where runs share a key, it is also stale if this rank has had it before.
+   */
   private boolean isStale(String text, Deadline deadline) {
+    long ageSeconds = (System.currentTimeMillis() - record.lastModified()) / 1000;
+    if (task.run().unique()) {
+      return ageSeconds > deadline.seconds() + CLOCK_SKEW_SECONDS;
+    }
     File taken = new File(directory, record.getName() + ".taken-" + task.rank());
-    if (System.currentTimeMillis() - record.lastModified() > deadline.seconds() * 1000L
-        || SmallFile.orEmpty(taken).equals(text)) {
+    if (ageSeconds > deadline.seconds() || SmallFile.orEmpty(taken).equals(text)) {
       return true;
     }
     SmallFile.publish(taken, text);

@@ -1,0 +1,4 @@
+/** The init's classes and JNA's, as one module of the linked runtime. */
+module dev.slipway.init {
+  exports dev.slipway.init; // a module that exports something is resolved without being named
+}
