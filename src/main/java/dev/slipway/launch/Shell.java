@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** Quoting for bash, and the scripts that ship as resources. */
 public final class Shell {
-  private static final Pattern PLAIN = Pattern.compile("[-A-Za-z0-9_./:,+@%][-A-Za-z0-9_./:,+@%=]*");
+  private static final Pattern PLAIN =
+      Pattern.compile("[-A-Za-z0-9_./:,+@%][-A-Za-z0-9_./:,+@%=]*");
 
   private Shell() {}
 

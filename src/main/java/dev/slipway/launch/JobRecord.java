@@ -1,0 +1,82 @@
+package dev.slipway.launch;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's directory says about the run.
+ *
+ * @param present whether the directory is there at all
+ * @param deleted whether an object that had this run id was deleted, which spends the id
+ * @param secrets whether there are files that must be removed when the run ends
+ * @param suspended whether Slipway has asked Slurm to hold the job and not yet released it
+ * @param claim the latest submission claim
+ * @param start the holder of the start claim: a Slurm job id, or {@link #NOBODY}
+ * @param attempt the latest attempt; of an array, the last attempt of the first element to fail
+ * @param indices an array's indices
+ * @param results the exit code of each array element that has ended for good
+ * @param verdict the outcome that the operator has already reached
+ */
+public record JobRecord(
+    boolean present,
+    boolean deleted,
+    boolean secrets,
+    boolean suspended,
+    @Nullable Claim claim,
+    @Nullable String start,
+    @Nullable Attempt attempt,
+    @Nullable String indices,
+    Map<Integer, Integer> results,
+    @Nullable Fields verdict) {
+
+  /** Holds the start claim of a run that was stopped before it began. */
+  public static final String NOBODY = "none";
+
+  /** The Slurm job that won the right to run the workload, if one has. */
+  public @Nullable String winner() {
+    return NOBODY.equals(start) ? null : start;
+  }
+
+  /**
+   * The right to call sbatch once, and what came of it.
+   *
+   * @param time by the login node's clock
+   * @param exitCode null until sbatch has ended, and for ever if its caller died first
+   * @param contested whether an earlier claim may have led to a job too
+   */
+  public record Claim(
+      int number, Instant time, @Nullable Integer exitCode, String output, boolean contested) {}
+
+  /**
+   * One start of the batch script.
+   *
+   * @param number Slurm's restart count
+   * @param started node, nodeList, time, stdout, stderr, workdir, output
+   * @param ended cause, and once the tasks are gone: time, exitCode, final, rank, node, message
+   */
+  public record Attempt(
+      int number,
+      Fields started,
+      Fields ended,
+      @Nullable String coordinator,
+      @Nullable String tail) {
+
+    /**
+     * Succeeded, Error, TimeLimit, Preempted, NodeFailure, Cancelled, Suspended, Requeued or
+     * Signalled.
+     */
+    public @Nullable String cause() {
+      return ended.text("cause");
+    }
+
+    public boolean over() {
+      return ended.text("time") != null;
+    }
+
+    /** Whether this is the run's outcome, whatever Slurm goes on to say. */
+    public boolean conclusive() {
+      return ended.text("final") != null;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.slipway.site;
+
+import java.util.Set;
+
+/**
+ * What a login node says of itself.
+ *
+ * @param stateDir expanded
+ * @param initDir where this version's init is kept, with a folder for each architecture
+ * @param programs those of apptainer, singularity, podman, ch-run and pyxis that it has
+ */
+public record SiteFacts(
+    String stateDir,
+    String initDir,
+    String user,
+    String system,
+    String release,
+    String hostName,
+    String slurmVersion,
+    Set<String> programs) {}

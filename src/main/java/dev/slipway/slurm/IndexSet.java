@@ -1,0 +1,100 @@
+package dev.slipway.slurm;
+
+import java.util.BitSet;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The indices of a job array. Immutable. */
+public final class IndexSet {
+  /** Slurm's own ceiling on MaxArraySize. */
+  public static final int HIGHEST = 4_000_000;
+
+  public static final IndexSet EMPTY = new IndexSet(new BitSet());
+
+  private static final Pattern PART =
+      Pattern.compile("([0-9]{1,9})(?:-([0-9]{1,9})(?::([0-9]{1,9}))?)?");
+
+  /** Longer than this, ranges are written with Slurm's steps, which fewer programs can read. */
+  private static final int LONGEST_PLAIN = 1024;
+
+  private final BitSet bits;
+
+  private IndexSet(BitSet bits) {
+    this.bits = bits;
+  }
+
+  /** Reads {@code 0-20:5,33}, with or without brackets and a {@code %} throttle. */
+  public static IndexSet parse(String text) {
+    BitSet bits = new BitSet();
+    for (String part : text.replaceAll("[\\[\\] ]|%[0-9]*", "").split(",", -1)) {
+      Matcher range = PART.matcher(part);
+      if (!range.matches()) {
+        throw refusal(text, "\"" + part + "\" is not an index or a range such as 0-9 or 0-20:5");
+      }
+      int first = Integer.parseInt(range.group(1));
+      int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+      int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+      if (last < first || step == 0) {
+        throw refusal(text, step == 0 ? "a step cannot be 0" : "the range runs backwards");
+      }
+      if (last > HIGHEST) {
+        throw refusal(text, "Slurm allows no index above " + HIGHEST);
+      }
+      for (int index = first; index <= last; index += step) {
+        bits.set(index);
+      }
+    }
+    return new IndexSet(bits);
+  }
+
+  public static IndexSet of(IntStream indices) {
+    return new IndexSet(indices.collect(BitSet::new, BitSet::set, BitSet::or));
+  }
+
+  public IntStream stream() {
+    return bits.stream();
+  }
+
+  public IndexSet minus(IndexSet other) {
+    BitSet rest = (BitSet) bits.clone();
+    rest.andNot(other.bits);
+    return new IndexSet(rest);
+  }
+
+  public int size() {
+    return bits.cardinality();
+  }
+
+  public boolean isEmpty() {
+    return bits.isEmpty();
+  }
+
+  /** Ranges such as {@code 0-6,8}. */
+  @Override
+  public String toString() {
+    String plain = ranges(false);
+    return plain.length() <= LONGEST_PLAIN ? plain : ranges(true);
+  }
+
+  private String ranges(boolean steps) {
+    StringJoiner ranges = new StringJoiner(",");
+    int first = bits.nextSetBit(0);
+    while (first >= 0) {
+      int gap = bits.nextSetBit(first + 1) - first;
+      int step = steps && gap > 1 && bits.nextSetBit(first + gap + 1) == first + 2 * gap ? gap : 1;
+      int last = first;
+      while (bits.nextSetBit(last + 1) == last + step) {
+        last += step;
+      }
+      ranges.add(first + (last > first ? "-" + last : "") + (step > 1 ? ":" + step : ""));
+      first = bits.nextSetBit(last + 1);
+    }
+    return ranges.toString();
+  }
+
+  private static IllegalArgumentException refusal(String text, String why) {
+    return new IllegalArgumentException("array indices \"" + text + "\": " + why);
+  }
+}

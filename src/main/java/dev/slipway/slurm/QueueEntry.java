@@ -1,0 +1,65 @@
+package dev.slipway.slurm;
+
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of squeue or sacct.
+ *
+ * @param jobId the id that sbatch printed: an array's or a heterogeneous job's own
+ * @param indices the array elements that the row stands for, or null
+ * @param state as Slurm spells it. Releases add states, so any stranger counts as running.
+ * @param start the actual start or, while pending, the expected one
+ * @param command the script's path, or the whole sbatch command line
+ */
+public record QueueEntry(
+    String jobId,
+    @Nullable String indices,
+    String state,
+    String reason,
+    int exitCode,
+    int restarts,
+    @Nullable Instant start,
+    @Nullable Instant end,
+    String nodeList,
+    String command) {
+
+  private static final Set<String> ENDED =
+      Set.of(
+          "COMPLETED",
+          "FAILED",
+          "CANCELLED",
+          "TIMEOUT",
+          "NODE_FAIL",
+          "OUT_OF_MEMORY",
+          "BOOT_FAIL",
+          "DEADLINE",
+          "PREEMPTED");
+  private static final Set<String> WAITING =
+      Set.of("PENDING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "RESV_DEL_HOLD", "SPECIAL_EXIT");
+
+  public boolean ended() {
+    return ENDED.contains(state);
+  }
+
+  public boolean waiting() {
+    return WAITING.contains(state);
+  }
+
+  /** Has nodes, and Slurm has not begun to take them back. */
+  public boolean running() {
+    return !ended() && !waiting() && !state.equals("COMPLETING");
+  }
+
+  public boolean held() {
+    return waiting()
+        && (reason.toLowerCase(Locale.ROOT).contains("held") || state.endsWith("_HOLD"));
+  }
+
+  /** How scancel and scontrol name just this row's jobs. */
+  public String target() {
+    return indices == null ? jobId : jobId + "_[" + IndexSet.parse(indices).toString() + "]";
+  }
+}

@@ -1,0 +1,101 @@
+package dev.slipway.slurm;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a call of sbatch came to. */
+public sealed interface SbatchAnswer {
+
+  /** How long sbatch is given. */
+  Duration TIMEOUT = Duration.ofSeconds(30);
+
+  /** After this long, a call whose answer was lost can no longer add a job to the queue. */
+  Duration SETTLED = TIMEOUT.plusSeconds(15);
+
+  /** Slurm has the job. */
+  record Accepted(String jobId) implements SbatchAnswer {}
+
+  /** Slurm will never take the job as it is. */
+  record Refused(String why) implements SbatchAnswer {}
+
+  /** Slurm certainly does not have the job, and may take it later. */
+  record NotNow(String why) implements SbatchAnswer {}
+
+  /** Slurm may or may not have the job. */
+  record Unknown(String why) implements SbatchAnswer {}
+
+  /**
+   * Reads what {@code timeout sbatch --parsable} printed on both streams.
+   *
+   * @param exitCode null if nobody saw the call end
+   */
+  static SbatchAnswer of(@Nullable Integer exitCode, String output) {
+    if (exitCode == null) {
+      return new Unknown("sbatch has not answered");
+    }
+    Optional<String> jobId =
+        output.lines().filter(line -> line.matches("[0-9]+(;\\S*)?")).reduce((first, last) -> last);
+    if (exitCode == 0) {
+      return jobId
+          .<SbatchAnswer>map(line -> new Accepted(line.replaceAll(";.*", "")))
+          .orElse(new Unknown("sbatch printed no job id"));
+    }
+    String words =
+        output
+            .lines()
+            .map(line -> line.replaceFirst("^sbatch: (error: )?", "").strip())
+            .filter(line -> !line.isEmpty())
+            .collect(joining("; "));
+    if (exitCode == 124 || (exitCode > 128 && exitCode < 255)) {
+      return new Unknown("sbatch was stopped before it answered");
+    }
+    if (mentions(
+        words,
+        "Socket timed out",
+        "Zero Bytes were transmitted",
+        "send failure",
+        "receive failure",
+        "shutdown failure",
+        "Unexpected message received",
+        "Connection reset",
+        "Broken pipe",
+        "Transport endpoint",
+        "missing socket")) {
+      return new Unknown(words);
+    }
+    boolean notNow =
+        exitCode == 126
+            || exitCode == 127
+            || mentions(
+                words,
+                "connect failure",
+                "Connection refused",
+                "Communication connection failure",
+                "MaxSubmitJob",
+                "GrpSubmitJob",
+                "temporarily unavailable",
+                "Unable to create job record",
+                "standby mode",
+                "submissions disabled",
+                "inactive or drain",
+                "authentication error",
+                "Munge encode failed",
+                "configuration source",
+                "Rate limit",
+                "I/O error writing script");
+    return notNow
+        ? new NotNow(words)
+        : new Refused(words.isEmpty() ? "sbatch exited with " + exitCode : words);
+  }
+
+  private static boolean mentions(String words, String... phrases) {
+    String lower = words.toLowerCase(Locale.ROOT);
+    return Arrays.stream(phrases)
+        .anyMatch(phrase -> lower.contains(phrase.toLowerCase(Locale.ROOT)));
+  }
+}
