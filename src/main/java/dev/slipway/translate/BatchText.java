@@ -1,0 +1,124 @@
+package dev.slipway.translate;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.slipway.api.Mount;
+import dev.slipway.api.Restart;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.launch.Shell;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.SbatchOption;
+import dev.slipway.translate.container.ContainerRuntime;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The script that sbatch is given: a header, the job's settings, and then constant shell. */
+final class BatchText {
+  private static final String ATTEMPT =
+      Shell.script("shell/claim.sh") + Shell.script("batch/attempt.sh");
+  private static final String WRAPPER = Shell.script("batch/script.sh");
+  private static final String LAUNCH =
+      Shell.script("shell/expand.sh")
+          + Shell.script("batch/restart.sh")
+          + Shell.script("batch/launch.sh");
+  private static final String TASKS = Shell.script("batch/tasks.sh");
+
+  /** Directives of other schedulers, and of burst buffers, that sbatch reads too. */
+  private static final Pattern FOREIGN_DIRECTIVE = Pattern.compile("#(PBS|BSUB|BB|BB_LUA|DW)\\s.*");
+
+  private final StringBuilder text = new StringBuilder("#!/bin/bash\n");
+
+  private BatchText(List<List<SbatchOption>> header) {
+    for (int i = 0; i < header.size(); i++) {
+      text.append(i == 0 ? "" : "#SBATCH hetjob\n");
+      header.get(i).forEach(option -> text.append(option.directive()).append('\n'));
+    }
+  }
+
+  /** The wrapper round a user's own script. */
+  static String wrapping(BatchScript script, Precedence options, Site site, String setup) {
+    BatchText batch = new BatchText(options.header());
+    script
+        .text()
+        .lines()
+        .takeWhile(line -> line.isBlank() || line.strip().startsWith("#"))
+        .filter(FOREIGN_DIRECTIVE.asMatchPredicate())
+        .forEach(line -> batch.text.append(line).append('\n'));
+    return batch.common(site, setup).text + ATTEMPT + WRAPPER;
+  }
+
+  /** The script of a job that has a command or roles. */
+  static String launching(
+      SlurmJobSpec spec,
+      Precedence options,
+      Site site,
+      String setup,
+      List<String> srunArgs,
+      boolean hasAuthFile) {
+    Restart restart = spec.restart();
+    List<Mount> mounts = spec.mounts();
+    BatchText batch =
+        new BatchText(options.header())
+            .common(site, setup)
+            .set("working_dir", requireNonNullElse(spec.workingDir(), ""))
+            .set("image", requireNonNullElse(spec.image(), ""))
+            .set("mount_sources", mounts.stream().map(Mount::path).toList())
+            .set(
+                "mount_targets",
+                mounts.stream()
+                    .map(mount -> requireNonNullElse(mount.mountPath(), mount.path()))
+                    .toList())
+            .set(
+                "mount_modes",
+                mounts.stream()
+                    .map(mount -> Boolean.TRUE.equals(mount.readOnly()) ? "ro" : "rw")
+                    .toList())
+            .set("srun_args", srunArgs)
+            .set(
+                "first_log",
+                spec.roles().isEmpty()
+                    ? "rank-0.log"
+                    : "rank-0." + spec.roles().get(0).name() + ".log")
+            .set(
+                "checkpoint_signal",
+                spec.checkpoint() == null ? "" : spec.checkpoint().signalName())
+            .set(
+                "restart_when",
+                restart == null
+                    ? ""
+                    : restart.when().stream().map(Enum::name).collect(joining(" ")))
+            .set("restart_limit", String.valueOf(restart == null ? 0 : restart.most()));
+    return batch.text + ATTEMPT + LAUNCH + container(spec, site.runtime(), hasAuthFile) + TASKS;
+  }
+
+  private static String container(
+      SlurmJobSpec spec, @Nullable ContainerRuntime runtime, boolean hasAuthFile) {
+    if (spec.image() == null) {
+      return "";
+    }
+    if (runtime == null) {
+      throw new InvalidJob(
+          "spec.image: no container runtime was found on the cluster; name one in the SlurmCluster's spec.runtime");
+    }
+    return runtime.script(spec.image(), hasAuthFile);
+  }
+
+  private BatchText common(Site site, String setup) {
+    return set("state", site.directory().stateDir())
+        .set("key", site.directory().key())
+        .set("init", site.initDir())
+        .set("setup", setup);
+  }
+
+  private BatchText set(String name, String value) {
+    text.append(name).append('=').append(Shell.quote(value)).append('\n');
+    return this;
+  }
+
+  private BatchText set(String name, List<String> values) {
+    text.append(name).append("=(").append(Shell.words(values)).append(")\n");
+    return this;
+  }
+}

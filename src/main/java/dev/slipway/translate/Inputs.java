@@ -1,0 +1,219 @@
+package dev.slipway.translate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.slipway.api.FileSource;
+import dev.slipway.api.KeyReference;
+import dev.slipway.api.Reference;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.api.Variable;
+import dev.slipway.api.VariableSource;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.translate.container.ContainerRuntime;
+import dev.slipway.translate.container.PullSecrets;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job's variables, files and registry credentials, as the files of its secrets directory. */
+final class Inputs {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]*)\\)");
+
+  /** Shorter lines of a longer secret, such as a lone brace, would mask too much. */
+  private static final int SHORTEST_MASKED_LINE = 6;
+
+  private record Value(byte[] bytes, boolean secret) {}
+
+  private final Sources sources;
+  private final Map<String, Value> variables = new LinkedHashMap<>();
+  private final Map<String, byte[]> files = new TreeMap<>();
+  private final Set<String> masks = new HashSet<>();
+
+  private Inputs(Sources sources) {
+    this.sources = sources;
+  }
+
+  /** Throws {@link MissingInput} or {@link InvalidJob}. */
+  static Map<String, byte[]> gather(SlurmJobSpec spec, JobDirectory directory, Sources sources) {
+    Inputs inputs = new Inputs(sources);
+    spec.envFrom().forEach(inputs::add);
+    spec.env().forEach(inputs::add);
+    Validation.arguments(spec).forEach(inputs::refuseSecretsIn);
+    spec.files().forEach(inputs::add);
+    Limits.check(
+        "spec.files",
+        inputs.files.values().stream().mapToLong(file -> file.length).sum(),
+        Limits.FILES_BYTES,
+        "bytes");
+    if (!spec.files().isEmpty()) {
+      inputs.variables.put(
+          "SLIPWAY_FILES", new Value((directory.secrets() + "/files").getBytes(UTF_8), false));
+    }
+    if (spec.image() != null) {
+      inputs.addCredentials(spec.image(), spec.imagePullSecrets());
+    }
+    return inputs.asFiles();
+  }
+
+  /** The value of a key, or null if it is missing and optional. */
+  static byte @Nullable [] read(Sources sources, boolean secret, KeyReference reference) {
+    boolean optional = Boolean.TRUE.equals(reference.optional());
+    byte[] value = read(sources, secret, reference.name(), optional).get(reference.key());
+    if (value == null && !optional) {
+      throw new MissingInput(
+          "key \"" + reference.key() + "\" of " + describe(secret, reference.name()));
+    }
+    return value;
+  }
+
+  private static Map<String, byte[]> read(
+      Sources sources, boolean secret, String name, boolean optional) {
+    Map<String, byte[]> data = secret ? sources.secret(name) : sources.configMap(name);
+    if (data == null && !optional) {
+      throw new MissingInput(describe(secret, name));
+    }
+    return data == null ? Map.of() : new TreeMap<>(data);
+  }
+
+  private static String describe(boolean secret, String name) {
+    return (secret ? "Secret" : "ConfigMap") + " \"" + name + "\"";
+  }
+
+  private void add(VariableSource source) {
+    boolean secret = source.secretRef() != null;
+    Reference reference = requireNonNull(secret ? source.secretRef() : source.configMapRef());
+    read(sources, secret, reference.name(), Boolean.TRUE.equals(reference.optional()))
+        .forEach((key, value) -> set(requireNonNullElse(source.prefix(), "") + key, value, secret));
+  }
+
+  private void add(Variable variable) {
+    Variable.Source from = variable.valueFrom();
+    if (from == null) {
+      set(variable.name(), requireNonNullElse(variable.value(), "").getBytes(UTF_8), false);
+      return;
+    }
+    boolean secret = from.secretKeyRef() != null;
+    byte[] value =
+        read(
+            sources, secret, requireNonNull(secret ? from.secretKeyRef() : from.configMapKeyRef()));
+    if (value != null) {
+      set(variable.name(), value, secret);
+    }
+  }
+
+  private void set(String name, byte[] value, boolean secret) {
+    if (new String(value, ISO_8859_1).indexOf('\0') >= 0) {
+      throw new InvalidJob("the variable " + name + " holds a NUL byte; pass binary data in files");
+    }
+    Limits.check(
+        "the variable " + name, name.length() + 1L + value.length, Limits.WORD_BYTES, "bytes");
+    variables.put(name, new Value(value, secret));
+    if (secret) {
+      mask(value);
+    }
+  }
+
+  private void add(FileSource source) {
+    boolean secret = source.secret() != null;
+    read(sources, secret, requireNonNull(secret ? source.secret() : source.configMap()), false)
+        .forEach(
+            (key, value) -> {
+              String path =
+                  InvalidJob.in(
+                      "spec.files",
+                      () -> Path.of("files", source.path(), key).normalize().toString());
+              if (files.keySet().stream()
+                  .anyMatch(
+                      other ->
+                          (other + "/").startsWith(path + "/") || path.startsWith(other + "/"))) {
+                throw new InvalidJob(
+                    "spec.files: two sources both give " + path.substring("files/".length()));
+              }
+              files.put(path, value);
+              if (secret) {
+                mask(value);
+              }
+            });
+  }
+
+  private void addCredentials(String image, List<Reference> secrets) {
+    List<byte[]> configs =
+        secrets.stream()
+            .flatMap(
+                secret ->
+                    Stream.ofNullable(
+                        read(
+                            sources,
+                            true,
+                            new KeyReference(
+                                secret.name(), ".dockerconfigjson", secret.optional()))))
+            .toList();
+    InvalidJob.in("spec.imagePullSecrets", () -> PullSecrets.authFile(image, configs))
+        .ifPresent(file -> files.put(ContainerRuntime.AUTH_FILE, file));
+  }
+
+  private void refuseSecretsIn(String argument) {
+    REFERENCE
+        .matcher(argument)
+        .results()
+        .map(reference -> reference.group(1))
+        .forEach(
+            name -> {
+              Value value = variables.get(name);
+              if (value != null && value.secret) {
+                throw new InvalidJob(
+                    "$("
+                        + name
+                        + ") would put a secret on a command line, where other users can read it; read the variable in the program");
+              }
+            });
+  }
+
+  /** Line by line, because a log's tail may hold only part of a secret. */
+  private void mask(byte[] secret) {
+    List<String> lines =
+        new String(secret, ISO_8859_1)
+            .lines()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty())
+            .toList();
+    lines.stream()
+        .filter(
+            line ->
+                line.indexOf('\0') < 0
+                    && (lines.size() == 1 || line.length() >= SHORTEST_MASKED_LINE))
+        .forEach(masks::add);
+  }
+
+  private Map<String, byte[]> asFiles() {
+    StringBuilder env = new StringBuilder();
+    variables.forEach(
+        (name, value) ->
+            env.append(name).append('=').append(new String(value.bytes, ISO_8859_1)).append('\0'));
+    Limits.check("the environment", env.length(), Limits.ENVIRONMENT_BYTES, "bytes");
+    if (!variables.isEmpty()) {
+      files.put("env", env.toString().getBytes(ISO_8859_1));
+    }
+    if (!masks.isEmpty()) {
+      files.put(
+          "masks",
+          masks.stream()
+              .sorted(Comparator.comparing(String::length).reversed())
+              .collect(joining("\0", "", "\0"))
+              .getBytes(ISO_8859_1));
+    }
+    return files;
+  }
+}

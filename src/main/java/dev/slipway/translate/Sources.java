@@ -1,0 +1,12 @@
+package dev.slipway.translate;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The Secrets and ConfigMaps of a job's namespace, each by its keys, or null if it is missing. */
+public interface Sources {
+
+  @Nullable Map<String, byte[]> secret(String name);
+
+  @Nullable Map<String, byte[]> configMap(String name);
+}

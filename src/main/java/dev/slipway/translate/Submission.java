@@ -1,0 +1,22 @@
+package dev.slipway.translate;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that is sent to the cluster for one job.
+ *
+ * @param options sbatch's options, before the script's path
+ * @param batch the script that sbatch is given
+ * @param files for the job's directory, by their paths in it
+ * @param secrets for its secrets directory
+ * @param adjustments what the site changed
+ * @param warnings what was mended in a script, or looks like a slip
+ */
+public record Submission(
+    List<String> options,
+    String batch,
+    Map<String, byte[]> files,
+    Map<String, byte[]> secrets,
+    List<String> adjustments,
+    List<String> warnings) {}

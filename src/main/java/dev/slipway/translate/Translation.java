@@ -1,0 +1,214 @@
+package dev.slipway.translate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.slipway.api.Checkpoint;
+import dev.slipway.api.JobArray;
+import dev.slipway.api.KeyReference;
+import dev.slipway.api.Request;
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.SbatchOption;
+import dev.slipway.translate.container.ContainerRuntime;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a job into a {@link Submission} for a site. */
+public final class Translation {
+  private final SlurmJobSpec spec;
+  private final String name;
+  private final Site site;
+  private final Set<String> adjustments = new LinkedHashSet<>();
+  private final Map<String, byte[]> files = new TreeMap<>();
+
+  private Translation(SlurmJob job, Site site) {
+    this.spec = job.getSpec();
+    this.name = job.getMetadata().getName();
+    this.site = site;
+  }
+
+  /**
+   * Throws {@link InvalidJob} or {@link MissingInput}.
+   *
+   * @param fetched the bytes at {@code spec.script.path}, where the job has one
+   */
+  public static Submission of(SlurmJob job, Site site, Sources sources, byte @Nullable [] fetched) {
+    Validation.check(job.getSpec());
+    try {
+      return new Translation(job, site).translate(sources, fetched);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidJob(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Submission translate(Sources sources, byte @Nullable [] fetched) {
+    Script source = spec.script();
+    BatchScript script = source == null ? null : script(source, sources, fetched);
+    SiteRules rules = site.rules();
+    Precedence settled =
+        Precedence.settle(
+            spec.request(),
+            script == null ? List.of(List.of()) : script.components(),
+            rules,
+            adjustments::add);
+    if (spec.request().gpuType() != null
+        && settled.effective().stream().noneMatch(option -> option.name().startsWith("gpus"))
+        && adjustments.isEmpty()) {
+      throw new InvalidJob(
+          "spec.gpuType: there is no count of GPUs to go with it; add gpusPerNode or gpusPerTask");
+    }
+    String setup =
+        rules.settle("setup", spec.request(), Request::setup, adjustments::add).orElse("");
+    List<SbatchOption> options =
+        Options.over(
+            lifeCycle(),
+            Options.over(settled.commandLine(), Options.under(settled.effective(), fallbacks())));
+    // --quiet would keep sbatch from printing the job's id.
+    List<SbatchOption> quiet = List.of(new SbatchOption("quiet", null));
+    options = Options.under(quiet, options);
+    settled =
+        new Precedence(
+            options,
+            settled.header().stream().map(component -> Options.under(quiet, component)).toList());
+
+    Map<String, byte[]> secrets = Inputs.gather(spec, site.directory(), sources);
+    String batch;
+    if (script == null) {
+      List<String> srunArgs =
+          rules
+              .settle(
+                  "srunArgs",
+                  spec.request(),
+                  request -> request.srunArgs().isEmpty() ? null : request.srunArgs(),
+                  adjustments::add)
+              .orElse(List.of());
+      batch =
+          BatchText.launching(
+              spec,
+              settled,
+              site,
+              setup,
+              srunArgs,
+              secrets.containsKey(ContainerRuntime.AUTH_FILE));
+      add("launch.json", LaunchJson.of(spec));
+      // Slurm opens its log before the batch script could make the folder.
+      files.put(
+          spec.array() == null ? "logs/slurm.log" : "logs/slurm-" + firstIndex(settled) + ".log",
+          new byte[0]);
+    } else {
+      batch = BatchText.wrapping(script, settled, site, setup);
+      if (spec.workingDir() != null) {
+        add("submit-dir", spec.workingDir());
+      }
+    }
+    String indices = Options.valueOf(settled.effective(), "array");
+    if (indices != null) {
+      add("indices", Validation.indices("--array", indices).toString());
+    }
+    List<String> words = options.stream().map(SbatchOption::argument).toList();
+    List<String> scriptArgs = source == null ? List.of() : source.args();
+    add(
+        "arguments",
+        Stream.of(words, List.of(site.directory().batch()), scriptArgs)
+            .flatMap(List::stream)
+            .collect(joining("\0", "", "\0")));
+    add("batch", batch);
+    add("format", JobDirectory.FORMAT + "\n");
+    return new Submission(
+        words,
+        batch,
+        files,
+        secrets,
+        List.copyOf(adjustments),
+        script == null ? List.of() : script.warnings());
+  }
+
+  private static int firstIndex(Precedence options) {
+    return IndexSet.parse(requireNonNull(Options.valueOf(options.effective(), "array"))).stream()
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Reads the user's script, and stages its own bytes, mended. */
+  private BatchScript script(Script source, Sources sources, byte @Nullable [] fetched) {
+    KeyReference key = source.configMapKeyRef();
+    byte[] bytes =
+        source.inline() != null
+            ? source.inline().getBytes(UTF_8)
+            : key != null
+                ? Inputs.read(sources, false, new KeyReference(key.name(), key.key(), false))
+                : fetched;
+    Limits.check("spec.script", requireNonNull(bytes).length, Limits.SCRIPT_BYTES, "bytes");
+    // A script in an older encoding must keep its bytes too.
+    Charset encoding =
+        Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes) ? UTF_8 : ISO_8859_1;
+    BatchScript script =
+        InvalidJob.in("spec.script", () -> BatchScript.parse(new String(bytes, encoding)));
+    Validation.checkHeader(script);
+    files.put(".slipway/script", script.text().getBytes(encoding));
+    return script;
+  }
+
+  /** What is sent only if nobody has said otherwise. */
+  private List<SbatchOption> fallbacks() {
+    Script script = spec.script();
+    if (script != null) {
+      String file =
+          script.path() != null
+              ? script.path()
+              : script.configMapKeyRef() != null ? script.configMapKeyRef().key() : name;
+      return List.of(new SbatchOption("job-name", file.substring(file.lastIndexOf('/') + 1)));
+    }
+    return List.of(
+        new SbatchOption("job-name", name),
+        new SbatchOption("output", spec.array() == null ? "logs/slurm.log" : "logs/slurm-%a.log"),
+        new SbatchOption("open-mode", "append"));
+  }
+
+  /** What the life-cycle fields ask of Slurm. */
+  private List<SbatchOption> lifeCycle() {
+    List<SbatchOption> options = new ArrayList<>();
+    JobArray array = spec.array();
+    if (array != null) {
+      options.add(
+          new SbatchOption(
+              "array",
+              array.indices().replace(" ", "")
+                  + (array.maxRunning() == null ? "" : "%" + array.maxRunning())));
+    }
+    Checkpoint checkpoint = spec.checkpoint();
+    if (checkpoint != null) {
+      // Our batch script passes the warning on. It comes as URG, which kills nothing if it is
+      // early.
+      options.add(
+          new SbatchOption(
+              "signal",
+              (spec.script() == null ? "B:URG" : checkpoint.signalName())
+                  + "@"
+                  + checkpoint.leadSeconds()));
+    }
+    if (spec.script() == null) {
+      options.add(new SbatchOption("requeue", null));
+    }
+    return options;
+  }
+
+  private void add(String file, String text) {
+    files.put(".slipway/" + file, text.getBytes(UTF_8));
+  }
+}

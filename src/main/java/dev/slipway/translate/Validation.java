@@ -1,0 +1,92 @@
+package dev.slipway.translate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.SbatchOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What is wrong with a job on any site, and too subtle for the schema. */
+public final class Validation {
+  /** Options that would break tracking, and why. */
+  private static final Map<String, String> UNTRACKABLE =
+      Map.of(
+          "wrap", "use command",
+          "wait", "use kubectl slurm wait",
+          "test-only", "use kubectl slurm check",
+          "clusters", "use cluster",
+          "cluster", "use cluster",
+          "help", "it submits nothing",
+          "usage", "it submits nothing",
+          "version", "it submits nothing");
+
+  /** Options whose work a life-cycle field does. A script's header may still have them. */
+  private static final Map<String, String> HAS_A_FIELD =
+      Map.of(
+          "array", "use array",
+          "dependency", "use dependsOn",
+          "kill-on-invalid-dep", "use dependsOn",
+          "signal", "use checkpoint",
+          "requeue", "use restart",
+          "no-requeue", "use restart",
+          "hold", "use suspend");
+
+  private Validation() {}
+
+  /** Throws {@link InvalidJob} for the first fault. */
+  public static void check(SlurmJobSpec spec) {
+    List<SbatchOption> options = Options.of(spec.request(), "spec.");
+    refuse("spec.sbatchArgs", options, UNTRACKABLE);
+    refuse("spec.sbatchArgs", options, HAS_A_FIELD);
+    if (spec.script() == null) {
+      refuse("spec.sbatchArgs", options, Map.of("chdir", "use workingDir"));
+    }
+    if (spec.array() != null) {
+      indices("spec.array.indices", spec.array().indices());
+    }
+    for (String word : arguments(spec).toList()) {
+      if (word.indexOf('\0') >= 0) {
+        throw new InvalidJob(
+            "an argument holds a NUL character, which cannot be passed to a program");
+      }
+      Limits.check("an argument", word.getBytes(UTF_8).length, Limits.WORD_BYTES, "bytes");
+    }
+  }
+
+  static void checkHeader(BatchScript script) {
+    script.components().forEach(options -> refuse("spec.script", options, UNTRACKABLE));
+  }
+
+  static IndexSet indices(String field, String text) {
+    IndexSet indices = InvalidJob.in(field, () -> IndexSet.parse(text));
+    Limits.check(
+        field + ": an array of " + indices.size(),
+        indices.size(),
+        Limits.ARRAY_ELEMENTS,
+        "elements");
+    return indices;
+  }
+
+  /** Every word in which $(NAME) expands. */
+  static Stream<String> arguments(SlurmJobSpec spec) {
+    Stream<List<String>> roles =
+        spec.roles().stream().flatMap(role -> Stream.of(role.command(), role.args()));
+    List<String> service = spec.coordinator() == null ? List.of() : spec.coordinator().command();
+    return Stream.concat(Stream.of(spec.command(), spec.args(), service), roles)
+        .flatMap(List::stream);
+  }
+
+  private static void refuse(
+      String field, List<SbatchOption> options, Map<String, String> refused) {
+    for (SbatchOption option : options) {
+      if (refused.containsKey(option.name())) {
+        throw new InvalidJob(
+            field + ": --" + option.name() + " is not allowed; " + refused.get(option.name()));
+      }
+    }
+  }
+}

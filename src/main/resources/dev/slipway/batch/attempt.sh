@@ -1,0 +1,100 @@
+# shellcheck shell=bash disable=SC2154 # the settings come before this text
+# What every batch script does: claim the run, and leave a record of each attempt.
+
+directory=$state/jobs/$key
+own=$directory/.slipway
+secrets=$state/secrets/$key
+element=${SLURM_ARRAY_TASK_ID:-job}
+number=${SLURM_RESTART_COUNT:-0}
+attempt=$own/attempts/$element.$number
+self=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
+messages=$(readlink /proc/$$/fd/2)
+architecture=$(uname -m)
+
+notify() { : 2>/dev/null >"$state/spool/$key"; }
+
+# Sets $value to the last value of field $2 in the record $1.
+field() {
+  local line
+  value=
+  [[ -f $1 ]] || return 0
+  while IFS= read -r line; do
+    [[ $line == "$2="* ]] && value=${line#*=}
+  done <"$1"
+}
+
+# Only the Slurm job that holds the start claim goes on. Any other touches nothing.
+claim() {
+  if ! claim_start "$own" "${self%_*}" || [[ -e $own/cancel || -s $own/verdict ]]; then
+    echo "slipway: job $self runs nothing: the run in $directory is gone, over, or another job's" >&2
+    exit 125
+  fi
+}
+
+# begin OUTPUT_PATH: records the start, and changes to the working directory if this node has it.
+begin() {
+  mkdir -p -m 700 "$attempt" || exit 125
+  [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
+  printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
+    "workdir=$workdir" "stdout=$(readlink /proc/$$/fd/1)" "stderr=$messages" "output=$1" >"$attempt/started"
+  notify
+  cd "$workdir" 2>/dev/null || true
+}
+
+# Copies the last lines of log $1 into the record. Secrets are masked before the text is cut, so
+# that no part of one survives the cut.
+keep_tail() {
+  local text secret
+  [[ -f $1 ]] || return 0
+  text=$(tail -c 65536 "$1" | tr -d '\0')
+  if [[ -e $secrets/masks ]]; then
+    while IFS= read -r -d '' secret; do text=${text//"$secret"/***}; done <"$secrets/masks"
+  fi
+  tail -n 20 <<<"$text" | tail -c 4096 >"$attempt/tail"
+}
+
+# record CAUSE EXIT_CODE [final]: ends the attempt's record in one write.
+record() {
+  local lines
+  printf -v lines '%s\n' "cause=$1" "exitCode=$2" "final=${3-}" "time=$(printf '%(%s)T' -1)"
+  if [[ ${3-} && $element == job && -e $secrets ]]; then
+    rm -rf "$secrets"
+  fi
+  printf %s "$lines" >>"$attempt/ended"
+  if [[ ${3-} && $element != job ]]; then
+    mkdir -p "$own/results"
+    [[ $1 == Succeeded || -e $own/first-failure ]] || echo "${attempt##*/}" >"$own/first-failure"
+    : >"$own/results/$element.$(batch_code "$1" "$2")"
+  fi
+  notify
+}
+
+# Slurm's dependencies go by the batch script's exit code, so only success may be 0.
+batch_code() {
+  if [[ $1 == Succeeded ]]; then echo 0; else echo $((${2:-0} > 0 ? ${2:-0} : 1)); fi
+}
+
+# conclude CAUSE EXIT_CODE: ends the run. SIGKILL may be the out-of-memory killer's, and only Slurm
+# knows that, so the outcome is then left open.
+conclude() {
+  if [[ $1 == Error && $2 == 137 && $element == job ]]; then record "$1" "$2"; else record "$1" "$2" final; fi
+  exit "$(batch_code "$1" "$2")"
+}
+
+# Waits for child $1 through any number of trapped signals, and sets $code.
+await() {
+  while
+    interrupted=
+    wait "$1"
+    code=$?
+    [[ $interrupted ]]
+  do :; done
+}
+
+export_environment() {
+  local entry
+  [[ -e $secrets/env ]] || return 0
+  while IFS= read -r -d '' entry; do
+    export "${entry?}" 2>/dev/null
+  done <"$secrets/env"
+}

@@ -1,0 +1,78 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
+# From the batch script to the tasks: setup, the container and srun. All of it runs in a subshell,
+# so that nothing in `setup` can disturb the record-keeping.
+
+# fail MESSAGE [EXIT_CODE]
+fail() {
+  echo "slipway: $1" >&2
+  printf '%s\n' "node=${SLURMD_NODENAME-}" "exitCode=${2:-125}" "message=${1//$'\n'/ }" >"$attempt/failure"
+  exit "${2:-125}"
+}
+
+# Runs `setup` with the job's variables, and keeps what it exports for the init to lay over the
+# image's. The job's variables are then taken back: they are meant for the tasks, not for srun.
+run_setup() {
+  local -A slipway_login=() slipway_before=()
+  local -r slipway_exports=$secrets/setup.$element slipway_image=$image
+  local slipway_entry slipway_name slipway_value
+  while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
+  mkdir -p -m 700 "$secrets" && : >"$slipway_exports"
+  export_environment
+  PATH=${slipway_login[PATH]}
+  while IFS= read -r -d '' slipway_entry; do slipway_before[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
+  readonly attempt
+  trap 'fail "setup exited with code $?" $(($? > 0 ? $? : 125))' EXIT
+  eval "$setup" || exit
+  set +eu
+  trap - EXIT
+  while IFS= read -r -d '' slipway_entry; do
+    slipway_name=${slipway_entry%%=*} slipway_value=${slipway_entry#*=}
+    if [[ $slipway_name =~ ^(_|PWD|OLDPWD|SHLVL|BASH_FUNC_.*)$ ]]; then
+      continue
+    elif [[ ${slipway_before[$slipway_name]+set} && ${slipway_before[$slipway_name]} == "$slipway_value" ]]; then
+      if [[ ${slipway_login[$slipway_name]+set} ]]; then
+        export "$slipway_name=${slipway_login[$slipway_name]}" 2>/dev/null
+      else
+        unset "$slipway_name" 2>/dev/null
+      fi
+    elif [[ $slipway_image && $slipway_name == *PATH && $slipway_value == *":${slipway_before[$slipway_name]-}" ]]; then
+      printf '%s^=%s\0' "$slipway_name" "${slipway_value%":${slipway_before[$slipway_name]-}"}" >>"$slipway_exports"
+    else
+      printf '%s\0' "$slipway_entry" >>"$slipway_exports"
+    fi
+  done < <(command -p env -0)
+}
+
+# Adds path $1 to the container, at the same place.
+share() {
+  mount_sources+=("$1") mount_targets+=("$1") mount_modes+=("${2:-rw}")
+}
+
+launch() {
+  local source file enter=() container=()
+  readonly init secrets element state key directory own logs workdir image
+  [[ -x $init/$architecture/bin/slipway-init ]] ||
+    fail "there is no slipway-init for this node's architecture, $architecture, in $init"
+  [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
+  [[ $setup ]] && run_setup
+  if [[ $image ]]; then
+    for source in "${mount_sources[@]}"; do
+      [[ -e $source ]] || fail "the path $source, which is to be mounted, does not exist"
+    done
+    share "$directory"
+    share "$state/spool"
+    share "$init" ro
+    [[ -d $secrets ]] && share "$secrets" ro
+    [[ -d $workdir && $workdir != / && " ${mount_targets[*]} " != *" $workdir "* ]] && share "$workdir"
+    prepare_container
+  fi
+  enter=("${container[@]}" "$init/$architecture/bin/slipway-init" --workdir "$workdir")
+  for file in "$secrets/env" "$secrets/setup.$element"; do
+    [[ -e $file ]] && enter+=(--env-file "$file")
+  done
+  printf '%s\0' "${enter[@]}" >"$attempt/enter"
+  # srun takes --cpus-per-task over from sbatch in some releases and not in others.
+  exec srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
+    "${srun_args[@]}" "${enter[@]}" \
+    --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key"
+}
