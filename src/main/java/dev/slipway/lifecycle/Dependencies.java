@@ -1,0 +1,125 @@
+package dev.slipway.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.Dependency;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.slurm.SbatchAnswer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where a job stands with the jobs that it depends on. */
+public sealed interface Dependencies {
+  Dependencies NONE = new Ready("");
+
+  /** The job can be submitted, with this value for --dependency unless it is empty. */
+  record Ready(String option) implements Dependencies {}
+
+  /** It cannot be handed to Slurm yet. */
+  record Waiting(String why) implements Dependencies {}
+
+  /** It can never run. */
+  record Unmeetable(String why) implements Dependencies {}
+
+  /**
+   * Judges a job's dependencies.
+   *
+   * @param jobs the SlurmJobs of its namespace, by name
+   * @param slurmId the id by which Slurm can wait for another job, or null where it cannot: that
+   *     job is elsewhere, or it is not yet certain which of its submissions will run
+   */
+  static Dependencies of(
+      SlurmJob job,
+      Function<String, @Nullable SlurmJob> jobs,
+      Function<SlurmJob, @Nullable String> slurmId) {
+    List<String> held = new ArrayList<>();
+    Waiting waiting = null;
+    for (Dependency dependency : job.getSpec().dependsOn()) {
+      SlurmJob other = jobs.apply(dependency.name());
+      String name = "SlurmJob \"" + dependency.name() + "\"";
+      if (other == null) {
+        waiting =
+            waiting != null
+                ? waiting
+                : new Waiting("Waiting for " + name + ", which does not exist yet.");
+      } else if (other.status().finished()) {
+        String ended = requireNonNull(other.status().phase()).name();
+        if (dependency.wanted() != Dependency.State.Finished
+            && !dependency.wanted().name().equals(ended)) {
+          return new Unmeetable(
+              name
+                  + " has "
+                  + ended
+                  + ", and this job needs it to have "
+                  + dependency.wanted()
+                  + ".");
+        }
+      } else if (slurmId.apply(other) != null) {
+        held.add(condition(dependency.wanted()) + ":" + slurmId.apply(other));
+      } else {
+        waiting = waiting != null ? waiting : new Waiting("Waiting for " + name + ".");
+      }
+    }
+    if (waiting == null) {
+      return new Ready(String.join(",", held));
+    }
+    String cycle = cycle(job, jobs);
+    return cycle == null
+        ? waiting
+        : new Unmeetable("The dependencies form a cycle: " + cycle + ".");
+  }
+
+  private static String condition(Dependency.State state) {
+    return switch (state) {
+      case Succeeded -> "afterok";
+      case Failed -> "afternotok";
+      case Finished -> "afterany";
+    };
+  }
+
+  /** A path from the job back to itself, through jobs that are not in Slurm or are its fellows. */
+  private static @Nullable String cycle(SlurmJob job, Function<String, @Nullable SlurmJob> jobs) {
+    String self = job.getMetadata().getName();
+    Map<String, String> reachedFrom = new HashMap<>();
+    Queue<SlurmJob> open = new ArrayDeque<>(List.of(job));
+    while (!open.isEmpty() && !reachedFrom.containsKey(self)) {
+      SlurmJob next = open.remove();
+      for (Dependency dependency : next.getSpec().dependsOn()) {
+        SlurmJob other = jobs.apply(dependency.name());
+        if (other != null
+            && other.status().directory() == null
+            && reachedFrom.putIfAbsent(dependency.name(), next.getMetadata().getName()) == null) {
+          open.add(other);
+        }
+      }
+    }
+    if (!reachedFrom.containsKey(self)) {
+      return null;
+    }
+    Deque<String> path = new ArrayDeque<>(List.of(self));
+    do {
+      path.addFirst(requireNonNull(reachedFrom.get(path.getFirst())));
+    } while (!path.getFirst().equals(self));
+    return String.join(" -> ", path);
+  }
+
+  /** The id that dependents may give Slurm, once no other submission of the run can win. */
+  static @Nullable String certainId(JobRecord record) {
+    JobRecord.Claim claim = record.claim();
+    if (record.start() != null || claim == null || claim.contested()) {
+      return record.winner();
+    }
+    return SbatchAnswer.of(claim.exitCode(), claim.output())
+            instanceof SbatchAnswer.Accepted accepted
+        ? accepted.jobId()
+        : null;
+  }
+}

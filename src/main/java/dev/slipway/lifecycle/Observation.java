@@ -1,0 +1,43 @@
+package dev.slipway.lifecycle;
+
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Obstacle;
+import dev.slipway.launch.Order;
+import dev.slipway.slurm.Listing;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of a job, besides its own object.
+ *
+ * @param placement null while there is no login that has answered
+ * @param obstacle what keeps the login, or the wanted order, from working
+ * @param record null until the job's directory has been read
+ * @param listing null until Slurm has been searched since our last change; older than the record
+ * @param done the latest order that this process has carried out
+ * @param fault why the job can never be submitted, if that is known
+ */
+public record Observation(
+    @Nullable Placement placement,
+    @Nullable Obstacle obstacle,
+    @Nullable JobRecord record,
+    @Nullable Listing listing,
+    Order.@Nullable Done done,
+    Dependencies dependencies,
+    @Nullable String fault) {
+
+  /** Where the job runs, or would. */
+  public record Placement(String cluster, String user, JobDirectory directory) {}
+
+  public Observation blockedBy(Obstacle newer) {
+    return new Observation(placement, newer, record, listing, done, dependencies, fault);
+  }
+
+  public Observation invalid(String why) {
+    return new Observation(placement, obstacle, record, listing, done, dependencies, why);
+  }
+
+  boolean did(Class<? extends Order> kind) {
+    return done != null && kind.isInstance(done.order());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.slipway.lifecycle;
+
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.JobDirectory;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The id that keys a job's directory. Its second half ties it to one namespace and name, so a copy
+ * of a manifest under another name cannot take over the run.
+ */
+public final class RunId {
+  private RunId() {}
+
+  /** The id that this object gives itself. It depends on the UID alone, so retries agree. */
+  static String fresh(SlurmJob job) {
+    return seal(job, digest(job.getMetadata().getUid(), 10));
+  }
+
+  /** The id in the object's annotation, if it is valid for it. */
+  public static @Nullable String of(SlurmJob job) {
+    String id = job.annotation(SlurmJob.RUN_ID);
+    return id != null && id.matches("[0-9a-f]{16}") && id.equals(seal(job, id.substring(0, 10)))
+        ? id
+        : null;
+  }
+
+  /** The key of the job's directory, or null if it has none yet. */
+  public static @Nullable String key(SlurmJob job) {
+    String directory = job.status().directory();
+    if (directory != null) {
+      return JobDirectory.at(directory).key();
+    }
+    String id = of(job);
+    return id == null
+        ? null
+        : JobDirectory.key(job.getMetadata().getNamespace(), job.getMetadata().getName(), id);
+  }
+
+  /** Whether the id came from an earlier object, as after a restore from a backup. */
+  static boolean inherited(SlurmJob job) {
+    return of(job) != null && !fresh(job).equals(of(job));
+  }
+
+  private static String seal(SlurmJob job, String stem) {
+    return stem
+        + digest(
+            job.getMetadata().getNamespace() + "/" + job.getMetadata().getName() + "/" + stem, 6);
+  }
+
+  private static String digest(String text, int digits) {
+    return DigestUtils.sha256Hex(text).substring(0, digits);
+  }
+}
