@@ -1,0 +1,30 @@
+package dev.slipway.operator;
+
+import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.RunId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The indexes of the cache of SlurmJobs. */
+final class JobIndex {
+  static final String BY_KEY = "key";
+  static final String BY_DEPENDENCY = "dependency";
+
+  static final Map<String, Function<SlurmJob, List<String>>> ALL =
+      Map.of(
+          BY_KEY, job -> Stream.ofNullable(RunId.key(job)).toList(),
+          BY_DEPENDENCY,
+              job ->
+                  job.getSpec().dependsOn().stream()
+                      .map(other -> name(job, other.name()))
+                      .toList());
+
+  private JobIndex() {}
+
+  /** The {@link #BY_DEPENDENCY} entry for a name in the job's namespace. */
+  static String name(SlurmJob job, String name) {
+    return job.getMetadata().getNamespace() + "/" + name;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.slipway.operator;
+
+import dev.slipway.site.LoginListener;
+import dev.slipway.slurm.SbatchAnswer;
+import java.time.Duration;
+import java.util.List;
+
+/** Passes on what a login does, to the reconcilers and the metrics. */
+record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics) implements LoginListener {
+
+  @Override
+  public void sighted(String key) {
+    wakeups.run(key);
+  }
+
+  @Override
+  public void healthChanged() {
+    wakeups.everything();
+  }
+
+  @Override
+  public void called(List<String> verbs, Duration took) {
+    metrics.called(plan.cluster(), verbs, took);
+  }
+
+  @Override
+  public void submitted(SbatchAnswer answer) {
+    metrics.submitted(plan.cluster(), answer);
+  }
+}

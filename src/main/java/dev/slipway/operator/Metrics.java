@@ -1,0 +1,118 @@
+package dev.slipway.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.site.Login;
+import dev.slipway.slurm.SbatchAnswer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The operator's Prometheus metrics; docs/operating.md describes each. */
+@Singleton
+final class Metrics {
+  /** The calls on the login node that reach Slurm, and the program of each. */
+  private static final Map<String, String> SLURM_CALLS =
+      Map.of(
+          "submit",
+          "sbatch",
+          "queue",
+          "squeue",
+          "accounting",
+          "sacct",
+          "control",
+          "control",
+          "resume",
+          "control");
+
+  private final MeterRegistry registry;
+  private final MultiGauge logins;
+
+  Metrics(MeterRegistry registry) {
+    this.registry = registry;
+    logins =
+        MultiGauge.builder("slipway.login.up")
+            .description("Whether the login works and Slurm answers")
+            .register(registry);
+  }
+
+  void countJobs(Supplier<Stream<SlurmJob>> jobs) {
+    for (Phase phase : Phase.values()) {
+      Gauge.builder(
+              "slipway.jobs", () -> jobs.get().filter(job -> job.status().phase() == phase).count())
+          .description("SlurmJobs by phase")
+          .tag("phase", phase.name())
+          .register(registry);
+    }
+  }
+
+  void showLogins(Map<LoginPlan, Login> current) {
+    logins.register(
+        current.entrySet().stream()
+            .<MultiGauge.Row<?>>map(
+                entry ->
+                    MultiGauge.Row.of(
+                        Tags.of("cluster", entry.getKey().cluster(), "user", entry.getKey().user()),
+                        entry.getValue(),
+                        Metrics::health))
+            .toList(),
+        true);
+  }
+
+  void called(String cluster, List<String> verbs, Duration took) {
+    List<String> programs = verbs.stream().map(SLURM_CALLS::get).filter(Objects::nonNull).toList();
+    programs.forEach(
+        program ->
+            registry
+                .counter("slipway.slurm.calls", "cluster", cluster, "command", program)
+                .increment());
+    Timer.builder("slipway.request")
+        .description("Round trips to a login node")
+        .tags("cluster", cluster, "command", programs.isEmpty() ? "files" : programs.get(0))
+        .serviceLevelObjectives(buckets())
+        .register(registry)
+        .record(took);
+  }
+
+  void submitted(String cluster, SbatchAnswer answer) {
+    registry
+        .counter(
+            "slipway.submissions", "cluster", cluster, "outcome", answer.getClass().getSimpleName())
+        .increment();
+  }
+
+  void finished(SlurmJobStatus status) {
+    Duration lag =
+        Duration.between(Instant.parse(requireNonNull(status.completionTime())), Instant.now());
+    Timer.builder("slipway.status.lag")
+        .description("From a job's end to its status")
+        .serviceLevelObjectives(buckets())
+        .register(registry)
+        .record(lag);
+  }
+
+  /** Not a number until the login has been tried, as on a standby replica. */
+  private static double health(Login login) {
+    return login.obstacle() != null ? 0 : login.facts() != null ? 1 : Double.NaN;
+  }
+
+  private static Duration[] buckets() {
+    return IntStream.of(25, 100, 250, 1000, 2000, 5000, 15_000, 60_000)
+        .mapToObj(Duration::ofMillis)
+        .toArray(Duration[]::new);
+  }
+}

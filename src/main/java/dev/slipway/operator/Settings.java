@@ -1,0 +1,21 @@
+package dev.slipway.operator;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
+
+/** The operator's own settings; each is also a variable, as in SLIPWAY_INIT_DIR. */
+@ConfigMapping(prefix = "slipway")
+public interface Settings {
+
+  /** Where the operator runs, and finds the logins' Secrets. */
+  @WithDefault("slipway-system")
+  String namespace();
+
+  /** A build of slipway-init, or a folder of builds for several architectures. */
+  @WithDefault("target/slipway-init")
+  Path initDir();
+
+  @WithDefault("false")
+  boolean leaderElection();
+}

@@ -1,0 +1,137 @@
+package dev.slipway.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Conditions;
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterStatus;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.Obstacle;
+import dev.slipway.site.Login;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.translate.container.ContainerRuntime;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Starts a cluster's logins, and reports what they find. */
+@ControllerConfiguration(name = "slurmclusters", generationAwareEventProcessing = false)
+public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
+  private static final Duration RETRY = Duration.ofSeconds(1);
+
+  private final KubernetesClient client;
+  private final Accounts accounts;
+  private final Wakeups wakeups;
+
+  SlurmClusterReconciler(KubernetesClient client, Accounts accounts, Wakeups wakeups) {
+    this.client = client;
+    this.accounts = accounts;
+    this.wakeups = wakeups;
+  }
+
+  @Override
+  public List<EventSource<?, SlurmCluster>> prepareEventSources(
+      EventSourceContext<SlurmCluster> context) {
+    return List.of(wakeups.clusters.over(context.getPrimaryCache()));
+  }
+
+  @Override
+  public UpdateControl<SlurmCluster> reconcile(
+      SlurmCluster cluster, Context<SlurmCluster> context) {
+    List<Account> entries = accounts.on(cluster.getMetadata().getName());
+    entries.stream().map(Account::login).filter(Objects::nonNull).forEach(Login::start);
+    boolean outOfDate =
+        entries.size() != cluster.getSpec().access().size()
+            || entries.stream()
+                .anyMatch(
+                    entry ->
+                        !entry
+                            .cluster()
+                            .getMetadata()
+                            .getGeneration()
+                            .equals(cluster.getMetadata().getGeneration()));
+    // Each login's first answer or failure brings another pass.
+    if (outOfDate
+        || entries.stream().anyMatch(entry -> entry.facts() == null && entry.obstacle() == null)) {
+      return UpdateControl.noUpdate();
+    }
+    SlurmClusterStatus status = status(cluster, entries);
+    try {
+      if (!status.equals(cluster.getStatus())) {
+        SlurmCluster update = new SlurmCluster();
+        update.setMetadata(cluster.getMetadata());
+        update.setStatus(status);
+        client.resource(update).updateStatus();
+      }
+      return UpdateControl.noUpdate();
+    } catch (KubernetesClientException e) {
+      return UpdateControl.<SlurmCluster>noUpdate().rescheduleAfter(RETRY);
+    }
+  }
+
+  private static SlurmClusterStatus status(SlurmCluster cluster, List<Account> entries) {
+    SlurmClusterStatus stored =
+        requireNonNullElse(
+            cluster.getStatus(),
+            new SlurmClusterStatus(null, null, null, List.of(), null, List.of()));
+    String version = stored.slurmVersion();
+    String profile = stored.profile();
+    String runtime = stored.runtime();
+    Set<SlurmClusterStatus.LoginHealth> logins = new LinkedHashSet<>();
+    for (Account entry : entries) {
+      Obstacle obstacle = entry.obstacle();
+      SiteFacts facts = entry.facts();
+      try {
+        if (facts != null) {
+          version = facts.slurmVersion();
+          profile = entry.profile(facts).name();
+          runtime =
+              Optional.ofNullable(
+                      entry.site(facts, new JobDirectory(facts.stateDir(), "")).runtime())
+                  .map(ContainerRuntime::name)
+                  .orElse("None");
+        }
+      } catch (IllegalArgumentException e) {
+        obstacle =
+            Obstacle.waiting(
+                "ClusterMisconfigured", "The SlurmCluster cannot be used: " + e.getMessage());
+      }
+      logins.add(
+          obstacle == null
+              ? new SlurmClusterStatus.LoginHealth(
+                  entry.user(), true, "Connected", "The login works.")
+              : new SlurmClusterStatus.LoginHealth(
+                  entry.user(), false, obstacle.reason(), obstacle.message()));
+    }
+    Optional<SlurmClusterStatus.LoginHealth> ailing =
+        logins.stream().filter(login -> !login.ready()).findFirst();
+    Condition ready =
+        Conditions.of(
+            stored.conditions(),
+            "Ready",
+            ailing.isEmpty(),
+            ailing.map(SlurmClusterStatus.LoginHealth::reason).orElse("Connected"),
+            ailing.map(login -> login.user() + ": " + login.message()).orElse("Every login works."),
+            Instant.now());
+    return new SlurmClusterStatus(
+        version,
+        profile,
+        runtime,
+        List.of(ready),
+        cluster.getMetadata().getGeneration(),
+        List.copyOf(logins));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.slipway.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.Notice;
+import dev.slipway.site.Login;
+import dev.slipway.translate.Sources;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link JobPass} whenever a job, its login's view of it, or a job that it depends on
+ * changes. The finalizer and every write are the pass's own: the SDK's would come before {@code
+ * managedBy} is read, and are not locked.
+ */
+@ControllerConfiguration(
+    name = SlurmJobReconciler.NAME,
+    generationAwareEventProcessing = false,
+    triggerReconcilerOnAllEvents = true)
+public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.World {
+  static final String NAME = "slurmjobs";
+
+  private static final Logger LOG = Logger.getLogger(SlurmJobReconciler.class);
+  private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
+  private static final Duration AFTER_ERROR = Duration.ofSeconds(3);
+
+  private final KubernetesClient client;
+  private final Accounts accounts;
+  private final Wakeups wakeups;
+  private final Announcer announcer;
+  private final Metrics metrics;
+  private final JobStore store;
+  private final JobPass pass;
+  private @Nullable IndexerResourceCache<SlurmJob> cache;
+
+  SlurmJobReconciler(
+      KubernetesClient client,
+      Accounts accounts,
+      Wakeups wakeups,
+      Announcer announcer,
+      Metrics metrics) {
+    this.client = client;
+    this.accounts = accounts;
+    this.wakeups = wakeups;
+    this.announcer = announcer;
+    this.metrics = metrics;
+    store = new JobStore(client);
+    pass = new JobPass(this, store, InstantSource.system());
+  }
+
+  @Override
+  public List<EventSource<?, SlurmJob>> prepareEventSources(EventSourceContext<SlurmJob> context) {
+    IndexerResourceCache<SlurmJob> jobs = context.getPrimaryCache();
+    jobs.addIndexers(JobIndex.ALL);
+    cache = jobs;
+    metrics.countJobs(jobs::list);
+    return List.of(wakeups.jobs.over(jobs));
+  }
+
+  @Override
+  public UpdateControl<SlurmJob> reconcile(SlurmJob cached, Context<SlurmJob> context) {
+    Duration again = null;
+    try {
+      if (context.isPrimaryResourceDeleted()) {
+        letGo(cached);
+      } else {
+        again = pass.run(store.latest(cached));
+      }
+    } catch (KubernetesClientException e) {
+      boolean changed =
+          e.getCode() == HttpURLConnection.HTTP_CONFLICT
+              || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
+      LOG.log(changed ? Logger.Level.DEBUG : Logger.Level.WARN, e.getMessage());
+      again = changed ? AFTER_CONFLICT : AFTER_ERROR;
+    } catch (RuntimeException e) {
+      // The SDK's own retries would end, and leave the job unattended.
+      LOG.error("A pass over the job failed", e);
+      again = AFTER_ERROR;
+    }
+    wakeDependents(cached);
+    return again == null
+        ? UpdateControl.noUpdate()
+        : UpdateControl.<SlurmJob>noUpdate().rescheduleAfter(again);
+  }
+
+  /**
+   * Not while the job itself only waits, or the members of a cycle would wake each other for ever.
+   */
+  private void wakeDependents(SlurmJob job) {
+    if (!"WaitingForDependency".equals(job.status().reason())
+            && !"Suspended".equals(job.status().reason())
+        || job.status().directory() != null) {
+      wakeups.jobs.wake(JobIndex.BY_DEPENDENCY, JobIndex.name(job, job.getMetadata().getName()));
+    }
+  }
+
+  /** The object is gone, perhaps because somebody removed its finalizer. */
+  private void letGo(SlurmJob job) {
+    store.forget(job);
+    JobView.of(job, this).forget();
+  }
+
+  @Override
+  public Account accountOf(SlurmJob job) throws AccessRules.NoAccess {
+    Account account = accounts.of(job);
+    Optional.ofNullable(account.login()).ifPresent(Login::start);
+    return account;
+  }
+
+  @Override
+  public @Nullable SlurmJob sibling(SlurmJob job, String name) {
+    return requireNonNull(cache)
+        .get(new ResourceID(name, job.getMetadata().getNamespace()))
+        .orElse(null);
+  }
+
+  @Override
+  public Sources sources(SlurmJob job) {
+    return new NamespaceSources(client, job.getMetadata().getNamespace());
+  }
+
+  @Override
+  public void announce(SlurmJob job, List<Notice> events) {
+    announcer.announce(job, events);
+  }
+
+  @Override
+  public void statusChanged(SlurmJob before, SlurmJob after) {
+    if (after.status().finished() && !before.status().finished()) {
+      metrics.finished(after.status());
+    }
+  }
+}

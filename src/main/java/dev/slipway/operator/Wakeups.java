@@ -1,0 +1,71 @@
+package dev.slipway.operator;
+
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmJob;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
+import jakarta.inject.Singleton;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings news from outside Kubernetes to the reconcilers. It is always healthy, as a Slurm outage
+ * must leave the operator ready.
+ */
+@Singleton
+final class Wakeups {
+  final Source<SlurmJob> jobs = new Source<>();
+  final Source<SlurmCluster> clusters = new Source<>();
+
+  /** Wakes the job whose directory has this key. */
+  void run(String key) {
+    jobs.wake(JobIndex.BY_KEY, key);
+  }
+
+  /** Wakes every cluster, and every job that is not at rest. */
+  void everything() {
+    clusters.wakeAll(cluster -> true);
+    jobs.wakeAll(job -> !job.status().finished() || job.isMarkedForDeletion());
+  }
+
+  /** The wake-ups of one kind of object. Until its reconciler has started there are none. */
+  static final class Source<P extends HasMetadata> extends AbstractEventSource<Void, P> {
+    private volatile @Nullable IndexerResourceCache<P> cache;
+
+    Source() {
+      super(Void.class);
+    }
+
+    Source<P> over(IndexerResourceCache<P> objects) {
+      cache = objects;
+      return this;
+    }
+
+    void wake(String index, String key) {
+      IndexerResourceCache<P> objects = cache;
+      if (objects != null && isRunning()) {
+        objects.byIndex(index, key).forEach(this::wake);
+      }
+    }
+
+    void wakeAll(Predicate<P> which) {
+      IndexerResourceCache<P> objects = cache;
+      if (objects != null && isRunning()) {
+        objects.list(which).forEach(this::wake);
+      }
+    }
+
+    private void wake(P object) {
+      getEventHandler().handleEvent(new Event(ResourceID.fromResource(object)));
+    }
+
+    @Override
+    public Set<Void> getSecondaryResources(P primary) {
+      return Set.of();
+    }
+  }
+}
