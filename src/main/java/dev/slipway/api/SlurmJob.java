@@ -2,6 +2,7 @@ package dev.slipway.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -43,6 +44,12 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
 
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
+
+  @Override
+  @JsonDeserialize(using = SpecReader.class)
+  public void setSpec(SlurmJobSpec spec) {
+    super.setSpec(spec);
+  }
 
   /** The status, which is {@link SlurmJobStatus#NONE} until one has been written. */
   public SlurmJobStatus status() {
