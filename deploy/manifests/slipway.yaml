@@ -186,6 +186,8 @@ spec:
       labels: {app.kubernetes.io/name: slipway}
     spec:
       serviceAccountName: slipway
+      # Long enough for an sbatch under way to be answered and recorded.
+      terminationGracePeriodSeconds: 60
       # A Service named slipway-api would otherwise set SLIPWAY_API_PORT to a URL.
       enableServiceLinks: false
       securityContext:

@@ -57,14 +57,19 @@ write_operator_kubeconfig() {
     install -o slipway -m 600 /dev/stdin "$SITE/kubernetes/operator.kubeconfig"
 }
 
+# 0 for operator, and 1 for operator2, a second replica that `up` does not start.
+replica() { [[ $1 == operator ]] && echo 0 || echo 1; }
+
 serve_operator() {
-  local options
+  local options offset
+  offset=$(replica "$1")
   install_slipway
   write_operator_kubeconfig
   read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:--Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
   cd "$(home_of slipway)" || exit
   as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
+    QUARKUS_HTTP_PORT=$((8080 + offset)) SLIPWAY_API_PORT=$((8443 + offset)) HOSTNAME="$1" \
     SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
     java "${options[@]}" -jar "$SITE/build/quarkus-app/quarkus-run.jar"
 }
-serves_operator() { curl --fail --max-time 5 http://127.0.0.1:8080/q/health/ready; }
+serves_operator() { curl --fail --max-time 5 "http://127.0.0.1:$((8080 + $(replica "$1")))/q/health/ready"; }

@@ -17,7 +17,7 @@ sandbox_test() {
 # Shell is whatever is named *.sh or starts with a shell's #! line.
 check_shell() (
   cd "$CHECKOUT" || exit
-  mapfile -t scripts < <("${WITH_TOOLS[@]}" shfmt --find .ci/run deploy src/main src/build)
+  mapfile -t scripts < <("${WITH_TOOLS[@]}" shfmt --find .ci/run deploy src)
   "${WITH_TOOLS[@]}" shellcheck --external-sources "${scripts[@]}"
   "${WITH_TOOLS[@]}" shfmt --indent 2 --case-indent --diff "${scripts[@]}"
 )

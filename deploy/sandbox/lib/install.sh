@@ -8,6 +8,7 @@ sandbox_install() {
   once "$CACHE/python" install_python
   once "$CACHE/helm" install_helm
   once "$CACHE/mpi" install_mpi
+  once "$CACHE/prometheus" install_prometheus
 }
 
 install_site() {
@@ -70,13 +71,10 @@ install_python() { conda_create "$CACHE/python" python=3.12 pytorch-cpu jax 'jax
 
 install_mpi() { conda_create "$CACHE/mpi" mpich; }
 
-install_helm() {
-  if command -v helm >/dev/null; then
-    install -D "$(command -v helm)" "$CACHE/helm/bin/helm"
-  else
-    conda_create "$CACHE/helm" kubernetes-helm
-  fi
-}
+install_prometheus() { conda_create "$CACHE/prometheus" prometheus; }
+
+# The tests need Helm 4, whatever is on PATH.
+install_helm() { conda_create "$CACHE/helm" 'kubernetes-helm>=4'; }
 
 conda_program() { command -v micromamba || command -v mamba || command -v conda; }
 

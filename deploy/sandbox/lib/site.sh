@@ -33,7 +33,7 @@ bring_up() {
   build_if_stale
   if has_ended "$STATE/site.pid"; then boot; fi
   part start etcd munge mariadb registry private-registry sshd apiserver slurmdbd slurmctld node{1..4} controllers
-  if [[ -e $OPERATOR_JAR ]]; then start_operator; else say "there is no operator in target/, so none is started"; fi
+  if [[ -e $OPERATOR_JAR ]]; then start_operator operator; else say "there is no operator in target/, so none is started"; fi
   say "up"
 }
 
@@ -55,9 +55,9 @@ boot() {
 
 start_operator() {
   [[ -e $OPERATOR_JAR ]] || die "there is no $OPERATOR_JAR; build it with: mvn -Dquick -DskipTests package"
-  if [[ $OPERATOR_JAR -nt $STATE/build/quarkus-app/quarkus-run.jar ]]; then part stop operator; fi
-  part runs operator || copy_build
-  part start operator
+  if [[ $OPERATOR_JAR -nt $STATE/build/quarkus-app/quarkus-run.jar ]]; then part stop operator operator2; fi
+  part pid operator &>/dev/null || part pid operator2 &>/dev/null || copy_build
+  part start "$1"
 }
 
 sandbox_down() { locked "$STATE.lock" end_site; }
@@ -76,7 +76,7 @@ end_site() {
 control_part() {
   (($# == 2)) || die "$1 takes one part: operator, sshd, slurmctld, apiserver, or node1 to node4"
   find_site
-  if [[ $1 == start && $2 == operator ]]; then start_operator; else part "$@"; fi
+  if [[ $1 == start && $2 == operator?(2) ]]; then start_operator "$2"; else part "$@"; fi
 }
 
 sandbox_logs() {

@@ -1,0 +1,21 @@
+groups:
+  - name: slipway
+    rules:
+      - alert: SlipwayOperatorDown
+        expr: absent(slipway_jobs)
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: No Slipway operator is running. Jobs go on, but none is submitted and no status changes.
+      - alert: SlipwayLoginDown
+        expr: slipway_login_up == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Slipway cannot log in to {{ $labels.cluster }} as {{ $labels.user }}; the SlurmCluster's status says why."
+      - alert: SlipwaySubmissionsUnanswered
+        expr: sum by (cluster) (increase(slipway_submissions_total{outcome=~"Unknown|NotNow"}[10m])) > 0
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: "sbatch on {{ $labels.cluster }} keeps timing out or asking Slipway to try later."
