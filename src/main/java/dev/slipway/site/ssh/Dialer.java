@@ -74,7 +74,7 @@ final class Dialer implements AutoCloseable {
   }
 
   private void configure() {
-    // The library's defaults for these three read ~/.ssh.
+    // The library's defaults for the next three read ~/.ssh.
     client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
     client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
     Handshake.install(client);
@@ -84,6 +84,8 @@ final class Dialer implements AutoCloseable {
         client.getCipherFactories().stream()
             .sorted(Comparator.comparing(cipher -> !cipher.getName().contains("gcm")))
             .toList());
+    // Judge the bare key of a bad host certificate, so that the refusal has a fingerprint.
+    CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(client, false);
     CoreModuleProperties.TCP_NODELAY.set(client, true);
     CoreModuleProperties.NIO_WORKERS.set(client, 2);
     CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, patience.keepAlive());
