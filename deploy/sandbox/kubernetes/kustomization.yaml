@@ -7,8 +7,3 @@ patches:
   - target: {kind: Service, name: slipway-api}
     patch: |
       - {op: replace, path: /spec, value: {type: ExternalName, externalName: localhost}}
-  - patch: |
-      $patch: delete
-      apiVersion: apiregistration.k8s.io/v1
-      kind: APIService
-      metadata: {name: v1alpha1.subresources.slipway.dev}

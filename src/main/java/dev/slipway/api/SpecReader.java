@@ -9,10 +9,12 @@ import java.io.IOException;
 
 /** Reads a spec with a plain mapper, since Fabric8's cannot fill a record's unwrapped component. */
 public final class SpecReader extends JsonDeserializer<SlurmJobSpec> {
-  private static final ObjectMapper PLAIN = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  private static final ObjectMapper PLAIN =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   @Override
-  public SlurmJobSpec deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+  public SlurmJobSpec deserialize(JsonParser parser, DeserializationContext context)
+      throws IOException {
     return PLAIN.treeToValue(context.readTree(parser), SlurmJobSpec.class);
   }
 }

@@ -1,6 +1,8 @@
 package dev.slipway.site;
 
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 
 /** Never offers credentials again once they were refused, since repeated failures lock accounts. */
 final class RefusalGuard implements Transport {
@@ -13,16 +15,21 @@ final class RefusalGuard implements Transport {
 
   @Override
   public synchronized Command start(String commandLine) throws LoginException {
-    if (refusal != null) {
-      throw refusal;
-    }
+    refuseAgain();
     try {
       return transport.start(commandLine);
     } catch (LoginException e) {
-      if (e.kind() == LoginException.Kind.REFUSED) {
-        refusal = e;
-      }
-      throw e;
+      throw remembered(e);
+    }
+  }
+
+  @Override
+  public synchronized Command start(String commandLine, Terminal terminal) throws IOException {
+    refuseAgain();
+    try {
+      return transport.start(commandLine, terminal);
+    } catch (LoginException e) {
+      throw remembered(e);
     }
   }
 
@@ -34,5 +41,18 @@ final class RefusalGuard implements Transport {
   @Override
   public void close() {
     transport.close();
+  }
+
+  private void refuseAgain() throws LoginException {
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
+  private LoginException remembered(LoginException failure) {
+    if (failure.kind() == LoginException.Kind.REFUSED) {
+      refusal = failure;
+    }
+    return failure;
   }
 }

@@ -1,0 +1,141 @@
+package dev.slipway.operator.subresources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.operator.Account;
+import dev.slipway.operator.Accounts;
+import dev.slipway.operator.NamespaceSources;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.site.access.Refusal;
+import dev.slipway.site.access.Trials;
+import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.Limits;
+import dev.slipway.translate.MissingInput;
+import dev.slipway.translate.Submission;
+import dev.slipway.translate.Translation;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The subresource {@code check}: what would be sent for a manifest, and what the site would say.
+ */
+@Singleton
+final class Checks {
+  record Rendering(List<String> command, Map<String, String> files, List<String> warnings) {}
+
+  record Verdict(String name, boolean accepted, String message, List<String> warnings) {}
+
+  private final KubernetesClient client;
+  private final Accounts accounts;
+  private final Targets targets;
+
+  Checks(KubernetesClient client, Accounts accounts, Targets targets) {
+    this.client = client;
+    this.accounts = accounts;
+    this.targets = targets;
+  }
+
+  void serve(String namespace, String name, Exchange exchange) throws IOException {
+    exchange.reply(
+        switch (requireNonNullElse(exchange.text("mode"), "test")) {
+          case "test" -> test(manifest(namespace, name, exchange));
+          case "render" -> render(manifest(namespace, name, exchange));
+          case "doctor" ->
+              Map.of(
+                  "findings",
+                  new Doctor(accounts, targets).examine(namespace, exchange.text("cluster")));
+          default -> throw new IllegalArgumentException("mode must be test, render or doctor");
+        });
+  }
+
+  /** Only the spec is the caller's: the namespace is the one that RBAC has judged. */
+  private static SlurmJob manifest(String namespace, String name, Exchange exchange)
+      throws IOException {
+    SlurmJobSpec spec = exchange.body(SlurmJob.class).getSpec();
+    if (spec == null) {
+      throw new IllegalArgumentException("the manifest has no spec");
+    }
+    SlurmJob job = new SlurmJob();
+    job.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+    job.setSpec(spec);
+    return job;
+  }
+
+  private Rendering render(SlurmJob job) throws IOException {
+    Submission submission;
+    try {
+      submission = translate(job);
+    } catch (InvalidJob | MissingInput e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    Map<String, String> staged = new TreeMap<>();
+    submission.files().forEach((path, bytes) -> staged.put(path, new String(bytes, UTF_8)));
+    List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
+    String arguments = requireNonNull(staged.get(".slipway/arguments"));
+    command.addAll(List.of(arguments.substring(0, arguments.length() - 1).split("\0", -1)));
+    staged.keySet().retainAll(Set.of(".slipway/batch", ".slipway/launch.json", ".slipway/script"));
+    return new Rendering(command, staged, warnings(submission));
+  }
+
+  private Verdict test(SlurmJob job) throws IOException {
+    String name = job.getMetadata().getName();
+    try {
+      Submission submission = translate(job);
+      // Only a script is submitted from its working directory.
+      String directory = job.getSpec().script() == null ? "~" : workingDir(job);
+      Trials.Outcome outcome =
+          trials(job).testOnly(directory, submission.batch(), submission.options());
+      return new Verdict(name, outcome.ok(), outcome.words(), warnings(submission));
+    } catch (InvalidJob | MissingInput | Refusal e) {
+      if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.BUSY) {
+        throw refusal;
+      }
+      return new Verdict(name, false, String.valueOf(e.getMessage()), List.of());
+    }
+  }
+
+  private Submission translate(SlurmJob job) throws IOException {
+    Account account = targets.account(job);
+    SiteFacts known = account.facts();
+    SiteFacts facts = known != null ? known : Targets.login(account).probe();
+    String namespace = job.getMetadata().getNamespace();
+    String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
+    Script script = job.getSpec().script();
+    byte[] fetched =
+        script == null || script.path() == null
+            ? null
+            : trials(job).readScript(workingDir(job), script.path(), Limits.SCRIPT_BYTES + 1);
+    return Translation.of(
+        job,
+        account.site(facts, new JobDirectory(facts.stateDir(), key)),
+        new NamespaceSources(client, namespace),
+        fetched);
+  }
+
+  private Trials trials(SlurmJob job) {
+    return new Trials(targets.access(targets.account(job)));
+  }
+
+  private static String workingDir(SlurmJob job) {
+    return requireNonNullElse(job.getSpec().workingDir(), "~");
+  }
+
+  private static List<String> warnings(Submission submission) {
+    return Stream.concat(submission.adjustments().stream(), submission.warnings().stream())
+        .toList();
+  }
+}

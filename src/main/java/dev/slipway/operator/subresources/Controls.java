@@ -1,0 +1,54 @@
+package dev.slipway.operator.subresources;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.SlurmJob;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The subresources that answer at once: {@code top}, {@code signal} and {@code cancel}. */
+final class Controls {
+  // Linux's, in the order of their numbers. scancel knows only some of the names.
+  private static final List<String> SIGNALS =
+      List.of(
+          "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS"
+              .split(" ", -1));
+  private static final int LAST_SIGNAL = 64;
+
+  private Controls() {}
+
+  static void top(Target target, Exchange exchange) throws IOException {
+    exchange.reply(Map.of("ranks", target.allocation(exchange.number("index")).measure()));
+  }
+
+  static void signal(Target target, Exchange exchange) throws IOException {
+    String name = requireNonNullElse(exchange.text("signal"), "");
+    String number = Integer.toString(signalNumber(name));
+    target.allocation(exchange.number("index")).signal(number, exchange.flag("batch"));
+    exchange.succeed("signalled with " + name);
+  }
+
+  /** The reconciler does the rest, so this works on a standby, and before submission too. */
+  static void cancel(Target target, Exchange exchange, String user) throws IOException {
+    if (target.status().finished()) {
+      exchange.succeed("has already ended");
+    } else {
+      target.annotate(SlurmJob.CANCEL, user);
+      exchange.succeed("cancelled");
+    }
+  }
+
+  static int signalNumber(String text) {
+    int number =
+        text.matches("\\d\\d?")
+            ? Integer.parseInt(text)
+            : SIGNALS.indexOf(text.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "")) + 1;
+    if (number < 1 || number > LAST_SIGNAL) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a signal: write a name such as USR2, or a number up to 64");
+    }
+    return number;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.slipway.operator.subresources;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.site.access.Allocation;
+import dev.slipway.site.access.LoginAccess;
+import org.jspecify.annotations.Nullable;
+
+/** The job of a request, as it was when it was last read. */
+record Target(Targets targets, SlurmJob job) {
+
+  String name() {
+    return job.getMetadata().getName();
+  }
+
+  SlurmJobStatus status() {
+    return job.status();
+  }
+
+  boolean isScript() {
+    return job.getSpec().script() != null;
+  }
+
+  SlurmClusterSpec cluster() {
+    return targets.account(job).cluster().getSpec();
+  }
+
+  /** Looked up at each use, since a rotated Secret replaces the login. */
+  LoginAccess access() {
+    return targets.access(targets.account(job));
+  }
+
+  JobDirectory directory() {
+    String path = status().directory();
+    if (path == null) {
+      throw new ApiError(ApiError.Reason.Conflict, name() + " has not reached the cluster");
+    }
+    return JobDirectory.at(path);
+  }
+
+  /** Slurm says whether it runs, since the status may lag. */
+  Allocation allocation(@Nullable Integer index) {
+    String jobId = status().jobId();
+    if (jobId == null || status().finished()) {
+      throw new ApiError(
+          ApiError.Reason.Conflict,
+          name() + " is not running: it is " + requireNonNullElse(status().phase(), Phase.Pending));
+    }
+    return new Allocation(access(), directory(), jobId, index, isScript());
+  }
+
+  Target refreshed() {
+    Target now = targets.find(job.getMetadata().getNamespace(), name());
+    if (!now.job.getMetadata().getUid().equals(job.getMetadata().getUid())) {
+      throw new ApiError(ApiError.Reason.NotFound, name() + " was deleted");
+    }
+    return now;
+  }
+
+  void annotate(String name, String value) {
+    targets.annotate(job, name, value);
+  }
+}

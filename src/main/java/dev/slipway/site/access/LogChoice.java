@@ -1,0 +1,38 @@
+package dev.slipway.site.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a job's output to show, and how. Null chooses nothing.
+ *
+ * @param tail how many last lines of each file of the latest attempt
+ * @param prefix whether lines are labelled; null for where there may be several sources
+ */
+public record LogChoice(
+    @Nullable Integer rank,
+    @Nullable String role,
+    @Nullable Integer index,
+    @Nullable Integer attempt,
+    @Nullable Integer tail,
+    @Nullable Boolean prefix) {
+
+  /** Whether something was left out by name. */
+  public boolean narrows() {
+    return rank != null || role != null || index != null || attempt != null;
+  }
+
+  boolean includes(LogFile file) {
+    return (rank == null || rank == file.rank())
+        && (role == null || role.equals(file.role()))
+        && (index == null || index == file.index())
+        && (attempt == null || attempt == file.attempt());
+  }
+
+  boolean labels(LogFile file) {
+    boolean oneElement = index != null || file.index() < 0;
+    boolean oneSource = rank != null || file.source() == LogFile.Source.SCRIPT;
+    return requireNonNullElse(prefix, !(oneElement && oneSource));
+  }
+}

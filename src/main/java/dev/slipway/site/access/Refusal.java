@@ -1,0 +1,43 @@
+package dev.slipway.site.access;
+
+import java.io.IOException;
+import java.util.Locale;
+
+/** A request that the cluster's side understood and turned down. */
+public final class Refusal extends IOException {
+  private static final long serialVersionUID = 1L;
+
+  /** Why. The scripts use the same words, in lower case. */
+  public enum Kind {
+    MISSING,
+    FORBIDDEN,
+    /** The job is in no state for it. */
+    CONFLICT,
+    /** The login has its share of streams already. */
+    BUSY
+  }
+
+  private final Kind kind;
+
+  Refusal(Kind kind, String message) {
+    super(message);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Throws unless a script's verdict is "ok". */
+  static void check(String verdict) throws IOException {
+    for (Kind kind : Kind.values()) {
+      String word = kind.name().toLowerCase(Locale.ROOT) + " ";
+      if (verdict.startsWith(word)) {
+        throw new Refusal(kind, verdict.substring(word.length()));
+      }
+    }
+    if (!verdict.equals("ok")) {
+      throw new IOException("the login node answered: " + verdict);
+    }
+  }
+}
