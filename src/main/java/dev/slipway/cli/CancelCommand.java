@@ -1,0 +1,57 @@
+package dev.slipway.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.stream.Subresource;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.kube.Query;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Stop jobs, and keep their objects and logs.",
+    footer = "  kubectl slurm cancel train")
+final class CancelCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "SlurmJobs.")
+  List<String> names = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "name, json or yaml.")
+  @Nullable Format format;
+
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    Jobs jobs = Jobs.of(connection);
+    int exitCode = 0;
+    for (String name : names) {
+      try {
+        JsonNode status = jobs.ask(name, Subresource.CANCEL, new Query(), null);
+        Console.print(
+            format == null
+                ? JobName.reference(name) + " " + status.path("message").asText() + "\n"
+                : format.of(jobs.get(name)));
+      } catch (PluginException e) {
+        // One wrong name must not leave the other jobs running.
+        Console.tell(Mistakes.describe(e));
+        exitCode = 1;
+      }
+    }
+    return exitCode;
+  }
+}

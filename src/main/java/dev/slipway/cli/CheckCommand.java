@@ -1,0 +1,52 @@
+package dev.slipway.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.cli.kube.ConnectionFlags;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Ask the site whether it would accept a job, and when it would start.",
+    footer = "  kubectl slurm check -f train.yaml && kubectl apply -f train.yaml")
+final class CheckCommand implements Callable<Integer> {
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "FILE",
+      description = "A manifest, or - for standard input.")
+  String file = "";
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "json or yaml.")
+  Format format = Format.wide;
+
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    int worst = 0;
+    for (Manifest manifest : Manifest.read(file, connection)) {
+      worst = Math.max(worst, report(manifest.check("test"), format));
+    }
+    return worst;
+  }
+
+  /** Prints a verdict, and returns the exit code that goes with it. */
+  static int report(JsonNode verdict, Format format) {
+    boolean accepted = verdict.path("accepted").asBoolean();
+    Console.print(
+        format.isDocument()
+            ? format.of(verdict)
+            : "%s would be %s: %s\n"
+                .formatted(
+                    JobName.reference(verdict.path("name").asText()),
+                    Console.verdict(accepted ? "accepted" : "refused", accepted),
+                    verdict.path("message").asText()));
+    return accepted ? 0 : 1;
+  }
+}

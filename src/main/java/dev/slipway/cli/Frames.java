@@ -1,0 +1,51 @@
+package dev.slipway.cli;
+
+import dev.slipway.api.stream.Frame;
+import dev.slipway.cli.kube.Answer;
+import dev.slipway.cli.kube.PluginException;
+import java.io.IOException;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the operator's side of a stream. */
+final class Frames {
+  interface Handler {
+    void accept(Frame frame) throws IOException;
+  }
+
+  private Frames() {}
+
+  /** The exit code that ends the stream, or nothing if it is cut off first. */
+  static OptionalInt receive(Answer answer, Handler handler) throws IOException {
+    for (Frame frame = next(answer); frame != null; frame = next(answer)) {
+      switch (frame.kind()) {
+        case PING -> {}
+        case NOTICE -> Console.tell(frame.text());
+        case STDERR -> Console.writeError(frame.bytes());
+        case FAILURE -> throw new PluginException(frame.text());
+        case EXIT -> {
+          return OptionalInt.of(Integer.parseInt(frame.text()));
+        }
+        default -> handler.accept(frame);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  /** Copies a stream to standard output, and returns its exit code. */
+  static int print(Answer answer) throws IOException {
+    return receive(answer, frame -> Console.write(frame.bytes())).orElseThrow(Frames::cutOff);
+  }
+
+  static PluginException cutOff() {
+    return new PluginException("the connection to the operator was lost; the job is not affected");
+  }
+
+  private static @Nullable Frame next(Answer answer) {
+    try {
+      return Frame.read(answer.body());
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

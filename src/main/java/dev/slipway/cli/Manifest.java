@@ -1,0 +1,62 @@
+package dev.slipway.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.stream.Subresource;
+import dev.slipway.cli.kube.ApiServer;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Documents;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.kube.Query;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A SlurmJob that has not been created, and the namespace in which it would be. */
+record Manifest(Jobs jobs, JsonNode job) {
+  private static final int FORBIDDEN = 403;
+  private static final int CONFLICT = 409;
+
+  /** The SlurmJobs in a file. Its other documents, such as ConfigMaps, are passed over. */
+  static List<Manifest> read(String file, ConnectionFlags connection) throws IOException {
+    List<JsonNode> found =
+        Documents.readYaml(Console.read(file), file).stream()
+            .filter(document -> document.path("kind").asText().equals("SlurmJob"))
+            .toList();
+    if (found.isEmpty()) {
+      throw new PluginException(
+          file + " holds no SlurmJob: turn a script into one with kubectl slurm import");
+    }
+    ApiServer server = connection.connect();
+    List<Manifest> manifests = new ArrayList<>();
+    for (JsonNode job : found) {
+      String namespace = job.at("/metadata/namespace").asText(server.namespace());
+      if (connection.namespace() != null && !namespace.equals(connection.namespace())) {
+        throw new PluginException(
+            "%s names the namespace \"%s\", but -n names \"%s\""
+                .formatted(file, namespace, connection.namespace()));
+      }
+      manifests.add(new Manifest(new Jobs(server, namespace), job));
+    }
+    return manifests;
+  }
+
+  /** Has the API server validate the job, and then the operator render or test it. */
+  JsonNode check(String mode) throws IOException {
+    String name = job.at("/metadata/name").asText("unnamed");
+    try {
+      ObjectNode fresh = job.deepCopy();
+      fresh.withObjectProperty("metadata").remove("resourceVersion");
+      name = jobs.create(fresh, true).at("/metadata/name").asText();
+    } catch (PluginException e) {
+      // A name that is taken, or no right to create, says nothing about the manifest.
+      if (e.httpStatus() != CONFLICT && e.httpStatus() != FORBIDDEN) {
+        throw e;
+      }
+    }
+    JsonNode answer = jobs.ask(name, Subresource.CHECK, new Query().with("mode", mode), job);
+    answer.path("warnings").forEach(warning -> Console.warn(warning.asText()));
+    return answer;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.slipway.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.cli.kube.PluginException;
+import java.net.SocketTimeoutException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import picocli.CommandLine;
+
+/** Says in one line why a command failed. */
+final class Mistakes {
+  private Mistakes() {}
+
+  static String describe(Exception failure) {
+    String message = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+    if (failure instanceof PluginException refusal && refusal.httpStatus() != 0) {
+      return oneLine(message);
+    }
+    if (failure instanceof NoSuchFileException) {
+      message += ": no such file or directory";
+    } else if (failure instanceof AccessDeniedException) {
+      message += ": permission denied";
+    } else if (failure instanceof SocketTimeoutException) {
+      message = "the server has stopped answering";
+    } else if (failure instanceof CommandLine.ParameterException mistake) {
+      message += "; see " + mistake.getCommandLine().getCommandName() + " --help";
+    }
+    return "error: " + oneLine(message);
+  }
+
+  private static String oneLine(String message) {
+    return message.strip().replaceAll("\\s*\\R\\s*", "; ");
+  }
+}

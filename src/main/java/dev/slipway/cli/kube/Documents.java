@@ -1,0 +1,108 @@
+package dev.slipway.cli.kube;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads YAML and JSON into trees, without the start-up cost of an object mapper. */
+public final class Documents {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private Documents() {}
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  /** The documents of a YAML or JSON file, without the empty ones. */
+  public static List<JsonNode> readYaml(String text, String source) {
+    Load yaml = new Load(LoadSettings.builder().setSchema(new CoreSchema()).build());
+    List<JsonNode> documents = new ArrayList<>();
+    try {
+      for (Object document : yaml.loadAllFromString(text)) {
+        if (document != null) {
+          documents.add(tree(document));
+        }
+      }
+    } catch (MarkedYamlEngineException e) {
+      // The library's own message quotes the line, which in a kubeconfig may hold a credential.
+      int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
+      throw new PluginException(source + ": line " + line + " is not YAML: " + e.getProblem(), e);
+    } catch (YamlEngineException e) {
+      throw new PluginException(source + " is not YAML: " + e.getMessage(), e);
+    }
+    return documents;
+  }
+
+  public static JsonNode readJson(String text) throws IOException {
+    try (JsonParser parser = JSON.createParser(text)) {
+      return parser.nextToken() == null ? NODES.missingNode() : tree(parser);
+    }
+  }
+
+  private static JsonNode tree(JsonParser parser) throws IOException {
+    if (parser.currentToken() == JsonToken.START_OBJECT) {
+      ObjectNode object = object();
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        parser.nextToken();
+        object.set(name, tree(parser));
+      }
+      return object;
+    }
+    if (parser.currentToken() == JsonToken.START_ARRAY) {
+      ArrayNode array = NODES.arrayNode();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        array.add(tree(parser));
+      }
+      return array;
+    }
+    return switch (parser.currentToken()) {
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> tree(parser.getNumberValue());
+      case VALUE_TRUE, VALUE_FALSE -> tree(parser.getBooleanValue());
+      case VALUE_NULL -> NODES.nullNode();
+      default -> tree(parser.getText());
+    };
+  }
+
+  private static JsonNode tree(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      ObjectNode object = object();
+      map.forEach((name, member) -> object.set(String.valueOf(name), tree(member)));
+      return object;
+    }
+    if (value instanceof Collection<?> items) {
+      ArrayNode array = NODES.arrayNode();
+      items.forEach(item -> array.add(tree(item)));
+      return array;
+    }
+    if (value instanceof Integer number) {
+      return NODES.numberNode(number);
+    }
+    if (value instanceof Long number) {
+      return NODES.numberNode(number);
+    }
+    if (value instanceof Number number) {
+      return NODES.numberNode(number.doubleValue());
+    }
+    if (value instanceof Boolean truth) {
+      return NODES.booleanNode(truth);
+    }
+    return value == null ? NODES.nullNode() : NODES.textNode(value.toString());
+  }
+}

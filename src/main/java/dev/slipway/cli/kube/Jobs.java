@@ -1,0 +1,79 @@
+package dev.slipway.cli.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.stream.Frame;
+import dev.slipway.api.stream.Subresource;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The SlurmJobs of one namespace, and their subresources. */
+public record Jobs(ApiServer server, String namespace) {
+  public static final String API_VERSION = SlurmJob.GROUP + "/v1alpha1";
+
+  private static final Map<String, String> JSON = Map.of("Accept", "application/json");
+
+  public static Jobs of(ConnectionFlags flags) throws IOException {
+    ApiServer server = flags.connect();
+    return new Jobs(server, server.namespace());
+  }
+
+  public JsonNode get(String name) throws IOException {
+    return server.send("GET", collection() + "/" + Query.escape(name), JSON, null).json();
+  }
+
+  public JsonNode list() throws IOException {
+    return server.send("GET", collection(), JSON, null).json();
+  }
+
+  public JsonNode create(JsonNode job, boolean dryRun) throws IOException {
+    Query query =
+        new Query().with("fieldValidation", "Strict").with("dryRun", dryRun ? "All" : null);
+    return server.send("POST", collection() + query, JSON, job).json();
+  }
+
+  /** One line of JSON for each change after the given state, for a minute at most. */
+  public Answer watch(JsonNode job) throws IOException {
+    Query query =
+        new Query()
+            .with("watch", true)
+            .with("timeoutSeconds", 60)
+            .with("fieldSelector", "metadata.name=" + job.at("/metadata/name").asText())
+            .with("resourceVersion", job.at("/metadata/resourceVersion").asText());
+    return server.send("GET", collection() + query, JSON, null);
+  }
+
+  /** Asks a subresource that answers with one JSON document. */
+  public JsonNode ask(String name, Subresource what, Query query, @Nullable JsonNode body)
+      throws IOException {
+    return server.send(what.method(), path(name, what) + query, JSON, body).json();
+  }
+
+  /** Asks a subresource that answers with frames. */
+  public Answer stream(String name, Subresource what, Query query) throws IOException {
+    Map<String, String> accept = Map.of("Accept", Frame.MEDIA_TYPE + ", application/json");
+    return server.send(what.method(), path(name, what) + query, accept, null);
+  }
+
+  /** Opens a stream of frames in both directions. The operator waits for the first. */
+  public Answer upgrade(String name, Subresource what, Query query) throws IOException {
+    Map<String, String> upgrade =
+        Map.of("Connection", "Upgrade", "Upgrade", Frame.PROTOCOL, "Content-Length", "0");
+    return server.send(what.method(), path(name, what) + query, upgrade, null);
+  }
+
+  private String collection() {
+    return "/apis/" + API_VERSION + "/namespaces/" + Query.escape(namespace) + "/slurmjobs";
+  }
+
+  private String path(String name, Subresource what) {
+    return "/apis/%s/%s/namespaces/%s/slurmjobs/%s/%s"
+        .formatted(
+            Subresource.GROUP,
+            Subresource.VERSION,
+            Query.escape(namespace),
+            Query.escape(name),
+            what.segment());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.slipway.cli.kube;
+
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+
+/** Chooses a proxy as kubectl does: the kubeconfig's, or else HTTPS_PROXY less NO_PROXY. */
+final class Proxies {
+  private Proxies() {}
+
+  static Proxy choose(String host, String configured, Map<String, String> environment) {
+    String url = configured;
+    if (url.isEmpty() && !isExempt(host, variable(environment, "NO_PROXY"))) {
+      url = variable(environment, "HTTPS_PROXY");
+    }
+    if (url.isEmpty()) {
+      return Proxy.NO_PROXY;
+    }
+    URI proxy = URI.create(url.contains("://") ? url : "http://" + url);
+    boolean socks = proxy.getScheme().startsWith("socks");
+    int port = proxy.getPort() > 0 ? proxy.getPort() : socks ? 1080 : 80;
+    return new Proxy(
+        socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port));
+  }
+
+  private static String variable(Map<String, String> environment, String name) {
+    return environment.getOrDefault(
+        name, environment.getOrDefault(name.toLowerCase(Locale.ROOT), ""));
+  }
+
+  private static boolean isExempt(String host, String exemptions) {
+    if (host.equals("localhost") || host.startsWith("127.") || host.equals("::1")) {
+      return true;
+    }
+    for (String entry : exemptions.split("[,\\s]+", -1)) {
+      String domain = entry.replaceFirst("^\\*?\\.", "").replaceFirst(":\\d+$", "");
+      if (entry.equals("*") || ("." + host).endsWith("." + domain) || inNetwork(host, entry)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean inNetwork(String host, String network) {
+    String quad = "\\d{1,3}(\\.\\d{1,3}){3}";
+    if (!host.matches(quad) || !network.matches(quad + "/\\d\\d?")) {
+      return false;
+    }
+    String[] parts = network.split("/", -1);
+    return (number(host) ^ number(parts[0])) >> (32 - Integer.parseInt(parts[1])) == 0;
+  }
+
+  private static long number(String quad) {
+    return Arrays.stream(quad.split("\\.", -1))
+        .mapToLong(Long::parseLong)
+        .reduce(0, (high, low) -> high * 256 + low);
+  }
+}
