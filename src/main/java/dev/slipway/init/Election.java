@@ -43,7 +43,7 @@ record Election(
       return announce(rendezvous.assumed(request.warnings()));
     }
     if (request.task().rank() != 0) {
-      return follow(rendezvous.fetch());
+      return follow(rendezvous.fetch(launch.service() != null));
     }
     Decision decision;
     try {

@@ -95,9 +95,12 @@ class HandOffIT {
         Map.of("SLIPWAY_INIT_JVM_OPTION", "-Xlog:class+load:file=" + processes.path("classes"));
     assertThat(processes.start(env, "sh", "-ec", script, Processes.INIT).ok())
         .isEqualTo("env\ninit\nyes");
-    assertThat(processes.file("classes"))
-        .contains("com.sun.jna.Native source: shared objects file")
-        .doesNotContain("$$Lambda");
+    List<String> classes = processes.file("classes").lines().toList();
+    assertThat(classes.stream().filter(line -> line.contains("com.sun.jna.Native "))).hasSize(1);
+    assertThat(
+            classes.stream()
+                .filter(line -> !line.endsWith("shared objects file") || line.contains("$$Lambda")))
+        .isEmpty();
   }
 
   @Test

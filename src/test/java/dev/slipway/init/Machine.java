@@ -36,13 +36,28 @@ public final class Machine {
       for (int cpu : cores(core, core).stream().toArray()) {
         String topology = "sys/devices/system/cpu/cpu" + cpu + "/topology/";
         write(topology + "thread_siblings_list", CpuList.format(cores(core, core)));
+        write(topology + "thread_siblings", mask(cores(core, core)))
+            .write(topology + "core_id", "" + core);
       }
     }
     for (int node = 0; node <= numaNodes; node++) { // the last has memory and no CPUs
       write("sys/devices/system/node/node" + node + "/cpulist", CpuList.format(numaNode(node)));
+      write("sys/devices/system/node/node" + node + "/cpumap", mask(numaNode(node)));
     }
+    write("sys/devices/system/cpu/online", CpuList.format(cores(0, cores)));
     device("0x030000", "0x1a03", 0); // a management controller's display
     allow(cores(0, cores - 1));
+  }
+
+  /** The kernel's other spelling of a set, which is the one that hwloc reads. */
+  private String mask(BitSet cpus) {
+    List<String> words = new ArrayList<>();
+    for (int first = 0; first < cores * threads; first += 32) {
+      words.add(
+          0,
+          String.format("%08x", cpus.get(first, first + 32).stream().map(bit -> 1 << bit).sum()));
+    }
+    return String.join(",", words);
   }
 
   /** The CPUs of a range of cores. */

@@ -86,8 +86,12 @@ public final class Rendezvous {
     }
   }
 
-  public Decision fetch() {
-    return Decision.decode(channel().fetch(new Deadline(seconds)), task.nodes());
+  /**
+   * Rank 0 gives a service the whole time-out, and it is the one to say that the service is late.
+   */
+  public Decision fetch(boolean afterService) {
+    Deadline deadline = new Deadline(afterService ? 2 * seconds + 1 : seconds);
+    return Decision.decode(channel().fetch(deadline), task.nodes());
   }
 
   private Channel channel() {
