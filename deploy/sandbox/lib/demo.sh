@@ -1,28 +1,21 @@
 # shellcheck shell=bash
 # One job from start to end, as a user would see it.
 
-demo_kubectl() { (sandbox_run kubectl "$@"); }
-
 # Shows a command, then runs it.
 show() {
   printf '\n$ kubectl %s\n' "$*"
-  demo_kubectl "$@"
+  (sandbox_run kubectl "$@")
 }
 
 sandbox_demo() {
-  local manifest=examples/hello.yaml phase='' last='' deadline
+  local manifest=examples/hello.yaml outcome=0
   sandbox_up
   cd "$CHECKOUT" || exit
-  demo_kubectl delete --ignore-not-found -f "$manifest" >/dev/null
+  (sandbox_run kubectl delete --ignore-not-found -f "$manifest") >/dev/null
   show apply -f "$manifest"
-  printf '\n$ kubectl get slurmjob hello --watch\n'
-  deadline=$((SECONDS + 300))
-  until [[ $phase == @(Succeeded|Failed) ]] || ((SECONDS > deadline)); do
-    phase=$(demo_kubectl get slurmjob hello -o 'jsonpath={.status.phase}')
-    [[ $phase == "$last" ]] || demo_kubectl get slurmjob hello ${last:+--no-headers}
-    last=$phase
-  done
+  show slurm wait hello --timeout 5m || outcome=$?
+  show get slurmjobs
   show slurm logs hello
-  [[ $phase == Succeeded ]] || die "the job is ${phase:-not seen by the operator}; see: $0 run kubectl describe slurmjob hello"
-  printf '\nThe site is still up. Try "%s run kubectl get sj", and end it with "%s down".\n' "$0" "$0"
+  ((outcome == 0)) || die "the job did not succeed; see: $HERE/sandbox run kubectl describe slurmjob hello"
+  printf '\nThe site is still up. To end it: %s down\n' "$HERE/sandbox"
 }

@@ -8,7 +8,7 @@ STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)
 # Each download is named after what was asked for, so checkouts that differ do not disturb each other.
 PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages" /etc/os-release | cksum | cut -d ' ' -f 1)
 KUBERNETES_VERSION=1.34.3
-TOOLS=$CACHE/tools-$KUBERNETES_VERSION
+TOOLS=$CACHE/kubernetes-$KUBERNETES_VERSION
 SANDBOX_IMAGE=$PACKAGES/busybox
 export CHECKOUT CACHE STATE PACKAGES TOOLS SANDBOX_IMAGE
 

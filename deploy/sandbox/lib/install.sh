@@ -8,7 +8,6 @@ sandbox_install() {
   once "$CACHE/python" install_python
   once "$CACHE/helm" install_helm
   once "$CACHE/mpi" install_mpi
-  once "$CACHE/prometheus" install_prometheus
 }
 
 install_site() {
@@ -40,10 +39,10 @@ install_packages() {
 
 install_tools() {
   mkdir -p "$TOOLS/bin"
-  local program missing=() wanted=()
+  local program missing=() wanted=(etcd)
   for program in "${KUBERNETES_PROGRAMS[@]}"; do
     # Copied, since the sandbox's accounts cannot see into the caller's home.
-    if command -v "$program" >/dev/null; then cp "$(command -v "$program")" "$TOOLS/bin/"; else missing+=("$program"); fi
+    if is_our_release "$program"; then cp "$(command -v "$program")" "$TOOLS/bin/"; else missing+=("$program"); fi
   done
   if ! conda_program >/dev/null; then
     for program in "${missing[@]}"; do download_kubernetes "$program"; done
@@ -52,8 +51,15 @@ install_tools() {
   fi
   ((${#missing[@]} == 0)) || wanted+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
   [[ $(command -v apptainer) == /usr/* ]] || { wanted+=(apptainer) && missing+=(apptainer); }
-  ((${#wanted[@]} == 0)) || conda_create "$TOOLS/conda" "${wanted[@]}"
-  for program in "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
+  # Debian's etcd will do, but is too old to keep the API server's caches fresh.
+  conda_create "$TOOLS/conda" "${wanted[@]}"
+  for program in etcd "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
+}
+
+is_our_release() {
+  local ask=(--version)
+  [[ $1 != kubectl ]] || ask=(version --client)
+  [[ $("$1" "${ask[@]}" 2>/dev/null) == *" v${KUBERNETES_VERSION%.*}."* ]]
 }
 
 download_kubernetes() {
@@ -70,8 +76,6 @@ download_kubernetes() {
 install_python() { conda_create "$CACHE/python" python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit; }
 
 install_mpi() { conda_create "$CACHE/mpi" mpich; }
-
-install_prometheus() { conda_create "$CACHE/prometheus" prometheus; }
 
 # The tests need Helm 4, whatever is on PATH.
 install_helm() { conda_create "$CACHE/helm" 'kubernetes-helm>=4'; }

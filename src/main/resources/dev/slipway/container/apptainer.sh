@@ -8,12 +8,19 @@ pull_image() {
   "$program" --quiet pull --disable-cache "$2/image" "docker://$1"
 }
 
-prepare_container() {
+prepare_runtime() {
   need_program "$program"
   find_image .sif
   share_home_and_tmp
   list_binds
-  container=("$program" --quiet exec --no-eval --pwd "$directory" "${binds[@]/#/--bind=}")
-  [[ -e /dev/nvidiactl ]] && container+=(--nv)
-  container+=("$image_path")
+  in_each_task run_apptainer program image_path binds directory
+}
+
+run_apptainer() {
+  local variable options=("${binds[@]/#/--bind=}")
+  for variable in $(compgen -e); do
+    is_slurms "$variable" && export "${program^^}ENV_$variable=${!variable}"
+  done
+  [[ -e /dev/nvidiactl ]] && options+=(--nv)
+  exec "$program" --quiet exec --no-eval --pwd "$directory" "${options[@]}" "$image_path" "$@"
 }

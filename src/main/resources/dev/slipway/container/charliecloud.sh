@@ -9,7 +9,7 @@ pull_image() {
     mv "$2/storage/img/pulled" "$2/image"
 }
 
-prepare_container() {
+prepare_runtime() {
   local ids=("--uid=$UID" "--gid=$(id -g)") stage=$attempt/stage
   need_program ch-run
   find_image .d
@@ -48,7 +48,7 @@ run_charliecloud() {
   if [[ -f $image_path/ch/environment ]]; then
     while IFS= read -r entry; do
       [[ $entry == ?*=* ]] || continue
-      if [[ $entry == PATH=* || $entry == LD_LIBRARY_PATH=* ]] || ! printenv "${entry%%=*}" >/dev/null; then
+      if ! is_slurms "${entry%%=*}" || ! printenv "${entry%%=*}" >/dev/null; then
         options+=("--set-env=$entry")
       fi
     done <"$image_path/ch/environment"

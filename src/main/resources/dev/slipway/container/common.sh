@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
-# What the runtimes share. Each defines prepare_container, which sets `container` to the words that
+# What the runtimes share. Each defines prepare_runtime, which sets `container` to the words that
 # stand between srun's options and the init.
+
+# An image's variables beat the login's, but not these, which tell a task who and where it is.
+is_slurms() { [[ $1 =~ ^(SLURM|SRUN_|PMIX?_|SLIPWAY_)|_VISIBLE_DEVICES$|^(GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK)$ && $1 != NVIDIA_* ]]; }
 
 need_program() {
   command -v "$1" >/dev/null || fail "$1 is not on the PATH of ${SLURMD_NODENAME-this node}; load it in setup, or set the cluster's runtime"
@@ -18,11 +21,11 @@ share_home_and_tmp() {
 # The image cannot hold these, since they must match the node's driver. Both directories are tried,
 # because distributions differ in which of them the loader searches.
 share_nvidia_driver() {
-  local library directory
+  local library place
   [[ -e /dev/nvidiactl ]] || return 0
   while read -r library; do
-    for directory in /usr/lib /usr/lib64; do
-      mount_sources+=("$library") mount_targets+=("$directory/${library##*/}") mount_modes+=(ro)
+    for place in /usr/lib /usr/lib64; do
+      mount_sources+=("$library") mount_targets+=("$place/${library##*/}") mount_modes+=(ro)
     done
   done < <(PATH=$PATH:/sbin ldconfig -p | awk '$1 ~ /^lib(cuda|cudadebugger|nvidia-[a-z0-9-]+|nvcuvid)\.so/ && /64/ {print $NF}')
 }
@@ -46,7 +49,7 @@ list_binds() {
 in_each_task() {
   {
     declare -p "${@:2}"
-    declare -f "$1"
+    declare -f is_slurms "$1"
     echo "$1 \"\$@\""
   } >"$attempt/container" || fail "$attempt/container cannot be written"
   container=("$BASH" "$attempt/container")

@@ -2,11 +2,13 @@
 # Rootless Podman. Its store belongs to one node, so the cache holds an archive that each node loads.
 
 pull_image() {
-  podman pull --quiet ${basic:+--authfile "$auth_file"} "$1" &&
-    podman save --quiet --format oci-archive --output "$2/image" "$1"
+  local id
+  # Saved without its name: that has a digest, which the archive's own manifest would not match.
+  id=$(podman pull --quiet ${basic:+--authfile "$auth_file"} "$1") &&
+    podman save --quiet --format oci-archive --output "$2/image" "$id"
 }
 
-prepare_container() {
+prepare_runtime() {
   local loaded
   need_program podman
   find_image .tar
@@ -20,7 +22,7 @@ prepare_container() {
 }
 
 run_podman() {
-  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable options=() id
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable options=() id from_image
   local podman=(podman --cgroup-manager=cgroupfs --log-level=error)
   # Podman passes on descriptors from 3 upward only.
   if [[ ${PMI_FD-} ]]; then
@@ -40,8 +42,9 @@ run_podman() {
       fi
     } 9>&-
   ) 9>>"${XDG_RUNTIME_DIR:-/tmp}/slipway-podman-$UID.lock" 3<&- </dev/null || exit 125
+  from_image=" PATH= LD_LIBRARY_PATH= $("${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$loaded")"
   for variable in $(compgen -e); do
-    [[ $variable == PATH || $variable == LD_LIBRARY_PATH ]] || options+=("--env=$variable")
+    if is_slurms "$variable" || [[ $from_image != *" $variable="* ]]; then options+=("--env=$variable"); fi
   done
   [[ -t 0 ]] && options+=(--tty)
   # The container is not Podman's child, and would outlive a SIGKILL.

@@ -13,13 +13,15 @@ pull_image() {
   enroot import --output "$2/image" "docker://${registry/#docker.io/registry-1.docker.io}#$repository:$digest"
 }
 
-prepare_container() {
-  local names
+prepare_runtime() {
+  local variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
   find_image .sqsh
   share_home_and_tmp
   list_binds
   # The image's variables beat all that are not named. Slurm may not have set the masks of GPUs yet.
-  names=$({ compgen -e && printf '%s\n' {CUDA,ROCR}_VISIBLE_DEVICES; } | grep -vxE 'PATH|LD_LIBRARY_PATH' | sort -u | paste -sd ,)
+  for variable in $(compgen -e); do
+    is_slurms "$variable" && [[ ,$names, != *,$variable,* ]] && names+=,$variable
+  done
   container=(
     "--container-image=$image_path" "--container-mounts=$(IFS=, && echo "${binds[*]%:rw}")"
     "--container-workdir=$directory" "--container-env=$names"

@@ -11,7 +11,7 @@ fill() {
   container+=("$word$rest")
 }
 
-prepare_container() {
+prepare_runtime() {
   local word bind source target mode
   local -A values=([image]=$image [directory]=$directory [authfile]=$auth_file)
   [[ $image != /* || -e $image ]] || fail "the image $image does not exist"

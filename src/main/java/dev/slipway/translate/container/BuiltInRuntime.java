@@ -1,6 +1,5 @@
 package dev.slipway.translate.container;
 
-import dev.slipway.launch.Shell;
 import java.util.Collection;
 
 /**
@@ -28,14 +27,11 @@ enum BuiltInRuntime implements ContainerRuntime {
 
   @Override
   public String script(String image, boolean withPullSecret) {
-    String pulling =
-        image.startsWith("/")
-            ? ""
-            : ImageReference.parse(image).variables() + Shell.script("container/registry.sh");
-    return "program=%s auth_file=$secrets/%s\n".formatted(program, AUTH_FILE)
-        + pulling
-        + Shell.script("container/common.sh")
-        + Shell.script("container/cache.sh")
-        + Shell.script("container/" + shell);
+    String settings = "program=" + program;
+    if (image.startsWith("/")) {
+      return RuntimeScript.of(settings, "cache.sh", shell);
+    }
+    settings += " " + ImageReference.parse(image).variables();
+    return RuntimeScript.of(settings, "registry.sh", "cache.sh", shell);
   }
 }

@@ -39,8 +39,6 @@ record CommandTemplate(List<String> words) implements ContainerRuntime {
       throw new IllegalArgumentException(
           "imagePullSecrets cannot be used on this cluster: its runtime's template has no {authfile}");
     }
-    return "template=(%s) auth_file=$secrets/%s\n".formatted(Shell.words(words), AUTH_FILE)
-        + Shell.script("container/common.sh")
-        + Shell.script("container/template.sh");
+    return RuntimeScript.of("template=(" + Shell.words(words) + ")", "template.sh");
   }
 }

@@ -48,7 +48,7 @@ record ImageReference(String registry, String repository, String tag, String dig
 
   /** The parts, as the shell names them. */
   String variables() {
-    return "registry=%s repository=%s tag=%s digest=%s\n"
+    return "registry=%s repository=%s tag=%s digest=%s"
         .formatted(Shell.quote(registry), repository, tag, digest);
   }
 }

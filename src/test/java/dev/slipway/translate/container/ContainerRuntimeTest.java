@@ -61,7 +61,7 @@ class ContainerRuntimeTest {
             "--container-image=/dev/null",
             "--container-mounts=/a:/mnt,/my data:/mnt/b:ro,/tmp:/tmp,/var/tmp:/var/tmp",
             "--container-workdir=/job",
-            "--container-env=CUDA_VISIBLE_DEVICES,HOME,PWD,ROCR_VISIBLE_DEVICES,SHLVL",
+            "--container-env=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES,SLURM_JOB_ID",
             "--container-readonly",
             "--no-container-entrypoint",
             "--no-container-remap-root");
@@ -83,7 +83,7 @@ class ContainerRuntimeTest {
                 Shell.quote(image),
                 ContainerRuntime.choose(runtime, List.of()).orElseThrow().script(image, false));
     ProcessBuilder bash =
-        new ProcessBuilder("env", "-i", "HOME=/", "PATH=/usr/bin:/bin", "bash", "-c", script);
+        new ProcessBuilder("env", "-i", "HOME=/", "SLURM_JOB_ID=1", "PATH=/usr/bin:/bin", "bash", "-c", script);
     Process process = bash.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
