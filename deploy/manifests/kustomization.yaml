@@ -4,3 +4,5 @@ kind: Kustomization
 resources:
   - namespace.yaml
   - slipway.yaml
+images:
+  - {name: slipway/operator, newName: slipway/operator} # newName: where you pushed it
