@@ -101,7 +101,7 @@ final class Runs {
     List<Task> tasks = new ArrayList<>();
     Stream<Run> ready =
         dueIn(lane).stream()
-            .filter(run -> !now.isBefore(run.notBefore) || lane == Lane.FILES && run.stale);
+            .filter(run -> !now.isBefore(run.notBefore) || (lane == Lane.FILES && run.stale));
     for (Run run : turns.pick(ready, run -> run.directory.namespace(), most)) {
       Order wanted = run.wanted;
       boolean its = wanted != null && Lane.of(wanted) == lane && !now.isBefore(run.notBefore);

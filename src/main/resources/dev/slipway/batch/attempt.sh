@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # the settings come before this text
+# shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
 # What every batch script does: claim the run, and leave a record of each attempt.
 
 directory=$state/jobs/$key
@@ -33,7 +33,7 @@ claim() {
 
 # begin OUTPUT_PATH: records the start, and changes to the working directory if this node has it.
 begin() {
-  mkdir -p -m 700 "$attempt" || exit 125
+  (umask 077 && mkdir -p "$attempt") || exit 125
   [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
     "workdir=$workdir" "stdout=$(readlink /proc/$$/fd/1)" "stderr=$messages" "output=$1" >"$attempt/started"

@@ -16,7 +16,7 @@ run_setup() {
   local -r slipway_exports=$secrets/setup.$element slipway_image=$image
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
-  mkdir -p -m 700 "$secrets" && : >"$slipway_exports"
+  (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
   export_environment
   PATH=${slipway_login[PATH]}
   while IFS= read -r -d '' slipway_entry; do slipway_before[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)

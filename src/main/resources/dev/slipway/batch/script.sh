@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # the settings and attempt.sh come before this text
+# shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
 # The wrapper round a user's own batch script, which runs as if sbatch had been given it.
 
 pass_on() {

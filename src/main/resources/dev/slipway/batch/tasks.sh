@@ -7,6 +7,7 @@ ordered_cause() {
 }
 
 # Slurm is ending the job, and may kill this script before the tasks are gone.
+# shellcheck disable=SC2317 # a trap calls it
 on_term() {
   interrupted=1
   [[ ${cause-} ]] && return
@@ -21,6 +22,7 @@ on_term() {
 }
 
 # The time limit is near.
+# shellcheck disable=SC2317 # a trap calls it
 on_warning() {
   interrupted=1 warned=1
   scancel "--signal=$checkpoint_signal" "$self"
@@ -121,7 +123,7 @@ case $cause in
   Succeeded) conclude "$cause" 0 ;;
   Cancelled)
     [[ -e $own/cancel ]] && ordered=final
-    record "$cause" "$code" ${ordered-}
+    record "$cause" "$code" "${ordered-}"
     [[ ${ended_by_slurm-} ]] || scancel "$self"
     ;;
   Suspended)

@@ -73,7 +73,10 @@ move_new() {
 # fetch WORKING_DIR PATH MOST_BYTES
 fetch() {
   local directory
-  expand_path "$1" && directory=$expanded && expand_path "$2" || { say missing "$expanded" && return; }
+  if ! { expand_path "$1" && directory=$expanded && expand_path "$2"; }; then
+    say missing "$expanded"
+    return
+  fi
   [[ $expanded == /* ]] || expanded=$directory/$expanded
   if [[ -f $expanded && -r $expanded ]]; then
     say script "$(head -c "$3" "$expanded" | base64)"
