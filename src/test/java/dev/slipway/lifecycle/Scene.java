@@ -1,0 +1,135 @@
+package dev.slipway.lifecycle;
+
+import dev.slipway.api.Manifests;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Obstacle;
+import dev.slipway.launch.Order;
+import dev.slipway.slurm.Listing;
+import dev.slipway.slurm.QueueEntry;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A job, its directory and Slurm's rows for it, set up in a few words and decided upon. */
+final class Scene {
+  static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+  final SlurmJob job;
+  Instant now = START;
+  boolean connected = true;
+  Obstacle obstacle;
+  Dependencies dependencies = Dependencies.NONE;
+  String fault;
+  Order.Done done;
+  Listing listing;
+
+  boolean read;
+  boolean present;
+  boolean deleted;
+  boolean secrets;
+  boolean suspended;
+  JobRecord.Claim claim;
+  String start;
+  JobRecord.Attempt attempt;
+  String indices;
+  final Map<Integer, Integer> results = new HashMap<>();
+  Fields verdict;
+
+  Scene(String fields) {
+    job = Manifests.job("{command: [train], " + fields + "}");
+  }
+
+  static QueueEntry row(String id, String state, String reason, int restarts) {
+    return new QueueEntry(id, null, state, reason, 0, restarts, null, null, "", "");
+  }
+
+  Scene with(Consumer<Scene> change) {
+    change.accept(this);
+    return this;
+  }
+
+  Scene adopted() {
+    job.getMetadata().setAnnotations(new HashMap<>(Map.of(SlurmJob.RUN_ID, RunId.fresh(job))));
+    job.addFinalizer(SlurmJob.FINALIZER);
+    return this;
+  }
+
+  Scene staged() {
+    read = true;
+    present = true;
+    return adopted().stored();
+  }
+
+  Scene answered(Integer exitCode, String output) {
+    staged().claim = new JobRecord.Claim(1, START, exitCode, output, false);
+    return this;
+  }
+
+  Scene accepted() {
+    return answered(0, "7").stored();
+  }
+
+  Scene running() {
+    accepted().start = "7";
+    return ended("").stored();
+  }
+
+  /** Sets what the first attempt's record says of its end, with spaces between the fields. */
+  Scene ended(String fields) {
+    attempt = new JobRecord.Attempt(0, Fields.parse("nodeList=n1"), Fields.parse(fields.replace(' ', '\n')), "n1:1", null);
+    return this;
+  }
+
+  Scene listed(int secondsLater, boolean accounted, QueueEntry... rows) {
+    listing = new Listing(List.of(rows), START.plusSeconds(secondsLater), accounted);
+    return this;
+  }
+
+  Scene listed(String state) {
+    return listed(1, false, row("7", state, "None", 0));
+  }
+
+  Scene did(Order order) {
+    done = new Order.Done(order, now);
+    return this;
+  }
+
+  Scene tidied() {
+    return did(new Order.Finish("", false));
+  }
+
+  Scene deleting() {
+    job.getMetadata().setDeletionTimestamp(now.toString());
+    return this;
+  }
+
+  /** As after a restore from a backup: another UID, and no status. */
+  Scene restored() {
+    job.getMetadata().setUid("another");
+    job.setStatus(null);
+    return this;
+  }
+
+  Scene stored() {
+    job.setStatus(decide().status());
+    return this;
+  }
+
+  JobRecord record() {
+    return new JobRecord(present, deleted, secrets, suspended, claim, start, attempt, indices, Map.copyOf(results), verdict);
+  }
+
+  Decision decide() {
+    return decide(read ? record() : null);
+  }
+
+  Decision decide(JobRecord record) {
+    Observation.Placement placement = new Observation.Placement("east", "me", new JobDirectory("/state", "lab.train.0"));
+    return Lifecycle.decide(job, new Observation(connected ? placement : null, obstacle, record, listing, done, dependencies, fault), now);
+  }
+}
