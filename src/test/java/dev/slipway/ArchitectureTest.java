@@ -15,7 +15,10 @@ import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  private static final JavaClasses OURS = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.slipway");
+  private static final JavaClasses OURS =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.slipway");
 
   private static final Map<String, List<String>> MAY_IMPORT =
       Map.of(
@@ -36,23 +39,42 @@ class ArchitectureTest {
   @Test
   void eachPackageImportsOnlyWhatItMay() {
     classes().should().resideInAnyPackage(packages(MAY_IMPORT.keySet().stream())).check(OURS);
-    MAY_IMPORT.forEach((name, allowed) ->
-        noClasses().that().resideInAnyPackage(packages(Stream.of(name)))
-            .should().dependOnClassesThat()
-            .resideInAnyPackage(packages(MAY_IMPORT.keySet().stream().filter(other -> !other.equals(name) && !allowed.contains(other))))
-            .check(OURS));
+    MAY_IMPORT.forEach(
+        (name, allowed) ->
+            noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of(name)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                    packages(
+                        MAY_IMPORT.keySet().stream()
+                            .filter(other -> !other.equals(name) && !allowed.contains(other))))
+                .check(OURS));
   }
 
   @Test
   void onlyOnePackageUsesJna() {
-    noClasses().that().resideOutsideOfPackage("dev.slipway.init.posix..").should().dependOnClassesThat().resideInAPackage("com.sun.jna..").check(OURS);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.slipway.init.posix..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.sun.jna..")
+        .check(OURS);
   }
 
   @Test
   void decisionsTouchNoFileSocketOrClock() {
-    noClasses().that().resideInAnyPackage(packages(Stream.of("lifecycle", "translate", "slurm")))
-        .should().dependOnClassesThat().haveNameMatching("java.nio.file.Files|java.net.Socket|java.lang.ProcessBuilder|.*KubernetesClient")
-        .orShould().callMethod(Instant.class, "now")
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(Stream.of("lifecycle", "translate", "slurm")))
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java.nio.file.Files|java.net.Socket|java.lang.ProcessBuilder|.*KubernetesClient")
+        .orShould()
+        .callMethod(Instant.class, "now")
         .check(OURS);
   }
 

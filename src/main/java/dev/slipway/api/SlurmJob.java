@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.ArrayList;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,13 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   @JsonDeserialize(using = SpecReader.class)
   public void setSpec(SlurmJobSpec spec) {
     super.setSpec(spec);
+  }
+
+  /** Drops the managed fields, which would be most of a cached object's memory. */
+  @Override
+  public void setMetadata(ObjectMeta metadata) {
+    metadata.setManagedFields(new ArrayList<>());
+    super.setMetadata(metadata);
   }
 
   /** The status, which is {@link SlurmJobStatus#NONE} until one has been written. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param suspended whether Slipway has asked Slurm to hold the job and not yet released it
  * @param claim the latest submission claim
  * @param start the holder of the start claim: a Slurm job id, or {@link #NOBODY}
- * @param attempt the latest attempt; of an array, the last attempt of the first element to fail
+ * @param attempt the latest attempt; of an array, that of the first element to fail, or else any
  * @param indices an array's indices
  * @param results the exit code of each array element that has ended for good
  * @param verdict the outcome that the operator has already reached

@@ -3,6 +3,7 @@ package dev.slipway.lifecycle;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Instant;
@@ -49,8 +50,7 @@ record Facts(
         s.array());
   }
 
-  static Facts of(
-      Evidence evidence, Verdict verdict, Observation.Placement placement, Instant now) {
+  static Facts of(Evidence evidence, Verdict verdict, Observation.Placement placement) {
     SlurmJobStatus stored = evidence.stored();
     String jobId = evidence.jobId();
     QueueEntry row = evidence.row();
@@ -58,7 +58,7 @@ record Facts(
     JobRecord.Attempt attempt = evidence.attempt();
     Fields started = attempt == null ? new Fields(Map.of()) : attempt.started();
     QueueEntry placed = row != null && !row.waiting() && !row.nodeList().isEmpty() ? row : null;
-    boolean arrayLogs = evidence.isArray() && evidence.spec().script() == null;
+
     return new Facts(
         placement.cluster(),
         placement.user(),
@@ -78,10 +78,8 @@ record Facts(
             text(started.time("time")),
             stored.startTime(),
             text(placed == null ? null : placed.start())),
-        verdict.phase().isFinal() ? text(end(evidence, now)) : null,
-        arrayLogs
-            ? placement.directory().logs()
-            : first(started.text("output"), stored.outputPath()),
+        verdict.phase().isFinal() && attempt != null ? text(attempt.ended().time("time")) : null,
+        first(outputPath(evidence, placement.directory()), stored.outputPath()),
         attempt == null ? stored.coordinator() : attempt.coordinator(),
         verdict.phase() == Phase.Succeeded ? null : failure(evidence),
         evidence.isArray() && jobId != null ? elements(evidence, verdict) : stored.array());
@@ -114,6 +112,16 @@ record Facts(
         : "PENDING";
   }
 
+  /** An array has a file for each element, so its output is their folder. */
+  private static @Nullable String outputPath(Evidence evidence, JobDirectory directory) {
+    JobRecord.Attempt attempt = evidence.record().attempt();
+    String file = attempt == null ? null : attempt.started().text("output");
+    if (file == null || !evidence.isArray()) {
+      return file;
+    }
+    return evidence.spec().script() == null ? directory.logs() : file.replaceFirst("/[^/]*$", "");
+  }
+
   private static @Nullable String expectedStart(Evidence evidence, Verdict verdict) {
     QueueEntry row = evidence.row();
     if (verdict.phase() != Phase.Queued) {
@@ -122,15 +130,6 @@ record Facts(
     return row == null
         ? evidence.stored().expectedStartTime()
         : text(row.waiting() ? row.start() : null);
-  }
-
-  /** The time to live counts from this, so a cluster's clock that is far off is not believed. */
-  private static Instant end(Evidence evidence, Instant now) {
-    JobRecord.Attempt attempt = evidence.attempt();
-    Instant recorded = attempt == null ? null : attempt.ended().time("time");
-    return recorded != null && attempt != null && attempt.conclusive() && recorded.isBefore(now)
-        ? recorded
-        : now;
   }
 
   private static SlurmJobStatus.@Nullable Failure failure(Evidence evidence) {

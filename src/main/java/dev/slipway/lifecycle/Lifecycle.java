@@ -148,11 +148,21 @@ public final class Lifecycle {
 
   private static Step finished(SlurmJob job, Instant now) {
     Integer ttl = job.getSpec().ttlSecondsAfterFinished();
-    String completed = job.status().completionTime();
-    if (ttl == null || completed == null) {
+    if (ttl == null) {
       return Step.WAIT;
     }
-    Duration left = Duration.between(now, Instant.parse(completed).plusSeconds(ttl));
+    // By our own clock: completionTime is by the cluster's.
+    Instant shown =
+        job.status().conditions().stream()
+            .filter(
+                condition ->
+                    condition
+                        .getType()
+                        .equals(job.status().phase() == Phase.Failed ? "Failed" : "Complete"))
+            .findFirst()
+            .map(condition -> Instant.parse(condition.getLastTransitionTime()))
+            .orElse(now);
+    Duration left = Duration.between(now, shown.plusSeconds(ttl));
     return left.isNegative() || left.isZero()
         ? Step.act(new Action.Expire())
         : new Step(null, null, left);
@@ -165,7 +175,8 @@ public final class Lifecycle {
     }
     Step release = Step.act(new Action.Release());
     Step discard = seen.did(Order.Discard.class) ? release : Step.tell(new Order.Discard());
-    if (job.status().finished() || (job.status().directory() == null && !RunId.inherited(job))) {
+    if (job.status().finished()
+        || (job.status().directory() == null && evidence == null && !RunId.inherited(job))) {
       // Slurm has nothing of this job, so a cluster that is out of reach need not be waited for.
       boolean outOfReach =
           seen.obstacle() != null && (seen.placement() == null || seen.obstacle().unreachable());

@@ -100,7 +100,10 @@ final class Outcome {
     if (tally.failed().isEmpty()) {
       return new Verdict(Phase.Succeeded, "Completed", summary, 0);
     }
-    JobRecord.Attempt first = evidence.record().attempt();
+    JobRecord.Attempt first =
+        evidence.record().results().values().stream().anyMatch(code -> code != 0)
+            ? evidence.record().attempt()
+            : null;
     QueueEntry row = evidence.row();
     String reason =
         first != null

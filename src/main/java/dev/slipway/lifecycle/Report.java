@@ -39,7 +39,7 @@ final class Report {
     Facts facts =
         evidence == null || stored.finished()
             ? Facts.stored(stored)
-            : Facts.of(evidence, verdict, requireNonNull(seen.placement()), now);
+            : Facts.of(evidence, verdict, requireNonNull(seen.placement()));
     String message =
         verdict.message().length() > LONGEST_MESSAGE
             ? verdict.message().substring(0, LONGEST_MESSAGE) + "..."

@@ -29,10 +29,7 @@ import org.jspecify.annotations.Nullable;
  * changes. The finalizer and every write are the pass's own: the SDK's would come before {@code
  * managedBy} is read, and are not locked.
  */
-@ControllerConfiguration(
-    name = SlurmJobReconciler.NAME,
-    generationAwareEventProcessing = false,
-    triggerReconcilerOnAllEvents = true)
+@ControllerConfiguration(name = SlurmJobReconciler.NAME, generationAwareEventProcessing = false)
 public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.World {
   static final String NAME = "slurmjobs";
 

@@ -19,7 +19,11 @@ look() {
   if [[ -e $own/indices ]]; then
     say_file indices "$own/indices"
     say results "$(ls -U "$own/results" 2>/dev/null)"
-    [[ -s $own/first-failure ]] && read -r attempt <"$own/first-failure"
+    if [[ -s $own/first-failure ]]; then
+      read -r attempt <"$own/first-failure"
+    else
+      attempt=$(find "$own/attempts" -mindepth 1 -printf %f -quit 2>/dev/null)
+    fi
   else
     for number in "$own"/attempts/job.*; do
       number=${number##*.}

@@ -55,5 +55,5 @@ sweep() {
   find . init -mindepth 1 -maxdepth 1 -name '*incoming.*' -mmin +60 -exec rm -rf {} +
   while IFS= read -r init; do
     printf '%s\0' jobs/*/.slipway/batch | xargs -0 grep -lsF "$init" | grep -q . || rm -rf "$init"
-  done < <(find init -mindepth 1 -maxdepth 1 ! -name "$3" ! -name '*incoming.*' -cmin "+$age")
+  done < <(find init -mindepth 1 -maxdepth 1 ! -name "$3" ! -name '*incoming.*' -mmin "+$age")
 }

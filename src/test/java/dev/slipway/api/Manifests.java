@@ -13,10 +13,14 @@ public final class Manifests {
   }
 
   public static SlurmJob job(String name, String spec) {
-    return FABRIC8.unmarshal("metadata: {namespace: lab, name: %s, uid: uid-of-%1$s, generation: 1}\nspec:\n%s".formatted(name, spec.indent(2)), SlurmJob.class);
+    return FABRIC8.unmarshal(
+        "metadata: {namespace: lab, name: %s, uid: uid-of-%1$s, generation: 1}\nspec:\n%s"
+            .formatted(name, spec.indent(2)),
+        SlurmJob.class);
   }
 
   public static SlurmCluster cluster(String name, String spec) {
-    return FABRIC8.unmarshal("metadata: {name: %s}\nspec:\n%s".formatted(name, spec.indent(2)), SlurmCluster.class);
+    return FABRIC8.unmarshal(
+        "metadata: {name: %s}\nspec:\n%s".formatted(name, spec.indent(2)), SlurmCluster.class);
   }
 }

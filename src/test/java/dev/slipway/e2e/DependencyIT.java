@@ -24,7 +24,8 @@ class DependencyIT {
     Job onSuccess = Job.run("on-success", after(first, "Succeeded"));
     Job onFailure = Job.run("on-failure", after(first, "Failed"));
     Job last = Job.run("last", after(onSuccess, "Succeeded"));
-    assertThat(onSuccess.waitsFor("WaitingForDependency").message()).contains(first.name(), "does not exist");
+    assertThat(onSuccess.waitsFor("WaitingForDependency").message())
+        .contains(first.name(), "does not exist");
 
     first.create("{command: ['false'], sbatchArgs: [--begin=now+3600]}");
 
@@ -44,7 +45,8 @@ class DependencyIT {
     Job later = Job.run("later", after(earlier, "Succeeded"));
     Job never = Job.run("never", after(earlier, "Failed"));
 
-    assertThat(Job.shell("sacct -nXPo SubmitLine -j " + later.succeeds().jobId())).doesNotContain("--dependency");
+    assertThat(Job.shell("sacct -nXPo SubmitLine -j " + later.succeeds().jobId()))
+        .doesNotContain("--dependency");
     assertThat(never.fails("DependencyFailed").jobId()).isNull();
   }
 

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** A SlurmJob in the sandbox, as its owner sees it. */
 record Job(String namespace, String name) {
-  static final Duration PATIENCE = Duration.ofSeconds(150);
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 150));
 
   /** A name that no other test or earlier run has. */
   static Job named(String stem) {
@@ -43,7 +43,13 @@ record Job(String namespace, String name) {
   }
 
   static <T> T until(String what, java.util.concurrent.Callable<T> read, Predicate<T> done) {
-    return await(what).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(300)).atMost(PATIENCE).ignoreException(KubernetesClientException.class).until(read, done);
+    return await(what)
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(300))
+        .atMost(PATIENCE)
+        .ignoreException(KubernetesClientException.class)
+        .until(read, done);
   }
 
   static String shell(String script) {
@@ -55,13 +61,20 @@ record Job(String namespace, String name) {
   }
 
   String manifest(String spec) {
-    return "apiVersion: slipway.dev/v1alpha1\nkind: SlurmJob\nmetadata: {namespace: %s, name: %s}\nspec:\n%s".formatted(namespace, name, spec.indent(2));
+    return "apiVersion: slipway.dev/v1alpha1\nkind: SlurmJob\nmetadata: {namespace: %s, name: %s}\nspec:\n%s"
+        .formatted(namespace, name, spec.indent(2));
   }
 
   /** Sends the manifest as it is written, and not as our own classes would write it. */
   Job create(String spec) {
     try {
-      Sandbox.client().raw("/apis/slipway.dev/v1alpha1/namespaces/" + namespace + "/slurmjobs?fieldValidation=Strict", "POST", new YAMLMapper().readTree(manifest(spec)).toString());
+      Sandbox.client()
+          .raw(
+              "/apis/slipway.dev/v1alpha1/namespaces/"
+                  + namespace
+                  + "/slurmjobs?fieldValidation=Strict",
+              "POST",
+              new YAMLMapper().readTree(manifest(spec)).toString());
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -102,7 +115,10 @@ record Job(String namespace, String name) {
   /** Waits until the tasks have printed a text so many times in all. */
   String prints(String text, int times) {
     String directory = reaches(status -> status.directory() != null).directory();
-    return until(name + " prints " + text, () -> logs(directory), logs -> logs.split(Pattern.quote(text), -1).length > times);
+    return until(
+        name + " prints " + text,
+        () -> logs(directory),
+        logs -> logs.split(Pattern.quote(text), -1).length > times);
   }
 
   /** Every task's output, in the order of the files' names. */
@@ -111,7 +127,12 @@ record Job(String namespace, String name) {
   }
 
   static String logs(String directory) {
-    return Sandbox.login("bash", "-c", "find \"$0/logs\" -name 'rank-*' -print0 | sort -z | xargs -0r cat", directory).stdout();
+    return Sandbox.login(
+            "bash",
+            "-c",
+            "find \"$0/logs\" -name 'rank-*' -print0 | sort -z | xargs -0r cat",
+            directory)
+        .stdout();
   }
 
   String output() {
@@ -120,14 +141,26 @@ record Job(String namespace, String name) {
 
   /** What scontrol shows. */
   String inSlurm() {
-    return Sandbox.login("scontrol", "show", "job", reaches(status -> status.jobId() != null).jobId()).ok();
+    return Sandbox.login(
+            "scontrol", "show", "job", reaches(status -> status.jobId() != null).jobId())
+        .ok();
   }
 
   /** Each as "reason: message", once there is one with this reason. */
   List<String> events(String reason) {
-    return until(name + " has the event " + reason,
-        () -> Sandbox.client().v1().events().inNamespace(namespace).withField("involvedObject.uid", resource().require().getMetadata().getUid()).list().getItems().stream()
-            .map((Event event) -> event.getReason() + ": " + event.getMessage()).toList(),
+    return until(
+        name + " has the event " + reason,
+        () ->
+            Sandbox.client()
+                .v1()
+                .events()
+                .inNamespace(namespace)
+                .withField("involvedObject.uid", resource().require().getMetadata().getUid())
+                .list()
+                .getItems()
+                .stream()
+                .map((Event event) -> event.getReason() + ": " + event.getMessage())
+                .toList(),
         events -> events.stream().anyMatch(event -> event.startsWith(reason + ":")));
   }
 

@@ -28,17 +28,30 @@ class JobIT {
     assertThat(status.slurmState()).isEqualTo("COMPLETED");
     assertThat(job.output()).endsWith(status.nodeList());
     assertThat(status.coordinator()).matches(".+:[0-9]+");
-    assertThat(List.of(status.submitTime(), status.startTime(), status.completionTime())).isSorted();
-    assertThat(status.conditions()).filteredOn(c -> c.getStatus().equals("True")).extracting(Condition::getType).containsExactly("Submitted", "Complete");
-    assertThat(job.events("Succeeded")).anyMatch(event -> event.startsWith("Submitted: ") && event.contains(status.jobId()));
+    assertThat(List.of(status.submitTime(), status.startTime(), status.completionTime()))
+        .isSorted();
+    assertThat(status.conditions())
+        .filteredOn(c -> c.getStatus().equals("True"))
+        .extracting(Condition::getType)
+        .containsExactly("Submitted", "Complete");
+    assertThat(job.events("Succeeded"))
+        .anyMatch(event -> event.startsWith("Submitted: ") && event.contains(status.jobId()));
     assertThat(Sandbox.kubectl("get", "sj", job.name()).ok())
-        .containsPattern("NAME +PHASE +JOB ID +REASON +NODES +AGE\n" + job.name() + " +Succeeded +" + status.jobId() + " +Completed +node");
+        .containsPattern(
+            "NAME +PHASE +JOB ID +REASON +NODES +AGE\n"
+                + job.name()
+                + " +Succeeded +"
+                + status.jobId()
+                + " +Completed +node");
     assertThat(job.inSlurm()).contains("JobName=" + job.name(), "Partition=main");
   }
 
   @Test
   void eachFieldReachesSlurm() {
-    Job job = Job.run("fields", """
+    Job job =
+        Job.run(
+            "fields",
+            """
         command: [printenv, SLURM_CPUS_PER_TASK, SLURM_MPI_TYPE]
         nodes: 2
         tasks: 4
@@ -55,13 +68,26 @@ class JobIT {
 
     job.succeeds();
 
-    assertThat(job.inSlurm()).contains("NumNodes=2", "NumTasks=4", "CPUs/Task=2", "NtasksPerN:B:S:C=2:", "MinMemoryNode=1G", "TimeLimit=01:40:00", "ExcNodeList=node[1-2]", "Comment=a b", "TresPerNode=gres:gpu:1");
+    assertThat(job.inSlurm())
+        .contains(
+            "NumNodes=2",
+            "NumTasks=4",
+            "CPUs/Task=2",
+            "NtasksPerN:B:S:C=2:",
+            "MinMemoryNode=1G",
+            "TimeLimit=01:40:00",
+            "ExcNodeList=node[1-2]",
+            "Comment=a b",
+            "TresPerNode=gres:gpu:1");
     assertThat(job.output()).endsWith("2\npmi2");
   }
 
   @Test
   void zeroIsAValue() {
-    Job job = Job.run("zero", "{command: ['true'], gpusPerNode: 0, memoryPerNode: 0, sbatchArgs: [--begin=now+3600]}");
+    Job job =
+        Job.run(
+            "zero",
+            "{command: ['true'], gpusPerNode: 0, memoryPerNode: 0, sbatchArgs: [--begin=now+3600]}");
 
     assertThat(job.inSlurm()).contains("MinMemoryNode=0");
     job.delete();
@@ -70,7 +96,8 @@ class JobIT {
   @ParameterizedTest
   @CsvSource({"exit 42, 42", "kill -SEGV $$$$, 139", "kill -KILL $$$$, 137"})
   void theWorkloadsExitCodeArrivesUnchanged(String ending, int code) {
-    assertThat(Job.run("exit", "command: [sh, -c, '" + ending + "']").fails("Error").exitCode()).isEqualTo(code);
+    assertThat(Job.run("exit", "command: [sh, -c, '" + ending + "']").fails("Error").exitCode())
+        .isEqualTo(code);
   }
 
   @ParameterizedTest
@@ -78,10 +105,22 @@ class JobIT {
   void textArrivesAsTyped(boolean inImage) throws JsonProcessingException {
     String text = "it's \"quoted\" `id` $HOME ${HOME} %j \\n\r\n#SBATCH --nope\n* ; & naïve 日本語 🚀";
     String directory = Job.shell("mktemp -d \"$HOME/a b'c\\\"%j é-XXXX\"");
-    Map<String, Object> spec = new HashMap<>(Map.of(
-        "command", List.of("sh", "-c", "printf '<%s>' \"$@\" \"$TEXT\" \"$PWD\"", "sh", text, "", "$(TEXT)", "$$(TEXT)", "$(UNSET)"),
-        "env", List.of(Map.of("name", "TEXT", "value", text + " $$")),
-        "workingDir", "~/" + Path.of(directory).getFileName()));
+    Map<String, Object> spec =
+        new HashMap<>(
+            Map.of(
+                "command",
+                    List.of(
+                        "sh",
+                        "-c",
+                        "printf '<%s>' \"$@\" \"$TEXT\" \"$PWD\"",
+                        "sh",
+                        text,
+                        "",
+                        "$(TEXT)",
+                        "$$(TEXT)",
+                        "$(UNSET)"),
+                "env", List.of(Map.of("name", "TEXT", "value", text + " $$")),
+                "workingDir", "~/" + Path.of(directory).getFileName()));
     if (inImage) {
       spec.put("image", Sandbox.image());
     }
@@ -89,18 +128,32 @@ class JobIT {
 
     job.succeeds();
 
-    assertThat(job.output()).endsWith("<" + text + "><><" + text + " $$><$(TEXT)><$(UNSET)><" + text + " $$><" + directory + ">");
+    assertThat(job.output())
+        .endsWith(
+            "<"
+                + text
+                + "><><"
+                + text
+                + " $$><$(TEXT)><$(UNSET)><"
+                + text
+                + " $$><"
+                + directory
+                + ">");
   }
 
   @Test
   void mountsAppearInTheImageAndMayBeTheWorkingDirectory() {
     String data = Job.shell("d=$(mktemp -d ~/data-XXXX); echo sample >$d/input; echo $d");
-    Job job = Job.run("mounts", """
+    Job job =
+        Job.run(
+            "mounts",
+            """
         image: %s
         mounts: [{path: %s, mountPath: /mnt/data, readOnly: true}]
         workingDir: /mnt/data
         command: [sh, -c, "cat input; touch output 2>/dev/null || echo read-only"]
-        """.formatted(Sandbox.image(), data));
+        """
+                .formatted(Sandbox.image(), data));
 
     job.succeeds();
 
@@ -109,15 +162,21 @@ class JobIT {
 
   @Test
   void whatSlurmRefusesIsRejectedInItsOwnWords() {
-    SlurmJobStatus status = Job.run("refused", "{command: [hostname], partition: nowhere}").fails("Rejected");
+    SlurmJobStatus status =
+        Job.run("refused", "{command: [hostname], partition: nowhere}").fails("Rejected");
 
     assertThat(status.message()).contains("invalid partition specified: nowhere");
     assertThat(status.jobId()).isNull();
-    assertThat(Job.shell("ls " + status.directory() + "/.slipway")).contains("submit.1").doesNotContain("submit.2");
+    assertThat(Job.shell("ls " + status.directory() + "/.slipway"))
+        .contains("submit.1")
+        .doesNotContain("submit.2");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       {command: [no-such-program]}                                                   | 127 | no-such-program
       {command: [hostname], image: /no/such/image.sif}                               | 125 | /no/such/image.sif
       {command: [hostname], workingDir: /no/such/directory}                          | 125 | /no/such/directory
@@ -127,7 +186,8 @@ class JobIT {
       {command: [hostname], setup: no-such-module load}                              | 127 | setup
       """)
   void whatIsMissingIsNamed(String spec, int code, String named) {
-    SlurmJobStatus status = Job.run("missing", spec.replace("IMAGE", Sandbox.image())).fails("Error");
+    SlurmJobStatus status =
+        Job.run("missing", spec.replace("IMAGE", Sandbox.image())).fails("Error");
 
     assertThat(status.message()).contains(named);
     assertThat(status.exitCode()).isEqualTo(code);
@@ -135,12 +195,19 @@ class JobIT {
 
   @Test
   void anOptionThatWouldBreakTrackingIsInvalid() {
-    assertThat(Job.run("invalid", "{command: [hostname], sbatchArgs: [--wra=ls]}").fails("Invalid").message()).contains("spec.sbatchArgs", "--wrap");
+    assertThat(
+            Job.run("invalid", "{command: [hostname], sbatchArgs: [--wra=ls]}")
+                .fails("Invalid")
+                .message())
+        .contains("spec.sbatchArgs", "--wrap");
   }
 
   @Test
   void theFirstRankToFailIsNamedAndEndsTheRest() {
-    Job job = Job.run("rank", """
+    Job job =
+        Job.run(
+            "rank",
+            """
         nodes: 2
         tasksPerNode: 2
         command: [sh, -c, 'if [ $RANK = 2 ]; then sleep 1; echo out of coffee; exit 3; fi; sleep 600']
@@ -150,13 +217,17 @@ class JobIT {
 
     assertThat(status.exitCode()).isEqualTo(3);
     assertThat(status.failure().rank()).isEqualTo(2);
-    assertThat(status.failure().node()).isEqualTo(Job.shell("scontrol show hostnames '" + status.nodeList() + "' | tail -1"));
+    assertThat(status.failure().node())
+        .isEqualTo(Job.shell("scontrol show hostnames '" + status.nodeList() + "' | tail -1"));
     assertThat(status.failure().logTail()).endsWith("out of coffee");
   }
 
   @Test
   void aJobThatReachesItsTimeLimitFailsEvenIfItExitsCleanly() {
-    Job job = Job.run("limit", "{timeLimit: 5, command: [sh, -c, 'trap \"exit 0\" TERM; echo ready; sleep 600 & wait']}");
+    Job job =
+        Job.run(
+            "limit",
+            "{timeLimit: 5, command: [sh, -c, 'trap \"exit 0\" TERM; echo ready; sleep 600 & wait']}");
     job.prints("ready", 1);
 
     Job.shell("scontrol update EndTime=now+1 JobId=" + job.status().jobId());
@@ -176,7 +247,8 @@ class JobIT {
 
   @Test
   void deleteCancelsTheJobAndKeepsItsFilesAndTheNameCanBeUsedAgain() {
-    String spec = "{terminationGraceSeconds: 2, command: [sh, -c, 'trap \"\" TERM; echo kept >result; echo ready; sleep 600']}";
+    String spec =
+        "{terminationGraceSeconds: 2, command: [sh, -c, 'trap \"\" TERM; echo kept >result; echo ready; sleep 600']}";
     Job job = Job.run("delete", spec);
     job.prints("ready", 1);
     SlurmJobStatus first = job.status();
@@ -184,7 +256,10 @@ class JobIT {
 
     job.delete();
 
-    Job.until("cancelled", () -> Job.shell("squeue -h -t all -o %T -j " + first.jobId()), "CANCELLED"::equals);
+    Job.until(
+        "cancelled",
+        () -> Job.shell("squeue -h -t all -o %T -j " + first.jobId()),
+        "CANCELLED"::equals);
     assertThat(Job.shell("cat " + first.directory() + "/result")).isEqualTo("kept");
     Sandbox.kubectlWithInput(saved, "create", "-f", "-").ok();
     SlurmJobStatus second = job.reaches(Phase.Running);

@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 /** Checkpoints and restarts. */
 class RestartIT {
   /** Counts its signals for two seconds after the first, and ends in its second attempt. */
-  static final String CHECKPOINTING = """
+  static final String CHECKPOINTING =
+      """
       nodes: 2
       image: %s
       command:
@@ -26,7 +27,11 @@ class RestartIT {
 
   @Test
   void aCleanExitAfterTheWarningContinuesAndEachTaskIsSignalledOnce() {
-    Job job = Job.run("warned", CHECKPOINTING.formatted(Sandbox.image()) + """
+    Job job =
+        Job.run(
+            "warned",
+            CHECKPOINTING.formatted(Sandbox.image())
+                + """
         timeLimit: 10
         checkpoint: {signal: USR2, beforeSeconds: 120}
         restart: {when: [TimeLimit]}
@@ -44,7 +49,10 @@ class RestartIT {
 
   @Test
   void theTimeLimitItselfRequeuesWhereThereIsNoCheckpointSignal() {
-    Job job = Job.run("limit", """
+    Job job =
+        Job.run(
+            "limit",
+            """
         timeLimit: 5
         restart: {when: [TimeLimit]}
         command: [sh, -c, 'test -e once && exit; touch once; echo ready; sleep 600']
@@ -58,19 +66,27 @@ class RestartIT {
 
   @Test
   void errorsAreRetriedUpToTheLimitAndEachAttemptElectsAfresh() {
-    Job job = Job.run("retry", "{restart: {when: [Error], limit: 1}, command: [sh, -c, 'echo port $MASTER_PORT; exit 7']}");
+    Job job =
+        Job.run(
+            "retry",
+            "{restart: {when: [Error], limit: 1}, command: [sh, -c, 'echo port $MASTER_PORT; exit 7']}");
 
     SlurmJobStatus status = job.fails("Error");
 
     assertThat(status.restarts()).isEqualTo(1);
     assertThat(status.exitCode()).isEqualTo(7);
     assertThat(status.message()).contains("restart.limit");
-    assertThat(job.logs().lines().filter(line -> line.startsWith("port"))).hasSize(2).doesNotHaveDuplicates();
+    assertThat(job.logs().lines().filter(line -> line.startsWith("port")))
+        .hasSize(2)
+        .doesNotHaveDuplicates();
   }
 
   @Test
   void aRequeueByHandIsAllowedWithoutARestartPolicy() {
-    Job job = Job.run("by-hand", "command: [sh, -c, 'test -e once && exit; touch once; echo ready; sleep 600']");
+    Job job =
+        Job.run(
+            "by-hand",
+            "command: [sh, -c, 'test -e once && exit; touch once; echo ready; sleep 600']");
     job.prints("ready", 1);
 
     Job.shell("scontrol requeue " + job.status().jobId());
@@ -82,7 +98,10 @@ class RestartIT {
 
   @Test
   void deleteSendsTheCheckpointSignalAndWaitsLongerThanSlurmWould() {
-    Job job = Job.run("graceful", """
+    Job job =
+        Job.run(
+            "graceful",
+            """
         checkpoint: {signal: USR1}
         terminationGraceSeconds: 60
         command: [sh, -c, 'trap "sleep 12; echo saved; exit" USR1; echo ready; while :; do sleep 0.1; done']

@@ -12,7 +12,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What the API server itself refuses. */
 class SchemaIT {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       {nodes: 1}                                                                  | exactly one of command, roles and script
       {command: [a], script: {inline: x}}                                         | exactly one of command, roles and script
       {command: []}                                                               | spec.command
@@ -37,22 +40,41 @@ class SchemaIT {
       {command: [a], gpus: 1}                                                     | spec.gpus
       """)
   void aManifestThatCannotBeRightIsRefusedWithItsFieldNamed(String spec, String named) {
-    assertThatThrownBy(() -> Job.run("wrong", spec)).isInstanceOf(KubernetesClientException.class).hasMessageContaining(named);
+    assertThatThrownBy(() -> Job.run("wrong", spec))
+        .isInstanceOf(KubernetesClientException.class)
+        .hasMessageContaining(named);
   }
 
   @Test
   void onlySuspendAndTheTimeToLiveMayChange() {
-    Job job = Job.run("immutable", "{command: [a], nodes: 1, timeLimit: 90, managedBy: example.org/other}");
+    Job job =
+        Job.run(
+            "immutable", "{command: [a], nodes: 1, timeLimit: 90, managedBy: example.org/other}");
 
     job.patch("{\"spec\": {\"suspend\": true, \"ttlSecondsAfterFinished\": 5}}");
 
-    Map.of("command", "[\"b\"]", "nodes", "null", "partition", "\"main\"", "timeLimit", "91", "managedBy", "null")
-        .forEach((field, value) -> assertThatThrownBy(() -> job.patch("{\"spec\": {\"%s\": %s}}".formatted(field, value))).hasMessageContaining(field + " is immutable"));
+    Map.of(
+            "command",
+            "[\"b\"]",
+            "nodes",
+            "null",
+            "partition",
+            "\"main\"",
+            "timeLimit",
+            "91",
+            "managedBy",
+            "null")
+        .forEach(
+            (field, value) ->
+                assertThatThrownBy(
+                        () -> job.patch("{\"spec\": {\"%s\": %s}}".formatted(field, value)))
+                    .hasMessageContaining(field + " is immutable"));
     job.delete();
   }
 
   @Test
   void kubectlExplainsTheFields() {
-    assertThat(Sandbox.kubectl("explain", "sj.spec.timeLimit").ok()).contains("A bare number is minutes");
+    assertThat(Sandbox.kubectl("explain", "sj.spec.timeLimit").ok())
+        .contains("A bare number is minutes");
   }
 }

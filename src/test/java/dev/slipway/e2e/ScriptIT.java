@@ -17,12 +17,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Existing batch scripts behave as if their owner had typed sbatch. */
 class ScriptIT {
   /** What may differ between two runs of one script. Only the command's path is Slipway's doing. */
-  private static final Pattern INCIDENTAL = Pattern.compile(
-      "(JobId|ArrayJobId|HetJobId|HetJobIdSet|Priority|\\w+Time|LastSchedEval|Scheduler|AllocNode:Sid|NodeList|BatchHost|Command)=.*");
+  private static final Pattern INCIDENTAL =
+      Pattern.compile(
+          "(JobId|ArrayJobId|HetJobId|HetJobIdSet|Priority|\\w+Time|LastSchedEval|Scheduler|AllocNode:Sid|NodeList|BatchHost|Command)=.*");
 
   static Stream<Arguments> scripts() {
     return Stream.of(
-        arguments("plain.sh", """
+        arguments(
+            "plain.sh",
+            """
             #!/bin/bash
             #SBATCH -N2 --ntasks-per-node 2   # two by two
             #SBATCH --time=12:30 --mem=100m
@@ -30,25 +33,33 @@ class ScriptIT {
             echo "$SLURM_JOB_NAME in ${PWD##*/} from ${SLURM_SUBMIT_DIR##*/}: $# <$1> <$2> ${SCRATCH} $(umask) $(ulimit -n)"
             srun printenv SLURM_NTASKS
             """),
-        arguments("other-interpreter.pl", """
+        arguments(
+            "other-interpreter.pl",
+            """
             #!/usr/bin/perl -w
             #SBATCH -J pearl
             #SBATCH --output=out.txt --error=err.txt --no-requeue --export=NONE
             print "$ENV{SLURM_JOB_NAME} @ARGV\\n"; warn "to stderr\\n";
             """),
-        arguments("array.sh", """
+        arguments(
+            "array.sh",
+            """
             #!/bin/sh
             #SBATCH --array=1-5:4%1 -o out.%a.txt
             echo "element $SLURM_ARRAY_TASK_ID of $SLURM_ARRAY_TASK_COUNT"
             """),
-        arguments("heterogeneous.sh", """
+        arguments(
+            "heterogeneous.sh",
+            """
             #!/bin/bash
             #SBATCH -J duet -n1 -c2 -o out.txt
             #SBATCH hetjob
             #SBATCH -n2 --mem-per-cpu=10m
             srun printenv SLURM_NTASKS : printenv SLURM_NTASKS
             """),
-        arguments("signal.sh", """
+        arguments(
+            "signal.sh",
+            """
             #!/bin/bash
             #SBATCH -o out.txt --signal=B:USR1@60 -t 60
             trap 'echo caught; kill $!; exit 0' USR1
@@ -63,21 +74,42 @@ class ScriptIT {
   @MethodSource("scripts")
   void aScriptGivesTheSameJobAndOutputBothWays(String name, String script) {
     String directory = Job.shell("mktemp -d ~/both-XXXX");
-    Sandbox.loginWithInput("usera", script, "bash", "-c", "cd $0; mkdir -p {typed,applied}/run; tee {typed,applied}/run/$1", directory, name).ok();
+    Sandbox.loginWithInput(
+            "usera",
+            script,
+            "bash",
+            "-c",
+            "cd $0; mkdir -p {typed,applied}/run; tee {typed,applied}/run/$1",
+            directory,
+            name)
+        .ok();
 
-    String typed = Job.shell("cd %s/typed/run; bash -lc \"sbatch --parsable %s 'a b' c\"".formatted(directory, name));
-    Job job = Job.run("script", "{workingDir: %s/applied/run, script: {path: %s, args: [a b, c]}}".formatted(directory, name));
+    String typed =
+        Job.shell(
+            "cd %s/typed/run; bash -lc \"sbatch --parsable %s 'a b' c\""
+                .formatted(directory, name));
+    Job job =
+        Job.run(
+            "script",
+            "{workingDir: %s/applied/run, script: {path: %s, args: [a b, c]}}"
+                .formatted(directory, name));
 
     String applied = job.succeeds().jobId();
-    Job.until("both have ended", () -> Job.shell("squeue -h -j " + typed + "," + applied), String::isEmpty);
+    Job.until(
+        "both have ended",
+        () -> Job.shell("squeue -h -j " + typed + "," + applied),
+        String::isEmpty);
     assertThat(shown(applied, "applied")).isEqualTo(shown(typed, "typed"));
     String outputs = "cd " + directory + "/%s/run; tail -v -n 99 *.txt";
-    assertThat(Job.shell(outputs.formatted("applied"))).isEqualTo(Job.shell(outputs.formatted("typed"))).hasSizeGreaterThan(18);
+    assertThat(Job.shell(outputs.formatted("applied")))
+        .isEqualTo(Job.shell(outputs.formatted("typed")))
+        .hasSizeGreaterThan(18);
     assertThat(job.status().outputPath()).startsWith(directory + "/applied/run");
   }
 
   private static List<String> shown(String jobId, String way) {
-    return Arrays.stream(Job.shell("scontrol show job " + jobId).replaceAll("Command=.*", "").split("\\s+"))
+    return Arrays.stream(
+            Job.shell("scontrol show job " + jobId).replaceAll("Command=.*", "").split("\\s+"))
         .filter(word -> !INCIDENTAL.matcher(word).matches())
         .map(word -> word.replace("/" + way + "/", "/").replaceAll("slurm-[0-9]+", "slurm-ID"))
         .sorted()
@@ -98,26 +130,52 @@ class ScriptIT {
   @Test
   void aWindowsScriptFromAConfigMapIsMendedWithWarningsAndRecordsItsFailure() {
     Job job = Job.named("windows");
-    Sandbox.client().resource(new ConfigMapBuilder().withNewMetadata().withNamespace("default").withName(job.name()).endMetadata()
-        .addToData("run.sh", "\uFEFF#!/bin/bash\r\necho \"$SLURM_JOB_NAME $COLOUR\"\r\n#SBATCH --nodes=4\r\nexit 9\r\n").build()).create();
+    Sandbox.client()
+        .resource(
+            new ConfigMapBuilder()
+                .withNewMetadata()
+                .withNamespace("default")
+                .withName(job.name())
+                .endMetadata()
+                .addToData(
+                    "run.sh",
+                    "\uFEFF#!/bin/bash\r\necho \"$SLURM_JOB_NAME $COLOUR\"\r\n#SBATCH --nodes=4\r\nexit 9\r\n")
+                .build())
+        .create();
 
-    SlurmJobStatus status = job.create("{env: [{name: COLOUR, value: red}], script: {configMapKeyRef: {name: " + job.name() + ", key: run.sh}}}").fails("Error");
+    SlurmJobStatus status =
+        job.create(
+                "{env: [{name: COLOUR, value: red}], script: {configMapKeyRef: {name: "
+                    + job.name()
+                    + ", key: run.sh}}}")
+            .fails("Error");
 
     assertThat(status.exitCode()).isEqualTo(9);
     assertThat(status.failure().logTail()).isEqualTo("run.sh red");
-    assertThat(String.join("\n", job.events("Error"))).contains("byte-order mark", "CRLF", "ScriptWarning: line 3");
+    assertThat(String.join("\n", job.events("Error")))
+        .contains("byte-order mark", "CRLF", "ScriptWarning: line 3");
   }
 
   @Test
   void aScriptThatRequeuesItselfIsFollowed() {
-    Job job = Job.run("requeues", "script: {inline: \"#!/bin/sh\\ntest -e once && exit 0\\ntouch once; scontrol requeue $SLURM_JOB_ID\"}");
+    Job job =
+        Job.run(
+            "requeues",
+            "script: {inline: \"#!/bin/sh\\ntest -e once && exit 0\\ntouch once; scontrol requeue $SLURM_JOB_ID\"}");
 
     assertThat(job.succeeds().restarts()).isEqualTo(1);
   }
 
   @Test
   void aMissingScriptOrDirectoryIsNamed() {
-    assertThat(Job.run("no-script", "script: {path: ~/no-such.sh}").fails("Invalid").message()).contains("/usera/no-such.sh");
-    assertThat(Job.run("no-directory", "{workingDir: /no/such, script: {inline: \"#!/bin/sh\\ntrue\"}}").fails("Rejected").message()).contains("/no/such");
+    assertThat(Job.run("no-script", "script: {path: ~/no-such.sh}").fails("Invalid").message())
+        .contains("/usera/no-such.sh");
+    assertThat(
+            Job.run(
+                    "no-directory",
+                    "{workingDir: /no/such, script: {inline: \"#!/bin/sh\\ntrue\"}}")
+                .fails("Rejected")
+                .message())
+        .contains("/no/such");
   }
 }

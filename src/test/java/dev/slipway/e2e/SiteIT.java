@@ -21,25 +21,46 @@ class SiteIT {
     assertThat(Job.shell("sbatch --version")).endsWith(" " + status.slurmVersion());
     assertThat(status.profile()).isEqualTo("default");
     assertThat(status.runtime()).isEqualTo("Apptainer");
-    assertThat(status.logins()).extracting(SlurmClusterStatus.LoginHealth::user).containsExactly("usera", "userb");
+    assertThat(status.logins())
+        .extracting(SlurmClusterStatus.LoginHealth::user)
+        .containsExactly("usera", "userb");
   }
 
   @Test
   void aSitesRulesApplyToFieldsAndHeadersAndEachChangeIsTold() {
-    try (Cluster cluster = Cluster.with("rules", """
+    try (Cluster cluster =
+        Cluster.with(
+            "rules",
+            """
         profile: aws
         defaults: {timeLimit: 20m, cpusPerTask: 2}
         overrides: {partition: main}
         drop: [qos]
         exclude: node1
         """)) {
-      Job command = cluster.run("command", "{command: ['true'], partition: nowhere, constraint: fast, qos: gold, exclude: node2, setup: exit 1}");
-      Job script = cluster.run("script", "script: {inline: \"#!/bin/sh\\n#SBATCH -t 7 -p nowhere -C fast --qos gold -x node2\\ntrue\"}");
+      Job command =
+          cluster.run(
+              "command",
+              "{command: ['true'], partition: nowhere, constraint: fast, qos: gold, exclude: node2, setup: exit 1}");
+      Job script =
+          cluster.run(
+              "script",
+              "script: {inline: \"#!/bin/sh\\n#SBATCH -t 7 -p nowhere -C fast --qos gold -x node2\\ntrue\"}");
 
       for (Job job : List.of(command, script)) {
         job.succeeds();
-        assertThat(job.inSlurm()).contains("Partition=main", "ExcNodeList=node[1-2]", "CPUs/Task=2", "Features=(null)", job.equals(script) ? "TimeLimit=00:07:00" : "TimeLimit=00:20:00");
-        assertThat(job.events("Succeeded").stream().filter(event -> event.startsWith("SiteAdjusted")).collect(joining())).contains("partition", "constraint", "qos", "exclude");
+        assertThat(job.inSlurm())
+            .contains(
+                "Partition=main",
+                "ExcNodeList=node[1-2]",
+                "CPUs/Task=2",
+                "Features=(null)",
+                job.equals(script) ? "TimeLimit=00:07:00" : "TimeLimit=00:20:00");
+        assertThat(
+                job.events("Succeeded").stream()
+                    .filter(event -> event.startsWith("SiteAdjusted"))
+                    .collect(joining()))
+            .contains("partition", "constraint", "qos", "exclude");
       }
       assertThat(cluster.shows("Connected").profile()).isEqualTo("aws");
     }
@@ -49,8 +70,12 @@ class SiteIT {
   void eachNamespaceRunsAsItsOwnAccountAndCannotReachAnothers() {
     Job ours = Job.run("usera", "command: [id, -un]");
     String directory = ours.succeeds().directory();
-    Job theirs = Job.named("userb").in("team-b").create("command: [sh, -c, 'id -un; ls " + directory + "']");
-    Job borrower = Job.named("borrower").in("team-b").create("script: {path: " + directory + "/.slipway/batch}");
+    Job theirs =
+        Job.named("userb").in("team-b").create("command: [sh, -c, 'id -un; ls " + directory + "']");
+    Job borrower =
+        Job.named("borrower")
+            .in("team-b")
+            .create("script: {path: " + directory + "/.slipway/batch}");
 
     assertThat(ours.output()).endsWith("usera");
     assertThat(theirs.fails("Error").failure().logTail()).contains("userb", "Permission denied");
@@ -61,7 +86,14 @@ class SiteIT {
   void aNamespaceWithNoAccessSubmitsNothingAndDeletingOneCancelsItsJobs() {
     try (Cluster cluster = Cluster.with("access", "{}")) {
       Job job = Job.named("outsider").in(cluster.name() + "-guest");
-      Sandbox.client().resource(new NamespaceBuilder().withNewMetadata().withName(job.namespace()).endMetadata().build()).create();
+      Sandbox.client()
+          .resource(
+              new NamespaceBuilder()
+                  .withNewMetadata()
+                  .withName(job.namespace())
+                  .endMetadata()
+                  .build())
+          .create();
       assertThat(job.create(HELD).waitsFor("NoAccess").directory()).isNull();
 
       Sandbox.kubectl("label", "namespace", job.namespace(), "team=" + cluster.name()).ok();
@@ -75,7 +107,8 @@ class SiteIT {
 
   @Test
   void aDeadClusterSaysSoAndSlowsNoOther() {
-    try (Cluster dead = Cluster.with("dead", "ssh: {hosts: ['login:1'], knownHosts: KNOWN_HOSTS}")) {
+    try (Cluster dead =
+        Cluster.with("dead", "ssh: {hosts: ['login:1'], knownHosts: KNOWN_HOSTS}")) {
       Job stuck = dead.run("stuck", "command: [hostname]");
 
       assertThat(stuck.waitsFor("Unreachable").phase()).isEqualTo(Phase.Pending);
@@ -86,8 +119,12 @@ class SiteIT {
 
   @Test
   void theLocalTransportRunsAsTheOperatorsOwnAccount() {
-    try (Cluster cluster = Cluster.with("local", "{ssh: null, local: {}, access: [{namespaces: [NAMESPACE]}]}")) {
-      SlurmJobStatus status = cluster.run("local", "command: [sh, -c, 'id -un; printenv KUBECONFIG; exit 4']").fails("Error");
+    try (Cluster cluster =
+        Cluster.with("local", "{ssh: null, local: {}, access: [{namespaces: [NAMESPACE]}]}")) {
+      SlurmJobStatus status =
+          cluster
+              .run("local", "command: [sh, -c, 'id -un; printenv KUBECONFIG; exit 4']")
+              .fails("Error");
 
       assertThat(status.user()).isEqualTo("slipway");
       assertThat(status.failure().logTail()).endsWith("\nslipway");
@@ -96,7 +133,8 @@ class SiteIT {
 
   @Test
   void theLimitsHoldForALogin() {
-    try (Cluster cluster = Cluster.with("limits", "limits: {pollSeconds: 2, maxActiveJobs: 1, submitsPerMinute: 2}")) {
+    try (Cluster cluster =
+        Cluster.with("limits", "limits: {pollSeconds: 2, maxActiveJobs: 1, submitsPerMinute: 2}")) {
       Job first = cluster.run("first", HELD);
       first.reaches(Phase.Queued);
       Job second = cluster.run("second", HELD);
@@ -106,15 +144,22 @@ class SiteIT {
       second.reaches(Phase.Queued);
       second.delete();
 
-      assertThat(cluster.run("third", HELD).waitsFor("Throttled").message()).contains("submitsPerMinute");
+      assertThat(cluster.run("third", HELD).waitsFor("Throttled").message())
+          .contains("submitsPerMinute");
     }
   }
 
   @Test
   void aRuleThatCannotBeReadIsTheClustersFaultAndFailsNoJob() {
     try (Cluster cluster = Cluster.with("typo", "profile: amazon")) {
-      assertThat(cluster.shows("ClusterMisconfigured").conditions().get(0).getMessage()).contains("amazon");
-      assertThat(cluster.run("patient", "command: [hostname]").waitsFor("ClusterMisconfigured").phase()).isEqualTo(Phase.Pending);
+      assertThat(cluster.shows("ClusterMisconfigured").conditions().get(0).getMessage())
+          .contains("amazon");
+      assertThat(
+              cluster
+                  .run("patient", "command: [hostname]")
+                  .waitsFor("ClusterMisconfigured")
+                  .phase())
+          .isEqualTo(Phase.Pending);
     }
   }
 }

@@ -40,13 +40,18 @@ class SuspendIT {
     job.waitsFor("BeginTime");
     Job.shell("scontrol hold " + queued.jobId());
     assertThat(job.waitsFor("JobHeldUser").phase()).isEqualTo(Phase.Queued);
-    Job.shell("scontrol update StartTime=now JobId=" + queued.jobId() + "; scontrol release " + queued.jobId());
+    Job.shell(
+        "scontrol update StartTime=now JobId="
+            + queued.jobId()
+            + "; scontrol release "
+            + queued.jobId());
     job.succeeds();
   }
 
   @Test
   void aRunningJobIsCheckpointedFreesItsNodesAndContinues() {
-    Job job = Job.run("running", RestartIT.CHECKPOINTING.formatted(Sandbox.image()) + "checkpoint: {}");
+    Job job =
+        Job.run("running", RestartIT.CHECKPOINTING.formatted(Sandbox.image()) + "checkpoint: {}");
     job.prints("ready", 2);
 
     job.suspend(true);
@@ -61,11 +66,17 @@ class SuspendIT {
 
   @Test
   void aRunningArrayAndAScriptAreSuspendedToo() {
-    String once = "test -e once$SLURM_ARRAY_TASK_ID && exit; touch once$SLURM_ARRAY_TASK_ID; test \"$SLURM_ARRAY_TASK_ID\" = 2 || { echo ready; sleep 600; }";
-    Job array = Job.run("array", "{array: {indices: 0-2, maxRunning: 2}, command: [sh, -c, '" + once + "']}");
+    String once =
+        "test -e once$SLURM_ARRAY_TASK_ID && exit; touch once$SLURM_ARRAY_TASK_ID; test \"$SLURM_ARRAY_TASK_ID\" = 2 || { echo ready; sleep 600; }";
+    Job array =
+        Job.run(
+            "array", "{array: {indices: 0-2, maxRunning: 2}, command: [sh, -c, '" + once + "']}");
     Job script = Job.run("script", "script:\n  inline: |\n    #!/bin/sh\n    " + once);
     array.prints("ready", 2);
-    Job.until("ready", () -> script.status().outputPath() == null ? "" : script.output(), "ready"::equals);
+    Job.until(
+        "ready",
+        () -> script.status().outputPath() == null ? "" : script.output(),
+        "ready"::equals);
 
     List.of(array, script).forEach(job -> job.suspend(true));
     assertThat(array.reaches(Phase.Suspended).array().running()).isNull();
@@ -91,8 +102,19 @@ class SuspendIT {
   @Test
   void deletingItsOwnerCancelsAJob() {
     Job job = Job.run("owned", "command: [sleep, '600']");
-    ConfigMap owner = Sandbox.client().resource(new ConfigMapBuilder().withNewMetadata().withNamespace("default").withName(job.name()).endMetadata().build()).create();
-    job.patch("{\"metadata\": {\"ownerReferences\": [{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"name\": \"%s\", \"uid\": \"%s\"}]}}".formatted(job.name(), owner.getMetadata().getUid()));
+    ConfigMap owner =
+        Sandbox.client()
+            .resource(
+                new ConfigMapBuilder()
+                    .withNewMetadata()
+                    .withNamespace("default")
+                    .withName(job.name())
+                    .endMetadata()
+                    .build())
+            .create();
+    job.patch(
+        "{\"metadata\": {\"ownerReferences\": [{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"name\": \"%s\", \"uid\": \"%s\"}]}}"
+            .formatted(job.name(), owner.getMetadata().getUid()));
     String id = job.reaches(Phase.Running).jobId();
 
     Sandbox.client().resource(owner).delete();

@@ -20,14 +20,28 @@ class ShellTest {
 
   private String bash(String script) throws IOException {
     Path file = Files.writeString(scratch.resolve("script"), script);
-    return new String(new ProcessBuilder("bash", file.toString()).redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
+    return new String(
+        new ProcessBuilder("bash", file.toString())
+            .redirectErrorStream(true)
+            .start()
+            .getInputStream()
+            .readAllBytes(),
+        UTF_8);
   }
 
   @Test
   void bashReadsAnyQuotedTextBackUnchanged() throws IOException {
     Random random = new Random(1);
     int[] alphabet = "ab=~#!'\"\\$`(){}[]*?;&|<> \t\r\n\1\177%é日🚀07-".codePoints().toArray();
-    List<String> texts = Stream.generate(() -> random.ints(random.nextInt(8), 0, alphabet.length).mapToObj(i -> Character.toString(alphabet[i])).collect(joining())).limit(5000).toList();
+    List<String> texts =
+        Stream.generate(
+                () ->
+                    random
+                        .ints(random.nextInt(8), 0, alphabet.length)
+                        .mapToObj(i -> Character.toString(alphabet[i]))
+                        .collect(joining()))
+            .limit(5000)
+            .toList();
 
     String script = "printf '%s\\0' " + Shell.words(texts);
 
@@ -36,7 +50,11 @@ class ShellTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '\u0000', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '\u0000',
+      textBlock =
+          """
       ~                   | /home/me
       ~/a b               | /home/me/a b
       $SCRATCH/run        | /s $X&/run
@@ -44,17 +62,27 @@ class ShellTest {
       a~/$/$1/$(id)/`id`* | a~/$/$1/$(id)/`id`*
       $UNSET/x            | failed: $UNSET/x names $UNSET, which is not set on the cluster
       """)
-  void aPathExpandsItsTildeAndVariablesAndNothingElse(String path, String expanded) throws IOException {
-    String script = "export HOME=/home/me SCRATCH='/s $X&'\n" + Shell.script("shell/expand.sh") + "expand_path " + Shell.quote(path) + " || printf 'failed: '; printf %s \"$expanded\"";
+  void aPathExpandsItsTildeAndVariablesAndNothingElse(String path, String expanded)
+      throws IOException {
+    String script =
+        "export HOME=/home/me SCRATCH='/s $X&'\n"
+            + Shell.script("shell/expand.sh")
+            + "expand_path "
+            + Shell.quote(path)
+            + " || printf 'failed: '; printf %s \"$expanded\"";
 
     assertThat(bash(script)).isEqualTo(expanded);
   }
 
   @Test
   void oneOfManyRacersWinsTheStartClaimAndMayEnterAgain() throws IOException {
-    String race = "for id in {1..40}; do claim_start . $id && echo $id & done; wait; claim_start . $(<start) && cat start; ls | grep -c start";
+    String race =
+        "for id in {1..40}; do claim_start . $id && echo $id & done; wait; claim_start . $(<start) && cat start; ls | grep -c start";
 
-    List<String> lines = bash("cd " + Shell.quote(scratch.toString()) + "\n" + Shell.script("shell/claim.sh") + race).lines().toList();
+    List<String> lines =
+        bash("cd " + Shell.quote(scratch.toString()) + "\n" + Shell.script("shell/claim.sh") + race)
+            .lines()
+            .toList();
 
     assertThat(lines).containsExactly(lines.get(0), lines.get(0), "1");
   }

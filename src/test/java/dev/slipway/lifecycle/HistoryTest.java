@@ -33,7 +33,17 @@ class HistoryTest {
       }
       reasons.addAll(history.reasons);
     }
-    assertThat(reasons).contains("Completed", "Error", "Cancelled", "Rejected", "Lost", "NodeFailure", "Suspended", "SubmitUnconfirmed", "Deleting");
+    assertThat(reasons)
+        .contains(
+            "Completed",
+            "Error",
+            "Cancelled",
+            "Rejected",
+            "Lost",
+            "NodeFailure",
+            "Suspended",
+            "SubmitUnconfirmed",
+            "Deleting");
   }
 
   private static final class History {
@@ -71,7 +81,8 @@ class HistoryTest {
       } else if (dice < 94) {
         crash();
       } else if (dice < 97) {
-        scene.job.setSpec(Manifests.job("{command: [train], suspend: " + random.nextBoolean() + "}").getSpec());
+        scene.job.setSpec(
+            Manifests.job("{command: [train], suspend: " + random.nextBoolean() + "}").getSpec());
       } else if (dice == 99 && random.nextBoolean()) {
         scene.deleting();
       }
@@ -122,14 +133,23 @@ class HistoryTest {
       if (action instanceof Action.Adopt) {
         scene.adopted();
       } else if (action instanceof Action.Release) {
-        assertThat(slurm == null || slurm.ended() || scene.attempt != null && scene.attempt.over() || JobRecord.NOBODY.equals(scene.start)).as("nothing is left to run").isTrue();
+        assertThat(
+                slurm == null
+                    || slurm.ended()
+                    || scene.attempt != null && scene.attempt.over()
+                    || JobRecord.NOBODY.equals(scene.start))
+            .as("nothing is left to run")
+            .isTrue();
         released = true;
       } else if (action instanceof Action.Stage) {
         scene.present = true;
         seen = scene.record();
       } else if (action instanceof Action.Tell tell) {
         obey(tell.order());
-        scene.done = tell.order() instanceof Order.Look ? scene.done : new Order.Done(tell.order(), scene.now);
+        scene.done =
+            tell.order() instanceof Order.Look
+                ? scene.done
+                : new Order.Done(tell.order(), scene.now);
         seen = scene.record();
       }
     }
@@ -150,12 +170,16 @@ class HistoryTest {
       }
     }
 
-    /** Unlike the real thing, this does not look at the start claim: the decision alone must be right. */
+    /**
+     * Unlike the real thing, this does not look at the start claim: the decision alone must be
+     * right.
+     */
     void submit(int number) {
       if (scene.claim != null && scene.claim.number() >= number) {
         return;
       }
-      // One case cannot be told from an sbatch that never landed: it was cancelled unseen and forgotten.
+      // One case cannot be told from an sbatch that never landed: it was cancelled unseen and
+      // forgotten.
       boolean traceless = slurm != null && !remembered && !accounting && scene.start == null;
       assertThat(slurm == null || traceless).as("Slurm has no job of this run yet").isTrue();
       int dice = random.nextInt(10);
@@ -164,8 +188,16 @@ class HistoryTest {
         remembered = true;
       }
       Integer exitCode = dice < 4 ? Integer.valueOf(0) : dice < 8 ? null : Integer.valueOf(1);
-      boolean contested = scene.claim != null && (scene.claim.contested() || !scene.claim.output().contains("connect"));
-      scene.claim = new JobRecord.Claim(number, scene.now, exitCode, dice < 8 ? "" + number : dice == 8 ? "connect failure" : "no", contested);
+      boolean contested =
+          scene.claim != null
+              && (scene.claim.contested() || !scene.claim.output().contains("connect"));
+      scene.claim =
+          new JobRecord.Claim(
+              number,
+              scene.now,
+              exitCode,
+              dice < 8 ? "" + number : dice == 8 ? "connect failure" : "no",
+              contested);
       scene.listing = null;
     }
 
@@ -189,19 +221,41 @@ class HistoryTest {
         remembered = false;
       } else if (slurm.waiting() && dice == 0) {
         move(true, "CANCELLED", "None", 0);
-      } else if (slurm.waiting() && !slurm.held() && !JobRecord.NOBODY.equals(scene.start) && scene.verdict == null) {
+      } else if (slurm.waiting()
+          && !slurm.held()
+          && !JobRecord.NOBODY.equals(scene.start)
+          && scene.verdict == null) {
         scene.start = slurm.jobId();
-        scene.attempt = new JobRecord.Attempt(slurm.restarts(), Fields.parse("nodeList=n"), Fields.parse(""), "n:1", null);
+        scene.attempt =
+            new JobRecord.Attempt(
+                slurm.restarts(), Fields.parse("nodeList=n"), Fields.parse(""), "n:1", null);
         move(true, "RUNNING", "None", 0);
       } else if (slurm.running() && dice < 5) {
-        end(List.of("cause=Succeeded final=yes", "cause=Error exitCode=3 final=yes", "cause=Signalled", "cause=Requeued", "").get(dice));
-        move(true, List.of("COMPLETED", "FAILED", "CANCELLED", "PENDING", "PENDING").get(dice), "None", dice < 3 ? 0 : 1);
+        end(
+            List.of(
+                    "cause=Succeeded final=yes",
+                    "cause=Error exitCode=3 final=yes",
+                    "cause=Signalled",
+                    "cause=Requeued",
+                    "")
+                .get(dice));
+        move(
+            true,
+            List.of("COMPLETED", "FAILED", "CANCELLED", "PENDING", "PENDING").get(dice),
+            "None",
+            dice < 3 ? 0 : 1);
       }
     }
 
     void end(String fields) {
       JobRecord.Attempt attempt = scene.attempt;
-      scene.attempt = new JobRecord.Attempt(attempt.number(), attempt.started(), Fields.parse(fields.isEmpty() ? "" : (fields + " time=1").replace(' ', '\n')), "n:1", null);
+      scene.attempt =
+          new JobRecord.Attempt(
+              attempt.number(),
+              attempt.started(),
+              Fields.parse(fields.isEmpty() ? "" : (fields + " time=1").replace(' ', '\n')),
+              "n:1",
+              null);
     }
 
     void move(boolean when, String state, String reason, int moreRestarts) {

@@ -81,7 +81,9 @@ final class Scene {
 
   /** Sets what the first attempt's record says of its end, with spaces between the fields. */
   Scene ended(String fields) {
-    attempt = new JobRecord.Attempt(0, Fields.parse("nodeList=n1"), Fields.parse(fields.replace(' ', '\n')), "n1:1", null);
+    attempt =
+        new JobRecord.Attempt(
+            0, Fields.parse("nodeList=n1"), Fields.parse(fields.replace(' ', '\n')), "n1:1", null);
     return this;
   }
 
@@ -121,7 +123,17 @@ final class Scene {
   }
 
   JobRecord record() {
-    return new JobRecord(present, deleted, secrets, suspended, claim, start, attempt, indices, Map.copyOf(results), verdict);
+    return new JobRecord(
+        present,
+        deleted,
+        secrets,
+        suspended,
+        claim,
+        start,
+        attempt,
+        indices,
+        Map.copyOf(results),
+        verdict);
   }
 
   Decision decide() {
@@ -129,7 +141,12 @@ final class Scene {
   }
 
   Decision decide(JobRecord record) {
-    Observation.Placement placement = new Observation.Placement("east", "me", new JobDirectory("/state", "lab.train.0"));
-    return Lifecycle.decide(job, new Observation(connected ? placement : null, obstacle, record, listing, done, dependencies, fault), now);
+    Observation.Placement placement =
+        new Observation.Placement("east", "me", new JobDirectory("/state", "lab.train.0"));
+    return Lifecycle.decide(
+        job,
+        new Observation(
+            connected ? placement : null, obstacle, record, listing, done, dependencies, fault),
+        now);
   }
 }

@@ -12,17 +12,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AccessRulesTest {
   private static final List<Account> ACCOUNTS =
       Stream.of(
-              Manifests.cluster("east", """
+              Manifests.cluster(
+                  "east",
+                  """
                   access:
                     - {namespaces: [vision], user: first}
                     - {namespaceSelector: {matchLabels: {hpc: east}, matchExpressions: [{key: tier, operator: NotIn, values: [guest]}]}, user: second}
                   """),
               Manifests.cluster("west", "access: [{namespaces: [both], user: third}]"))
-          .flatMap(cluster -> cluster.getSpec().access().stream().map(access -> new Account(cluster, access, null, null)))
+          .flatMap(
+              cluster ->
+                  cluster.getSpec().access().stream()
+                      .map(access -> new Account(cluster, access, null, null)))
           .toList();
 
   @ParameterizedTest
-  @CsvSource(textBlock = """
+  @CsvSource(
+      textBlock =
+          """
       vision, east, staff,     , first
       speech, east, staff,     , second
       both,   east, staff, west, third
@@ -31,10 +38,12 @@ class AccessRulesTest {
       speech, none, staff,     , No SlurmCluster has
       vision, east, staff, west, No SlurmCluster named "west"
       """)
-  void theFirstEntryThatMatchesCounts(String namespace, String hpc, String tier, String cluster, String expected) {
+  void theFirstEntryThatMatchesCounts(
+      String namespace, String hpc, String tier, String cluster, String expected) {
     String result;
     try {
-      result = AccessRules.choose(ACCOUNTS, namespace, Map.of("hpc", hpc, "tier", tier), cluster).user();
+      result =
+          AccessRules.choose(ACCOUNTS, namespace, Map.of("hpc", hpc, "tier", tier), cluster).user();
     } catch (AccessRules.NoAccess e) {
       result = e.getMessage();
     }

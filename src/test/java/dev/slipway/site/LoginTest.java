@@ -22,9 +22,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A login's upkeep and its faults, with real shells on this machine. Only sbatch's version is stood in for. */
+/**
+ * A login's upkeep and its faults, with real shells on this machine. Only sbatch's version is stood
+ * in for.
+ */
 class LoginTest implements LoginListener {
-  private static final Order STAGE = new Order.Stage(Map.of(".slipway/format", "1\n".getBytes(UTF_8), "logs/slurm.log", new byte[0]), Map.of("env", new byte[1]));
+  private static final Order STAGE =
+      new Order.Stage(
+          Map.of(".slipway/format", "1\n".getBytes(UTF_8), "logs/slurm.log", new byte[0]),
+          Map.of("env", new byte[1]));
 
   @TempDir Path scratch;
   private Instant now = Instant.EPOCH;
@@ -41,25 +47,37 @@ class LoginTest implements LoginListener {
     Path init = Files.createDirectories(scratch.resolve("init"));
     Files.writeString(init.resolve("ARCH"), "any");
     Files.writeString(init.resolve("program"), initText);
-    Files.setPosixFilePermissions(Files.writeString(scratch.resolve("sbatch"), "#!/bin/sh\necho slurm 1.0"), PosixFilePermissions.fromString("rwx------"));
-    Transport transport = new Transport() {
-      @Override
-      public Command start(String commandLine) throws LoginException {
-        starts++;
-        if (refusal != null) {
-          throw refusal;
-        }
-        return new LocalTransport().start("PATH=" + Shell.quote(scratch.toString()) + ":$PATH; " + prelude + commandLine);
-      }
+    Files.setPosixFilePermissions(
+        Files.writeString(scratch.resolve("sbatch"), "#!/bin/sh\necho slurm 1.0"),
+        PosixFilePermissions.fromString("rwx------"));
+    Transport transport =
+        new Transport() {
+          @Override
+          public Command start(String commandLine) throws LoginException {
+            starts++;
+            if (refusal != null) {
+              throw refusal;
+            }
+            return new LocalTransport()
+                .start(
+                    "PATH=" + Shell.quote(scratch.toString()) + ":$PATH; " + prelude + commandLine);
+          }
 
-      @Override
-      public void reset() {}
+          @Override
+          public void reset() {}
 
-      @Override
-      public void close() {}
-    };
+          @Override
+          public void close() {}
+        };
     Duration second = Duration.ofSeconds(1);
-    Login login = new Login(transport, new LoginSettings(state().toString(), false, second, second, 1, 1, 30, Duration.ofSeconds(3)), InitBundle.read(init), this, () -> now);
+    Login login =
+        new Login(
+            transport,
+            new LoginSettings(
+                state().toString(), false, second, second, 1, 1, 30, Duration.ofSeconds(3)),
+            InitBundle.read(init),
+            this,
+            () -> now);
     login.stepAll();
     return login;
   }
@@ -86,7 +104,9 @@ class LoginTest implements LoginListener {
     login("one");
 
     assertThat(copy).hasContent("one");
-    assertThat(Path.of(login("two").facts().initDir(), "any", "program")).hasContent("two").isNotEqualTo(copy);
+    assertThat(Path.of(login("two").facts().initDir(), "any", "program"))
+        .hasContent("two")
+        .isNotEqualTo(copy);
   }
 
   @Test
@@ -118,7 +138,9 @@ class LoginTest implements LoginListener {
     Login login = login("");
     for (String name : List.of("bare", "results", "recent", "alive")) {
       order(login, name, STAGE);
-      Files.createFile(Files.createDirectories(state().resolve("jobs/lab." + name + ".0/logs/attempt-0")).resolve("rank-0.log"));
+      Files.createFile(
+          Files.createDirectories(state().resolve("jobs/lab." + name + ".0/logs/attempt-0"))
+              .resolve("rank-0.log"));
     }
     Path model = Files.createFile(state().resolve("jobs/lab.results.0/model.pt"));
     Path ownLog = Files.createFile(state().resolve("jobs/lab.results.0/logs/loss.log"));
@@ -128,7 +150,8 @@ class LoginTest implements LoginListener {
 
     login("");
 
-    assertThat(state().resolve("jobs").toFile().list()).containsExactlyInAnyOrder("lab.results.0", "lab.recent.0", "lab.alive.0");
+    assertThat(state().resolve("jobs").toFile().list())
+        .containsExactlyInAnyOrder("lab.results.0", "lab.recent.0", "lab.alive.0");
     try (Stream<Path> left = Files.walk(model.getParent())) {
       assertThat(left.filter(Files::isRegularFile)).containsExactlyInAnyOrder(model, ownLog);
     }
@@ -139,18 +162,27 @@ class LoginTest implements LoginListener {
     Path unused = Path.of(login("unused").facts().initDir());
     Login second = login("named");
     Path named = Path.of(second.facts().initDir());
-    order(second, "a", new Order.Stage(Map.of(".slipway/batch", ("init=" + named).getBytes(UTF_8)), Map.of()));
+    order(
+        second,
+        "a",
+        new Order.Stage(Map.of(".slipway/batch", ("init=" + named).getBytes(UTF_8)), Map.of()));
     age(unused);
     age(named);
 
     Path current = Path.of(login("current").facts().initDir());
 
-    assertThat(state().resolve("init").toFile().list()).containsExactlyInAnyOrder(named.getFileName().toString(), current.getFileName().toString());
+    assertThat(state().resolve("init").toFile().list())
+        .containsExactlyInAnyOrder(
+            named.getFileName().toString(), current.getFileName().toString());
   }
 
   @Test
   void aDirectoryOfANewerFormatIsLeftAlone() throws IOException {
-    Sighting sighting = order(login(""), "a", new Order.Stage(Map.of(".slipway/format", "2\n".getBytes(UTF_8)), Map.of()));
+    Sighting sighting =
+        order(
+            login(""),
+            "a",
+            new Order.Stage(Map.of(".slipway/format", "2\n".getBytes(UTF_8)), Map.of()));
 
     assertThat(sighting.record()).isNull();
     assertThat(sighting.obstacle().reason()).isEqualTo("NewerFormat");

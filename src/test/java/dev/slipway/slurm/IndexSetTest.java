@@ -11,15 +11,26 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexSetTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"0-6,8 | 0-6,8", "0-20:5,33%2 | 0,5,10,15,20,33", "[3, 1-2] | 1-3", "7 | 7"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"0-6,8 | 0-6,8", "0-20:5,33%2 | 0,5,10,15,20,33", "[3, 1-2] | 1-3", "7 | 7"})
   void slurmsSpellingsAreRead(String text, String ranges) {
     assertThat(IndexSet.parse(text)).hasToString(ranges);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"3-1 | backwards", "0-9:0 | step", "1,,2 | not an index", "0-999999999 | above 4000000"})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "3-1 | backwards",
+        "0-9:0 | step",
+        "1,,2 | not an index",
+        "0-999999999 | above 4000000"
+      })
   void aMistakeIsNamed(String text, String why) {
-    assertThatThrownBy(() -> IndexSet.parse(text)).hasMessageContaining(text).hasMessageContaining(why);
+    assertThatThrownBy(() -> IndexSet.parse(text))
+        .hasMessageContaining(text)
+        .hasMessageContaining(why);
   }
 
   @Test
@@ -33,9 +44,14 @@ class IndexSetTest {
     for (int round = 0; round < 300; round++) {
       double density = random.nextDouble();
       int stride = 1 + random.nextInt(3);
-      int[] indices = IntStream.range(0, 1 + random.nextInt(2000)).filter(i -> i == 0 || random.nextDouble() < density).map(i -> i * stride).toArray();
+      int[] indices =
+          IntStream.range(0, 1 + random.nextInt(2000))
+              .filter(i -> i == 0 || random.nextDouble() < density)
+              .map(i -> i * stride)
+              .toArray();
 
-      assertThat(IndexSet.parse(IndexSet.of(IntStream.of(indices)).toString()).stream().toArray()).isEqualTo(indices);
+      assertThat(IndexSet.parse(IndexSet.of(IntStream.of(indices)).toString()).stream().toArray())
+          .isEqualTo(indices);
     }
   }
 }

@@ -19,22 +19,42 @@ class QueueFormatTest {
 
   @Test
   void arraysAndHeterogeneousComponentsGoByTheIdThatSbatchPrinted() {
-    List<QueueEntry> rows = QueueFormat.squeue(
-        squeueRow("12|N/A|4-9%2|PENDING|JobArrayTaskLimit|0|0|N/A|N/A||/a") + squeueRow("21|20|N/A|RUNNING|None|0|1|1700000000|1700000060|n[1-2]|/b"));
+    List<QueueEntry> rows =
+        QueueFormat.squeue(
+            squeueRow("12|N/A|4-9%2|PENDING|JobArrayTaskLimit|0|0|N/A|N/A||/a")
+                + squeueRow("21|20|N/A|RUNNING|None|0|1|1700000000|1700000060|n[1-2]|/b"));
 
     assertThat(rows).extracting(QueueEntry::target).containsExactly("12_[4-9]", "20");
-    assertThat(rows.get(1)).isEqualTo(new QueueEntry("20", null, "RUNNING", "None", 0, 1, Instant.ofEpochSecond(1700000000), Instant.ofEpochSecond(1700000060), "n[1-2]", "/b"));
+    assertThat(rows.get(1))
+        .isEqualTo(
+            new QueueEntry(
+                "20",
+                null,
+                "RUNNING",
+                "None",
+                0,
+                1,
+                Instant.ofEpochSecond(1700000000),
+                Instant.ofEpochSecond(1700000060),
+                "n[1-2]",
+                "/b"));
   }
 
   @ParameterizedTest
   @CsvSource({"0, 0", "10752, 42", "9, 137", "42:0, 42", "0:15, 143"})
   void exitCodesAreReadInBothOfSqueuesSpellings(String printed, int code) {
-    assertThat(QueueFormat.squeue(squeueRow("1|0|N/A|FAILED|None|" + printed + "|0|0|0|n|/a")).get(0).exitCode()).isEqualTo(code);
+    assertThat(
+            QueueFormat.squeue(squeueRow("1|0|N/A|FAILED|None|" + printed + "|0|0|0|n|/a"))
+                .get(0)
+                .exitCode())
+        .isEqualTo(code);
   }
 
   @Test
   void aStateThatWeHaveNeverHeardOfIsAlive() {
-    assertThat(QueueFormat.squeue(squeueRow("1|0|N/A|LEVITATING|None|0|0|0|0|n|/a")).get(0).running()).isTrue();
+    assertThat(
+            QueueFormat.squeue(squeueRow("1|0|N/A|LEVITATING|None|0|0|0|0|n|/a")).get(0).running())
+        .isTrue();
   }
 
   @Test
@@ -46,19 +66,31 @@ class QueueFormatTest {
   @Test
   void anyPrintableReasonAndPathSurvive() {
     Random random = new Random(3);
-    Supplier<String> text = () -> random.ints(random.nextInt(12), 0, 12).mapToObj(i -> "" + "a1 |,:;%\n/é\t".charAt(i)).collect(joining());
+    Supplier<String> text =
+        () ->
+            random
+                .ints(random.nextInt(12), 0, 12)
+                .mapToObj(i -> "" + "a1 |,:;%\n/é\t".charAt(i))
+                .collect(joining());
     for (int round = 0; round < 500; round++) {
       String reason = text.get();
       String path = text.get();
-      String row = String.join("\u001f", "7", "0", "N/A", "PENDING", reason, "0", "0", "N/A", "N/A", "", path) + "\u001e\n";
+      String row =
+          String.join(
+                  "\u001f", "7", "0", "N/A", "PENDING", reason, "0", "0", "N/A", "N/A", "", path)
+              + "\u001e\n";
 
-      assertThat(QueueFormat.squeue(row + row)).hasSize(2).allMatch(entry -> entry.reason().equals(reason) && entry.command().equals(path));
+      assertThat(QueueFormat.squeue(row + row))
+          .hasSize(2)
+          .allMatch(entry -> entry.reason().equals(reason) && entry.command().equals(path));
     }
   }
 
   @Test
   void accountingRowsAreReadThoughACommandLineHoldsANewline() {
-    String output = "5_[2-3%1]|CANCELLED by 1001|None|0:0|None|17|None assigned|sbatch --comment=a\nb /x\n6+1|FAILED|None|3:0|10|20|n1|sbatch /y\n".replace("|", "\u001f");
+    String output =
+        "5_[2-3%1]|CANCELLED by 1001|None|0:0|None|17|None assigned|sbatch --comment=a\nb /x\n6+1|FAILED|None|3:0|10|20|n1|sbatch /y\n"
+            .replace("|", "\u001f");
 
     List<QueueEntry> rows = QueueFormat.sacct(output);
 

@@ -7,7 +7,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SbatchAnswerTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       0   | 41                                                                                        | Accepted[jobId=41]
       0   | sbatch: note from the site\\n41;east                                                      | Accepted[jobId=41]
       0   | welcome                                                                                   | Unknown
@@ -23,6 +26,7 @@ class SbatchAnswerTest {
       255 | sbatch: unrecognized option --image                                                       | Refused
       """)
   void onlyACertainAnswerIsTakenForOne(Integer exitCode, String output, String answer) {
-    assertThat(SbatchAnswer.of(exitCode, output.replace("\\n", "\n")).toString()).startsWith(answer);
+    assertThat(SbatchAnswer.of(exitCode, output.replace("\\n", "\n")).toString())
+        .startsWith(answer);
   }
 }
