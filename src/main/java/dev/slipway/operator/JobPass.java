@@ -78,7 +78,9 @@ final class JobPass {
     }
 
     SlurmJob stored = job;
-    if (!decision.status().equals(job.status())) {
+    // A write that changes nothing still fails on a stale copy, which must never lead to sbatch.
+    boolean mustBeCurrent = order instanceof Order.Submit && !order.equals(view.wanted());
+    if (mustBeCurrent || !decision.status().equals(job.status())) {
       view.want(null);
       stored = store.writeStatus(job, decision.status());
       world.announce(stored, decision.events());

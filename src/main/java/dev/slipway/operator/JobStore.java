@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The operator's writes to a SlurmJob. Each fails with 409 unless the object is as it was read. */
-final class JobStore {
+class JobStore {
   private final KubernetesClient client;
 
   /** What we last wrote, until the watch has caught up with it. */

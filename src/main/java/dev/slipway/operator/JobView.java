@@ -90,6 +90,10 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
     }
   }
 
+  @Nullable Order wanted() {
+    return tracked == null ? null : tracked.login.wanted(tracked.directory.key());
+  }
+
   void forget() {
     if (tracked != null) {
       tracked.login.forget(tracked.directory.key());
@@ -101,7 +105,7 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
    */
   Order stagingOrder(JobPass.World world) {
     Tracked run = requireNonNull(tracked);
-    if (run.login.wanted(run.directory.key()) instanceof Order.Stage underWay) {
+    if (wanted() instanceof Order.Stage underWay) {
       return underWay;
     }
     Script script = job.getSpec().script();

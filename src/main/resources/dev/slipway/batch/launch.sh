@@ -13,16 +13,18 @@ fail() {
 # image's. The job's variables are then taken back: they are meant for the tasks, not for srun.
 run_setup() {
   local -A slipway_login=() slipway_before=()
-  local -r slipway_exports=$secrets/setup.$element slipway_image=$image
+  local -r slipway_exports=$secrets/setup.$element slipway_image=$image slipway_setup=$setup
+  local slipway_ours
+  slipway_ours=$(declare -p state key init architecture directory own secrets element attempt logs workdir \
+    image mount_sources mount_targets mount_modes srun_args | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
   export_environment
   PATH=${slipway_login[PATH]}
   while IFS= read -r -d '' slipway_entry; do slipway_before[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
-  readonly attempt
-  trap 'fail "setup exited with code $?" $(($? > 0 ? $? : 125))' EXIT
-  eval "$setup" || exit
+  trap 'slipway_value=$?; eval "$slipway_ours"; fail "setup exited with code $slipway_value" $((slipway_value ? slipway_value : 125))' EXIT
+  eval "$slipway_setup" || exit
   set +eu
   trap - EXIT
   while IFS= read -r -d '' slipway_entry; do
@@ -41,6 +43,8 @@ run_setup() {
       printf '%s\0' "$slipway_entry" >>"$slipway_exports"
     fi
   done < <(command -p env -0)
+  # Setup may have used our names for variables of its own.
+  eval "$slipway_ours"
 }
 
 # Adds path $1 to the container, at the same place.
@@ -49,12 +53,12 @@ share() {
 }
 
 launch() {
-  local source file enter=() container=()
-  readonly init secrets element state key directory own logs workdir image
+  local source file enter
   [[ -x $init/$architecture/bin/slipway-init ]] ||
     fail "there is no slipway-init for this node's architecture, $architecture, in $init"
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
   [[ $setup ]] && run_setup
+  container=()
   if [[ $image ]]; then
     for source in "${mount_sources[@]}"; do
       [[ -e $source ]] || fail "the path $source, which is to be mounted, does not exist"

@@ -80,6 +80,7 @@ note_failure() {
   ((code == 0)) || keep_tail "$log"
 }
 
+unset cause code warned ended_by_slurm ordered workdir_error
 claim
 check_restart
 if [[ -e $own/suspend ]]; then

@@ -107,11 +107,16 @@ class ScriptIT {
     assertThat(job.status().outputPath()).startsWith(directory + "/applied/run");
   }
 
+  /** The backfill scheduler spells no limit as a year. */
   private static List<String> shown(String jobId, String way) {
     return Arrays.stream(
             Job.shell("scontrol show job " + jobId).replaceAll("Command=.*", "").split("\\s+"))
         .filter(word -> !INCIDENTAL.matcher(word).matches())
-        .map(word -> word.replace("/" + way + "/", "/").replaceAll("slurm-[0-9]+", "slurm-ID"))
+        .map(
+            word ->
+                word.replace("/" + way + "/", "/")
+                    .replace("365-00:00:00", "UNLIMITED")
+                    .replaceAll("slurm-[0-9]+", "slurm-ID"))
         .sorted()
         .toList();
   }

@@ -64,7 +64,7 @@ class HistoryTest {
 
     History(int seed) {
       random = new Random(seed);
-      accounting = random.nextBoolean();
+      accounting = seed % 2 == 0;
     }
 
     void step() {

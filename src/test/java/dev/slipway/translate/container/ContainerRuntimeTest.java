@@ -83,7 +83,8 @@ class ContainerRuntimeTest {
                 Shell.quote(image),
                 ContainerRuntime.choose(runtime, List.of()).orElseThrow().script(image, false));
     ProcessBuilder bash =
-        new ProcessBuilder("env", "-i", "HOME=/", "SLURM_JOB_ID=1", "PATH=/usr/bin:/bin", "bash", "-c", script);
+        new ProcessBuilder(
+            "env", "-i", "HOME=/", "SLURM_JOB_ID=1", "PATH=/usr/bin:/bin", "bash", "-c", script);
     Process process = bash.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();

@@ -1,0 +1,338 @@
+package dev.slipway.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.operator.FragileOperator;
+import dev.slipway.site.Transport;
+import dev.slipway.site.ssh.SshLogin;
+import dev.slipway.site.ssh.SshTransport;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Crashes the operator before and after every outside call, against the real API server, sshd and
+ * Slurm. The sandbox's own operator is stopped meanwhile.
+ */
+@Isolated
+class CrashIT {
+  /** Each run of the workload leaves a line. It ends with 7 once there is a file "end". */
+  private static final String JOB =
+      """
+      env: [{name: KEPT_WITH, value: the secrets}]
+      script: {inline: "#!/bin/sh\\necho $SLURM_JOB_ID >>runs\\nuntil [ -e %s ]; do sleep 0.2; done\\nexit 7"}
+      """;
+
+  private static final String LATER = "sbatchArgs: [--begin=now+3600]\n";
+
+  @TempDir static Path init;
+  private static Transport ssh;
+
+  enum Mishap {
+    CRASH_BEFORE,
+    CRASH_AFTER,
+    ANSWER_LOST
+  }
+
+  @BeforeAll
+  static void takeOver() throws IOException {
+    Sandbox.stop("operator");
+    Files.writeString(init.resolve("ARCH"), "none: scripts need no init");
+    String host = "127.0.0.1:" + Sandbox.forward("login", 22);
+    String hostKey = Sandbox.loginAs("root", "cat", "/run/site/ssh/host-ed25519.pub").ok();
+    ssh =
+        new SshTransport(
+            new SshLogin(
+                List.of(host),
+                List.of(),
+                "[127.0.0.1]" + host.substring(9) + " " + hostKey,
+                "usera",
+                Sandbox.loginAs("root", "cat", "/run/site/ssh/usera").stdout(),
+                null,
+                null));
+    operator(FragileOperator.Hook.NONE, UnaryOperator.identity()).act();
+  }
+
+  @AfterAll
+  static void handBack() {
+    ssh.close();
+    Sandbox.start("operator");
+  }
+
+  private static FragileOperator operator(
+      FragileOperator.Hook hook, UnaryOperator<String> saboteur) {
+    try {
+      return new FragileOperator(Sandbox.client(), ssh, init, hook, saboteur);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String shell(String script) {
+    try (Transport.Command command = ssh.start("bash")) {
+      try (OutputStream stdin = command.stdin()) {
+        stdin.write(script.getBytes(UTF_8));
+      }
+      return new String(command.stdout().readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** One job's story, in which one named call meets with one mishap. */
+  private static final class Story implements FragileOperator.Hook {
+    final Set<String> calls = new LinkedHashSet<>();
+    final String doomed;
+    final Mishap mishap;
+    UnaryOperator<String> saboteur = UnaryOperator.identity();
+    FragileOperator operator;
+    Job job;
+    String directory;
+
+    Story(String doomed, Mishap mishap) {
+      this.doomed = doomed;
+      this.mishap = mishap;
+    }
+
+    @Override
+    public void around(String name, Runnable call) {
+      boolean strikes = calls.add(name) && name.equals(doomed);
+      if (!strikes || mishap != Mishap.CRASH_BEFORE) {
+        call.run();
+      }
+      if (strikes && mishap == Mishap.ANSWER_LOST) {
+        throw new UncheckedIOException(new IOException("the connection dropped"));
+      } else if (strikes) {
+        throw new FragileOperator.Crash();
+      }
+    }
+
+    Story begin(String spec) {
+      job = Job.run("crash", spec);
+      operator = operator(this, saboteur);
+      return this;
+    }
+
+    /** Runs the operator, and starts it afresh after a crash, until the job is as wanted. */
+    SlurmJob until(Predicate<SlurmJob> wanted) {
+      AtomicReference<SlurmJob> latest = new AtomicReference<>();
+      await(job.name() + " " + mishap + " " + doomed)
+          .pollInSameThread()
+          .pollInterval(Duration.ofMillis(40))
+          .atMost(Job.PATIENCE)
+          .until(
+              () -> {
+                latest.set(job.resource().get());
+                directory = latest.get() == null ? directory : latest.get().status().directory();
+                if (wanted.test(latest.get())) {
+                  return true;
+                }
+                try {
+                  operator.decide(latest.get());
+                  operator.act();
+                } catch (FragileOperator.Crash crash) {
+                  operator = operator(this, saboteur);
+                }
+                return false;
+              });
+      return latest.get();
+    }
+
+    SlurmJobStatus until(Phase phase) {
+      SlurmJobStatus status =
+          until(now -> now.status().phase() == phase || now.status().finished()).status();
+      assertThat(status.phase()).as(status.message()).isEqualTo(phase);
+      return status;
+    }
+
+    void delete() {
+      job.resource().delete();
+      until(Objects::isNull);
+    }
+
+    List<String> inSlurm(String states) {
+      return shell("squeue -h -o %i -t " + states + " -n " + job.name()).lines().toList();
+    }
+
+    /** Slurm was given one job, has none left, and the secrets are gone. */
+    void leftNothingAfter(int runs) {
+      Job.until("an empty queue", () -> inSlurm("PD,R,CG"), List::isEmpty);
+      assertThat(inSlurm("all")).hasSize(1);
+      assertThat(
+              shell("cat " + directory + "/runs; ls " + JobDirectory.at(directory).secrets())
+                  .lines())
+          .hasSize(runs)
+          .allMatch(inSlurm("all")::contains);
+    }
+  }
+
+  private static void submit(Story story) {
+    assertThat(story.begin(JOB.formatted(".")).until(Phase.Failed).exitCode()).isEqualTo(7);
+    story.leftNothingAfter(1);
+  }
+
+  private static void cancel(Story story) {
+    story
+        .begin(JOB.formatted("end"))
+        .until(
+            now ->
+                story.directory != null
+                    && now.status().phase() == Phase.Running
+                    && !shell("cat " + story.directory + "/runs").isEmpty());
+    story.delete();
+    story.leftNothingAfter(1);
+  }
+
+  private static void suspend(Story story) {
+    String id = story.begin(LATER + JOB.formatted(".")).until(Phase.Queued).jobId();
+    story.job.suspend(true);
+    story.until(
+        now ->
+            now.status().phase() == Phase.Suspended
+                && shell("squeue -h -o %Q -j " + id).equals("0"));
+    story.job.suspend(false);
+    shell("scontrol update StartTime=now JobId=" + id);
+    assertThat(story.until(Phase.Failed).exitCode()).isEqualTo(7);
+    story.leftNothingAfter(1);
+  }
+
+  private static void cleanUp(Story story) {
+    shell("scancel " + story.begin(LATER + JOB.formatted(".")).until(Phase.Queued).jobId());
+    assertThat(story.until(Phase.Failed).reason()).isEqualTo("Cancelled");
+    story.leftNothingAfter(0);
+  }
+
+  /**
+   * Each story is first told with no mishap, to learn its calls; the first story's are not
+   * repeated.
+   */
+  @TestFactory
+  Stream<DynamicTest> oneRunTheTrueOutcomeAndNoOrphan() {
+    Map<String, Consumer<Story>> plots = new LinkedHashMap<>();
+    plots.put("submit", CrashIT::submit);
+    plots.put("cancel", CrashIT::cancel);
+    plots.put("suspend", CrashIT::suspend);
+    plots.put("clean up", CrashIT::cleanUp);
+    List<DynamicTest> tests = new ArrayList<>();
+    Set<String> common = new HashSet<>();
+    Set<String> all = new HashSet<>();
+    plots.forEach(
+        (title, plot) -> {
+          Story calm = new Story("", null);
+          plot.accept(calm);
+          all.addAll(calm.calls);
+          calm.calls.removeAll(common);
+          common.addAll(common.isEmpty() ? calm.calls : Set.of());
+          calm.calls.forEach(
+              call ->
+                  Stream.of(Mishap.values())
+                      .forEach(
+                          mishap ->
+                              tests.add(
+                                  DynamicTest.dynamicTest(
+                                      title + ": " + mishap + " " + call,
+                                      () -> plot.accept(new Story(call, mishap))))));
+        });
+    assertThat(all)
+        .contains(
+            "adopt",
+            "stage",
+            "status Submitting",
+            "submit",
+            "mark",
+            "control",
+            "resume",
+            "finish",
+            "discard",
+            "release");
+    return tests.stream();
+  }
+
+  @Test
+  void aStaleCacheSubmitsNothingAgainNotEvenAfterAPurge() {
+    Story story = new Story("", null).begin(JOB.formatted("."));
+    List<SlurmJob> versions = new ArrayList<>();
+    story.until(now -> versions.add(now) && now.status().finished());
+    story.leftNothingAfter(1);
+
+    for (String purge : List.of("", "rm -r " + story.directory)) {
+      shell(purge);
+      for (SlurmJob stale : versions.stream().distinct().toList()) {
+        FragileOperator restarted = operator(FragileOperator.Hook.NONE, UnaryOperator.identity());
+        IntStream.range(0, 4)
+            .forEach(
+                round -> {
+                  restarted.decide(stale);
+                  restarted.act();
+                });
+      }
+      assertThat(story.inSlurm("all")).hasSize(1);
+    }
+  }
+
+  /** The last two rows take a claim out, and so show that these counts can go wrong. */
+  @ParameterizedTest
+  @CsvSource({"'', 1, 1", "submission, 2, 1", "submission start, 2, 2"})
+  void anOldLeaderThatWakesLateIsStoppedByTheClaims(String removed, int slurmJobs, int runs) {
+    Story story = new Story("", null);
+    story.saboteur =
+        sent -> {
+          String text =
+              removed.contains("submission")
+                  ? sent.replace("set -C", "set +C")
+                      .replace("[[ -e $own/submit.$3 ]]", "[[ -z $own/submit.$3 ]]")
+                  : sent;
+          return removed.contains("start")
+              ? text.replace("! claim_start \"$own\"", "! true        \"$own\"")
+              : text;
+        };
+    story.begin(LATER + JOB.formatted("."));
+    FragileOperator oldLeader = story.operator;
+    oldLeader.act();
+    oldLeader.decide(story.job.resource().get());
+    oldLeader.act();
+    oldLeader.decide(story.job.resource().get());
+
+    story.operator = operator(story, story.saboteur);
+    story.until(Phase.Queued);
+    oldLeader.act();
+
+    assertThat(story.inSlurm("all")).hasSize(slurmJobs);
+    story.inSlurm("all").forEach(id -> shell("scontrol update StartTime=now JobId=" + id));
+    Job.until("an empty queue", () -> story.inSlurm("PD,R,CG"), List::isEmpty);
+    assertThat(shell("cat " + story.directory + "/runs").lines()).hasSize(runs);
+    assertThat(story.until(Phase.Failed).exitCode()).isEqualTo(7);
+  }
+}

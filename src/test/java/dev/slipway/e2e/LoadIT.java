@@ -1,0 +1,137 @@
+package dev.slipway.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** The load on the scheduler, on sshd and on Kubernetes, counted while nothing else runs. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+class LoadIT {
+  private static final String WAITING = "{command: ['true'], sbatchArgs: [--begin=now+3600]}";
+
+  /** The controller's count of one kind of request. */
+  private static int requests(String kind) {
+    Matcher count =
+        Pattern.compile(kind + "\\S* +\\( *[0-9]+\\) count:([0-9]+)")
+            .matcher(Sandbox.loginAs("root", "sdiag").ok());
+    return count.results().mapToInt(found -> Integer.parseInt(found.group(1))).sum();
+  }
+
+  private static int statusCalls() {
+    return requests("REQUEST_JOB_(?:USER_)?INFO");
+  }
+
+  static double metric(int port, String prefix) {
+    return Sandbox.run("busybox", "wget", "-qO-", "http://127.0.0.1:" + port + "/q/metrics")
+        .ok()
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  private static double polls() {
+    return metric(8080, "slipway_slurm_calls_total{cluster=\"sandbox\",command=\"squeue\"");
+  }
+
+  private static List<String> versions(List<Job> jobs) {
+    return jobs.stream()
+        .map(job -> job.resource().get().getMetadata().getResourceVersion())
+        .toList();
+  }
+
+  private static void letPollsPass(int count) {
+    double first = polls();
+    Job.until("polls", LoadIT::polls, now -> now >= first + count);
+  }
+
+  @Test
+  void aPollIsOneCallOnOneConnectionNothingIsRewrittenAndAnIdleLoginAsksNothing() {
+    List<Job> jobs = IntStream.range(0, 60).mapToObj(i -> Job.run("load", WAITING)).toList();
+    jobs.forEach(job -> job.waitsFor("BeginTime"));
+    letPollsPass(1);
+    List<String> versions = versions(jobs);
+    int submissions = requests("REQUEST_SUBMIT_BATCH_JOB");
+
+    Sandbox.kill("operator");
+    int before = statusCalls();
+    Sandbox.start("operator");
+    letPollsPass(3);
+
+    assertThat(statusCalls() - before).isBetween(3, (int) polls() + 1);
+    assertThat(requests("REQUEST_SUBMIT_BATCH_JOB")).isEqualTo(submissions);
+    assertThat(versions(jobs)).isEqualTo(versions);
+    assertThat(metric(8080, "slipway_jobs{phase=\"Queued\"")).isEqualTo(60);
+    assertThat(metric(8080, "slipway_login_up")).isEqualTo(2);
+    assertThat(
+            Sandbox.loginAs("root", "ps", "-eo", "args")
+                .ok()
+                .lines()
+                .filter(line -> line.equals("sshd: usera [priv]")))
+        .hasSize(1);
+
+    jobs.forEach(job -> job.resource().delete());
+    jobs.forEach(Job::vanishes);
+    int idle = statusCalls();
+    await()
+        .during(Duration.ofSeconds(5))
+        .pollInterval(Duration.ofSeconds(1))
+        .atMost(Job.PATIENCE)
+        .until(() -> statusCalls() <= idle + 1);
+    assertThat(Sandbox.logs("operator"))
+        .containsPattern(
+            "\"mdc\":\\{(?=.*\"namespace\":\"default\")(?=.*\"name\":\""
+                + jobs.get(0).name()
+                + "\")(?=.*\"jobId\":\"[0-9]+\")");
+  }
+
+  @Test
+  void aStandbyTakesOverAndShutdownLetsASubmissionInFlightFinish() {
+    Map<String, String> electing = Map.of("SLIPWAY_LEADER_ELECTION", "true");
+    Sandbox.loginAs(
+            "userb",
+            "bash",
+            "-c",
+            """
+        mkdir -p slow; echo 'case $* in *name=slow-*) touch ~/in-flight; sleep 3;; esac; exec /usr/bin/sbatch "$@"' >slow/sbatch
+        chmod +x slow/sbatch; rm -f in-flight; echo 'PATH=~/slow:$PATH' >>.profile
+        """)
+        .ok();
+    try {
+      Sandbox.start("operator", electing);
+      Job.run("led", "command: ['true']").succeeds();
+      Sandbox.start("operator2", electing);
+      Job slow = Job.named("slow").in("team-b").create("command: ['true']");
+      Job.until(
+          "sbatch is called",
+          () -> Sandbox.loginAs("userb", "test", "-e", "in-flight").exitCode(),
+          code -> code == 0);
+      assertThat(metric(8081, "slipway_request_seconds_count")).isZero();
+
+      Sandbox.stop("operator");
+
+      assertThat(
+              Sandbox.loginAs(
+                      "userb", "cat", slow.status().directory() + "/.slipway/submit.1.answer")
+                  .ok())
+          .endsWith("exit=0");
+      assertThat(slow.succeeds().jobId())
+          .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + slow.name()));
+    } finally {
+      Sandbox.loginAs("userb", "rm", "slow/sbatch");
+      Sandbox.stop("operator2");
+      Sandbox.start("operator");
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package dev.slipway.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** What becomes of jobs when a part of the site goes away. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+class OutageIT {
+  private static final String UNTIL_TOLD =
+      "command: [sh, -c, 'echo ready; echo ran >>runs; until [ -e end ]; do sleep 0.2; done; exit 9']";
+
+  private static boolean unreachable(SlurmJobStatus status) {
+    return status.conditions().stream()
+        .anyMatch(c -> c.getType().equals("Reachable") && c.getStatus().equals("False"));
+  }
+
+  private static void without(String part, Runnable meanwhile) {
+    Sandbox.stop(part);
+    try {
+      meanwhile.run();
+    } finally {
+      Sandbox.start(part);
+    }
+  }
+
+  @Test
+  void withoutTheControllerJobsWaitAndTheOperatorStaysReady() {
+    Job running = Job.run("running", UNTIL_TOLD);
+    running.prints("ready", 1);
+    Job fresh = Job.named("fresh");
+
+    without(
+        "slurmctld",
+        () -> {
+          assertThat(fresh.create("command: ['true']").waitsFor("SubmitDeferred").message())
+              .contains("Unable to contact slurm controller");
+          assertThat(running.reaches(OutageIT::unreachable).phase()).isEqualTo(Phase.Running);
+          assertThat(
+                  Sandbox.run("busybox", "wget", "-qO-", "http://127.0.0.1:8080/q/health/ready")
+                      .ok())
+              .contains("UP");
+          Job.shell("touch " + running.status().directory() + "/end");
+          assertThat(running.fails("Error").exitCode()).isEqualTo(9);
+        });
+
+    assertThat(fresh.succeeds().jobId())
+        .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + fresh.name()));
+  }
+
+  @Test
+  void aJobDeletedWhileTheLoginIsAwaySaysSoAndIsCancelledWhenItIsBack() {
+    Job deleted = Job.run("deleted", UNTIL_TOLD);
+    Job abandoned = Job.run("abandoned", UNTIL_TOLD);
+    String id = deleted.reaches(Phase.Running).jobId();
+    String abandonedId = abandoned.reaches(Phase.Running).jobId();
+
+    without(
+        "sshd",
+        () -> {
+          deleted.resource().delete();
+          abandoned.resource().delete();
+          assertThat(
+                  deleted
+                      .reaches(status -> status.reason().equals("Deleting") && unreachable(status))
+                      .message())
+              .contains("unreachable", "remove the finalizer");
+          abandoned.patch("{\"metadata\": {\"finalizers\": null}}");
+          abandoned.vanishes();
+        });
+
+    deleted.vanishes();
+    Job.until("cancelled", () -> Job.shell("squeue -h -t all -o %T -j " + id), "CANCELLED"::equals);
+    assertThat(Job.shell("squeue -h -o %T -j " + abandonedId + "; scancel " + abandonedId))
+        .isEqualTo("RUNNING");
+  }
+
+  @Test
+  void jobsGoOnWithoutKubernetesAndAreFoundAgainEvenFromABackup() {
+    Job restarting =
+        Job.run(
+            "restarting",
+            "{restart: {when: [Error]}, command: [sh, -c, 'echo ready; until [ -e end ]; do sleep 0.2; done; ! mkdir once']}");
+    Job dependent =
+        Job.run("dependent", "{dependsOn: [{name: " + restarting.name() + "}], command: ['true']}");
+    Job restored = Job.run("restored", UNTIL_TOLD);
+    Job purged = Job.run("purged", UNTIL_TOLD);
+    Stream.of(restarting, restored, purged).forEach(job -> job.prints("ready", 1));
+    String dependentId = dependent.reaches(Phase.Queued).jobId();
+    SlurmJobStatus before = restored.status();
+
+    without(
+        "operator",
+        () -> {
+          String backup = Sandbox.kubectl("get", "sj", restored.name(), "-o", "yaml").ok();
+          restored.patch("{\"metadata\": {\"finalizers\": null}}");
+          restored.delete();
+          Sandbox.kubectlWithInput(backup, "create", "-f", "-").ok();
+          assertThat(restored.status().jobId()).isNull();
+          Job.shell(
+              "rm -r "
+                  + purged.status().directory()
+                  + "; touch "
+                  + restarting.status().directory()
+                  + "/end");
+          Job.until(
+              "the dependent has run",
+              () -> Job.shell("squeue -h -t all -o %T -j " + dependentId),
+              "COMPLETED"::equals);
+        });
+
+    assertThat(restarting.succeeds().restarts()).isOne();
+    dependent.succeeds();
+    assertThat(restored.reaches(Phase.Running).jobId()).isEqualTo(before.jobId());
+    assertThat(Job.shell("cd " + before.directory() + "; touch end; cat runs")).isEqualTo("ran");
+    assertThat(restored.fails("Error").exitCode()).isEqualTo(9);
+    Job.shell("scancel " + purged.status().jobId());
+    assertThat(purged.fails("Cancelled").jobId())
+        .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + purged.name()));
+  }
+
+  /** Restarts the controller with an empty queue and these lines added to its configuration. */
+  private static void reconfigure(String lines) {
+    without(
+        "slurmctld",
+        () ->
+            Sandbox.loginAs(
+                    "root",
+                    "bash",
+                    "-c",
+                    """
+        cd /etc/slurm; cp -n slurm.conf original.conf; rm /run/site/slurmctld/job_state*
+        { cat original.conf; echo "$0"; } >slurm.conf
+        """,
+                    lines)
+                .ok());
+  }
+
+  @Test
+  void withNoAccountingAJobsOwnRecordOutlivesSlurmsMemoryAndAReusedIdIsAStrangers() {
+    Job ended = Job.run("ended", UNTIL_TOLD);
+    ended.prints("ready", 1);
+    Job forgotten = Job.run("forgotten", "{command: ['true'], sbatchArgs: [--begin=now+3600]}");
+    String firstId = forgotten.reaches(Phase.Queued).jobId();
+    Job deleted = Job.run("deleted", "{command: ['true'], sbatchArgs: [--begin=now+3600]}");
+    String ids = firstId + "\n" + deleted.reaches(Phase.Queued).jobId();
+
+    try {
+      without(
+          "operator",
+          () -> {
+            Job.shell("touch " + ended.status().directory() + "/end");
+            Job.until("the end", () -> Job.shell("squeue -h -n " + ended.name()), String::isEmpty);
+            reconfigure(
+                "AccountingStorageType=accounting_storage/none\nAccountingStorageTRES=cpu\nAccountingStoreFlags=job_comment\nFirstJobId="
+                    + firstId);
+            assertThat(Job.shell("for i in 1 2; do sbatch --parsable --hold --wrap true; done"))
+                .isEqualTo(ids);
+            deleted.resource().delete();
+          });
+
+      assertThat(ended.fails("Error").exitCode()).isEqualTo(9);
+      forgotten.fails("Lost");
+      deleted.vanishes();
+      assertThat(Job.shell("squeue -h -S i -o %i -t PD")).isEqualTo(ids);
+    } finally {
+      reconfigure("FirstJobId=" + (Long.parseLong(firstId) + 10));
+    }
+  }
+
+  @Test
+  void theTrainingExampleFinishesByResumingAfterItsNodeIsKilledAndItsTimeRunsOut()
+      throws IOException {
+    String example = Files.readString(Path.of("examples/checkpoint.yaml"));
+    Job training =
+        Job.run(
+            "training",
+            example.substring(example.indexOf("\nspec:\n") + 7).replaceAll("(?m)^  ", "")
+                + "\nenv: [{name: STEPS, value: '55'}]\nexclude: node1");
+    training.prints("starting from step 0", 2);
+    String node =
+        Job.shell("scontrol show hostnames '" + training.status().nodeList() + "' | head -1");
+    Job plain = Job.run("plain", "sbatchArgs: [-w, " + node + "]\n" + UNTIL_TOLD);
+    Job straddling = Job.run("straddling", "sbatchArgs: [-w, 'node1," + node + "']\n" + UNTIL_TOLD);
+    plain.prints("ready", 1);
+    straddling.prints("ready", 2);
+    Job.until(
+        "a checkpoint",
+        () -> Sandbox.login("cat", training.status().directory() + "/checkpoint").stdout(),
+        step -> !step.isEmpty());
+
+    Sandbox.kill(node);
+    try {
+      plain.fails("NodeFailure");
+      straddling.fails("NodeFailure");
+    } finally {
+      Sandbox.start(node);
+    }
+
+    assertThat(training.succeeds().restarts()).isEqualTo(2);
+    assertThat(training.logs()).contains("saved step", "trained to step 55");
+    assertThat(training.logs().lines().filter(line -> line.startsWith("starting from step 0")))
+        .hasSize(2);
+    assertThat(
+            Job.shell(
+                "squeue -h -n "
+                    + plain.name()
+                    + ","
+                    + straddling.name()
+                    + "; cat "
+                    + plain.status().directory()
+                    + "/runs"))
+        .isEqualTo("ran");
+  }
+
+  @Test
+  void preemptionCheckpointsAndRequeuesOnlyTheJobThatAsksForIt() {
+    Job willing =
+        Job.run(
+            "willing",
+            RestartIT.CHECKPOINTING.formatted(Sandbox.image())
+                + "checkpoint: {}\nrestart: {when: [Preempted]}");
+    Job unwilling = Job.run("unwilling", UNTIL_TOLD);
+    willing.prints("ready", 2);
+    unwilling.prints("ready", 1);
+
+    Job.shell("sbatch -p urgent -N4 --exclusive -o /dev/null --wrap true");
+
+    unwilling.fails("Preempted");
+    assertThat(willing.succeeds().restarts()).isOne();
+    assertThat(willing.logs().lines().filter(line -> !line.startsWith("slipway-init")))
+        .containsExactly("ready", "got USR2", "ready", "got USR2", "resumed", "resumed");
+    assertThat(
+            Job.shell(
+                "squeue -h -n "
+                    + unwilling.name()
+                    + "; cat "
+                    + unwilling.status().directory()
+                    + "/runs"))
+        .isEqualTo("ran");
+  }
+}

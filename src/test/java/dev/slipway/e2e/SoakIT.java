@@ -1,0 +1,117 @@
+package dev.slipway.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.api.SlurmJobStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/**
+ * Kills parts of the site at random while jobs are applied and deleted. The long run is {@code
+ * -Dsoak.jobs=1000 -Dsoak.kills=100}; {@code -Dsoak.seed} picks another history.
+ */
+@Isolated
+class SoakIT {
+  private static final List<String> PARTS =
+      List.of("operator", "sshd", "slurmctld", "apiserver", "node");
+
+  private final int jobCount = Integer.getInteger("soak.jobs", 30);
+  private final int killCount = Integer.getInteger("soak.kills", 5);
+  private final Random random = new Random(Long.getLong("soak.seed", 1));
+  private final String stem = Job.named("soak").name();
+  private final Set<Integer> deleted = new HashSet<>();
+
+  private Job job(int index) {
+    return new Job("default", stem + "-" + index);
+  }
+
+  private static int exitCode(int index) {
+    return index % 3;
+  }
+
+  private void apply(int index) {
+    String work =
+        "echo "
+            + index
+            + " >>$HOME/"
+            + stem
+            + "; sleep "
+            + random.nextInt(3)
+            + "; exit "
+            + exitCode(index);
+    String spec =
+        index % 2 == 0
+            ? "command: [sh, -c, '" + work + "']"
+            : "script: {inline: \"#!/bin/sh\\n#SBATCH --no-requeue\\n" + work + "\"}";
+    Job.until(
+        "applied",
+        () -> job(index).resource().get() != null || job(index).create(spec) != null,
+        done -> done);
+    if (random.nextInt(10) == 0) {
+      int victim = Math.max(0, index - random.nextInt(10));
+      deleted.add(victim);
+      Job.until("deleted", () -> job(victim).resource().delete(), any -> true);
+    }
+  }
+
+  @Test
+  void noDuplicateNoLostJobNoWrongResultAndNothingLeft() throws InterruptedException {
+    List<String> parts =
+        new ArrayList<>(
+            IntStream.range(0, killCount)
+                .mapToObj(kill -> PARTS.get(kill % PARTS.size()))
+                .toList());
+    Collections.shuffle(parts, random);
+    for (int kill = 0; kill < killCount; kill++) {
+      IntStream.range(kill * jobCount / killCount, (kill + 1) * jobCount / killCount)
+          .forEach(this::apply);
+      // Most kills should fall while those jobs are being submitted or are starting.
+      Thread.sleep(random.nextInt(random.nextBoolean() ? 300 : 2000));
+      String part = parts.get(kill).replace("node", "node" + (1 + random.nextInt(2)));
+      Sandbox.kill(part);
+      Thread.sleep(random.nextInt(1000));
+      Sandbox.start(part);
+    }
+
+    Map<String, Integer> outcomes = new TreeMap<>();
+    Map<Integer, SlurmJobStatus> ends = new TreeMap<>();
+    deleted.forEach(index -> job(index).vanishes());
+    IntStream.range(0, jobCount)
+        .filter(index -> !deleted.contains(index))
+        .forEach(index -> ends.put(index, job(index).reaches(SlurmJobStatus::finished)));
+    Job.until(
+        "an empty queue",
+        () -> Job.shell("squeue -h -o '%i %j %T %r' | grep " + stem + " || true"),
+        String::isEmpty);
+    List<Integer> ran = Job.shell("cat " + stem).lines().map(Integer::valueOf).toList();
+    ends.values().forEach(status -> outcomes.merge(status.reason(), 1, Integer::sum));
+    System.out.printf(
+        "%d jobs, %d kills, %d deleted, %d ran, outcomes %s%n",
+        jobCount, killCount, deleted.size(), ran.size(), outcomes);
+
+    assertThat(ran).doesNotHaveDuplicates();
+    assertThat(ends)
+        .allSatisfy(
+            (index, status) -> {
+              if (!status.reason().equals("NodeFailure")) {
+                assertThat(status.reason())
+                    .as("%s: %s", job(index), status.message())
+                    .isEqualTo(exitCode(index) == 0 ? "Completed" : "Error");
+                assertThat(status.exitCode())
+                    .as("%s: %s", job(index), status.message())
+                    .isEqualTo(exitCode(index));
+                assertThat(ran).contains(index);
+              }
+            });
+    assertThat(outcomes.getOrDefault("NodeFailure", 0)).isLessThan(jobCount / 2);
+  }
+}
