@@ -72,4 +72,7 @@ serve_operator() {
     SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
     java "${options[@]}" -jar "$SITE/build/quarkus-app/quarkus-run.jar"
 }
-serves_operator() { curl --fail --max-time 5 "http://127.0.0.1:$((8080 + $(replica "$1")))/q/health/ready"; }
+serves_operator() {
+  curl --fail --max-time 5 "http://127.0.0.1:$((8080 + $(replica "$1")))/q/health/ready" || return
+  [[ $1 != operator ]] || admin get --raw /apis/subresources.slipway.dev/v1alpha1
+}

@@ -12,12 +12,12 @@ prepare_runtime() {
   need_program "$program"
   find_image .sif
   share_home_and_tmp
-  list_binds
-  in_each_task run_apptainer program image_path binds directory
+  list_mount_options
+  in_each_task run_apptainer program image_path mounts directory
 }
 
 run_apptainer() {
-  local variable options=("${binds[@]/#/--bind=}")
+  local variable options=("${mounts[@]}")
   for variable in $(compgen -e); do
     is_slurms "$variable" && export "${program^^}ENV_$variable=${!variable}"
   done

@@ -16,32 +16,36 @@ prepare_runtime() {
   [[ -d $image_path ]] || fail "the image $image is not a directory; for Charliecloud, unpack it with ch-convert"
   share_home_and_tmp
   share_nvidia_driver
-  list_binds
+  order_mounts
   mkdir -p "$stage"
-  in_each_task run_charliecloud image_path binds directory ids stage
+  in_each_task run_charliecloud image_path mount_{sources,targets,modes} directory ids stage
   container=(unshare --user --map-root-user --mount "${container[@]}")
 }
 
 # ch-run has no read-only mounts, and needs every mount point to be in the image. So, in a namespace of the
 # task's own, the missing points are laid over the image, and the sources are made read-only beforehand.
 run_charliecloud() {
-  local bind source target mode point entry options=() i=0
+  local i source point entry options=() sources targets
   image_path=$(realpath "$image_path")
   mount -t tmpfs tmpfs "$stage" && mkdir "$stage"/{image,points,root} && mount --rbind "$image_path" "$stage/image" || exit 125
-  for bind in "${binds[@]}" /{dev,proc,sys}:: /etc/{hosts,resolv.conf,passwd,group,machine-id}::; do
-    IFS=: read -r source target mode <<<"$bind"
-    point=$(realpath --canonicalize-missing "$image_path${target:-$source}")
+  # The last ones ch-run mounts by itself.
+  sources=("${mount_sources[@]}" /{dev,proc,sys} /etc/{hosts,resolv.conf,passwd,group,machine-id})
+  targets=("${mount_targets[@]}" "${sources[@]:${#mount_sources[@]}}")
+  for i in "${!sources[@]}"; do
+    source=${sources[i]}
+    IFS= read -r -d '' point < <(realpath --zero --canonicalize-missing "$image_path${targets[i]}")
     if [[ ! -e $point ]]; then
       point=$stage/points${point#"$image_path"}
       if [[ -d $source ]]; then mkdir -p "$point"; else install -D /dev/null "$point"; fi
     fi
-    if [[ $mode == ro ]]; then
-      point=$stage/$((i++))
-      if [[ -d $source ]]; then mkdir "$point"; else touch "$point"; fi
-      mount --rbind "$source" "$point" && mount -o remount,bind,ro "$point" || exit 125
-      source=$point
+    [[ ${mount_modes[i]-} ]] || continue
+    # --bind is cut at its first colon.
+    if [[ ${mount_modes[i]} == ro || $source == *:* ]]; then
+      if [[ -d $source ]]; then mkdir "$stage/$i"; else touch "$stage/$i"; fi
+      mount --rbind "$source" "$stage/$i" && mount -o "remount,bind,${mount_modes[i]}" "$stage/$i" || exit 125
+      source=$stage/$i
     fi
-    [[ -z $mode ]] || options+=("--bind=$source:$target")
+    options+=("--bind=$source:${targets[i]}")
   done
   mount -t overlay overlay -o "lowerdir=$stage/points:$stage/image" "$stage/root" || exit 125
   options+=(--unset-env=LD_LIBRARY_PATH --env-no-expand --set-env=PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin)

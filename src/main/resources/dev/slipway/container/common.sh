@@ -30,19 +30,31 @@ share_nvidia_driver() {
   done < <(PATH=$PATH:/sbin ldconfig -p | awk '$1 ~ /^lib(cuda|cudadebugger|nvidia-[a-z0-9-]+|nvcuvid)\.so/ && /64/ {print $NF}')
 }
 
-# Sets `binds` to SOURCE:TARGET:MODE, parents before their children. The first to name a target has it.
-list_binds() {
-  local i target
+# Puts the mounts in order, parents before their children. The first to name a target has it.
+order_mounts() {
+  local i target order=() sources=("${mount_sources[@]}") targets=() modes=("${mount_modes[@]}")
   local -A taken=()
-  binds=()
-  for i in "${!mount_sources[@]}"; do
-    target=$(realpath --canonicalize-missing --no-symlinks -- "${mount_targets[i]}")
-    [[ ${mount_sources[i]}${mount_targets[i]} != *[:,\"\\$'\n']* ]] ||
-      fail "${mount_sources[i]} cannot be mounted at $target: container runtimes take no colon, comma, quote, backslash or newline there"
-    [[ ${taken[$target]-} ]] || binds+=("${mount_sources[i]}:$target:${mount_modes[i]}")
-    taken[$target]=1
+  for i in "${!sources[@]}"; do
+    IFS= read -r -d '' target < <(realpath --zero --canonicalize-missing --no-symlinks -- "${mount_targets[i]}")
+    [[ ${taken[$target]-} ]] || order+=("${#target} $i")
+    taken[$target]=1 targets[i]=$target
   done
-  mapfile -t binds < <(printf '%s\n' "${binds[@]}" | LC_ALL=C sort -t : -k 2,2)
+  mount_sources=() mount_targets=() mount_modes=()
+  while read -r _ i; do
+    mount_sources+=("${sources[i]}") mount_targets+=("${targets[i]}") mount_modes+=("${modes[i]}")
+  done < <(printf '%s\n' "${order[@]}" | sort -n)
+}
+
+# Sets `mounts` to options for Apptainer or Podman. Unlike --bind, --mount is CSV, and so takes any path.
+list_mount_options() {
+  local i option
+  order_mounts
+  mounts=()
+  for i in "${!mount_sources[@]}"; do
+    option="--mount=type=bind,\"source=${mount_sources[i]//\"/\"\"}\",\"destination=${mount_targets[i]//\"/\"\"}\""
+    [[ ${mount_modes[i]} == ro ]] && option+=,ro
+    mounts+=("$option")
+  done
 }
 
 # in_each_task FUNCTION VARIABLE...: has each task call the function, with the init's command line.

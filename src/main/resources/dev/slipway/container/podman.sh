@@ -15,10 +15,10 @@ prepare_runtime() {
   share_home_and_tmp
   share_nvidia_driver
   share /dev
-  list_binds
+  list_mount_options
   # Named after its files, so that an image that has changed is loaded anew.
   loaded=localhost/slipway:$(find -H "$image_path" -printf '%p %s %T@\n' | sha256sum | cut -c 1-40)
-  in_each_task run_podman image_path loaded binds directory
+  in_each_task run_podman image_path loaded mounts directory
 }
 
 run_podman() {
@@ -56,5 +56,5 @@ run_podman() {
     --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
     --security-opt=label=disable --security-opt=seccomp=unconfined \
     --read-only --read-only-tmpfs=false --image-volume=ignore --entrypoint= --workdir="$directory" \
-    "${binds[@]/#/--volume=}" "${options[@]}" "$loaded" "$@"
+    "${mounts[@]}" "${options[@]}" "$loaded" "$@"
 }

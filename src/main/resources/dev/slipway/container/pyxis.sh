@@ -14,16 +14,23 @@ pull_image() {
 }
 
 prepare_runtime() {
-  local variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
+  local i mount mounts='' variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
   find_image .sqsh
   share_home_and_tmp
-  list_binds
+  order_mounts
+  for i in "${!mount_sources[@]}"; do
+    # The list has no quoting, and Enroot has a shell expand it.
+    [[ ${mount_sources[i]}${mount_targets[i]} != *[[:space:]:,\"\\\$\`]* ]] ||
+      fail "${mount_sources[i]} cannot be mounted at ${mount_targets[i]}: Pyxis takes no white space or any of :,\"\\\$\` there"
+    mount=${mount_sources[i]}:${mount_targets[i]}:${mount_modes[i]}
+    mounts+=${mounts:+,}${mount%:rw}
+  done
   # The image's variables beat all that are not named. Slurm may not have set the masks of GPUs yet.
   for variable in $(compgen -e); do
     is_slurms "$variable" && [[ ,$names, != *,$variable,* ]] && names+=,$variable
   done
   container=(
-    "--container-image=$image_path" "--container-mounts=$(IFS=, && echo "${binds[*]%:rw}")"
+    "--container-image=$image_path" "--container-mounts=$mounts"
     "--container-workdir=$directory" "--container-env=$names"
     --container-readonly --no-container-entrypoint --no-container-remap-root
   )

@@ -12,17 +12,16 @@ fill() {
 }
 
 prepare_runtime() {
-  local word bind source target mode
+  local word i
   local -A values=([image]=$image [directory]=$directory [authfile]=$auth_file)
   [[ $image != /* || -e $image ]] || fail "the image $image does not exist"
   [[ ${template[0]} == -* ]] || need_program "${template[0]}"
-  list_binds
+  order_mounts
   container=()
   for word in "${template[@]}"; do
     if [[ $word =~ \{(source|target|mode)\} ]]; then
-      for bind in "${binds[@]}"; do
-        IFS=: read -r source target mode <<<"$bind"
-        values+=([source]=$source [target]=$target [mode]=$mode)
+      for i in "${!mount_sources[@]}"; do
+        values+=([source]=${mount_sources[i]} [target]=${mount_targets[i]} [mode]=${mount_modes[i]})
         fill "$word"
       done
     elif [[ $word != *'{authfile}'* || -e $auth_file ]]; then

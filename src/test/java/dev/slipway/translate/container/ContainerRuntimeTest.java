@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContainerRuntimeTest {
   @ParameterizedTest
@@ -49,17 +50,17 @@ class ContainerRuntimeTest {
   @Test
   void aTemplateRepeatsItsMountWordsAndLeavesValuesAsTheyAre() throws Exception {
     String template = "env -v{source}:{target}:{mode} --auth={authfile} -w{directory} $X {image}";
-    assertThat(words(template, "odd {mode} & $image"))
+    assertThat(words(template, "odd {mode} & $image", "/my data"))
         .containsExactly(
             "env", "-v/a:/mnt:rw", "-v/my data:/mnt/b:ro", "-w/job", "$X", "odd {mode} & $image");
   }
 
   @Test
   void pyxisIsGivenOptionsOfSrun() throws Exception {
-    assertThat(words("Pyxis", "/dev/null"))
+    assertThat(words("Pyxis", "/dev/null", "/b"))
         .containsExactly(
             "--container-image=/dev/null",
-            "--container-mounts=/a:/mnt,/my data:/mnt/b:ro,/tmp:/tmp,/var/tmp:/var/tmp",
+            "--container-mounts=/a:/mnt,/tmp:/tmp,/b:/mnt/b:ro,/var/tmp:/var/tmp",
             "--container-workdir=/job",
             "--container-env=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES,SLURM_JOB_ID",
             "--container-readonly",
@@ -67,13 +68,23 @@ class ContainerRuntimeTest {
             "--no-container-remap-root");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/a b", "/a,b", "/a:b", "/$HOME", "/`id`"})
+  void aPathThatPyxisWouldMisreadIsRefused(String path) throws Exception {
+    assertThat(words("Pyxis", "/dev/null", path))
+        .singleElement()
+        .asString()
+        .startsWith(path + " cannot be mounted at /mnt/b");
+  }
+
   /** What the runtime's shell puts before the init. */
-  private static List<String> words(String runtime, String image)
+  private static List<String> words(String runtime, String image, String mounted)
       throws IOException, InterruptedException {
     String script =
         """
         image=%s directory=/job secrets=/nowhere
-        mount_sources=('/my data' /a /second) mount_targets=(/mnt/b /mnt/ /mnt) mount_modes=(ro rw rw)
+        mount_sources=(%s /a /second) mount_targets=(/mnt/b /mnt/ /mnt) mount_modes=(ro rw rw)
+        fail() { echo "$1"; exit; }
         share() { mount_sources+=("$1") mount_targets+=("$1") mount_modes+=(rw); }
         %s
         prepare_container
@@ -81,6 +92,7 @@ class ContainerRuntimeTest {
         """
             .formatted(
                 Shell.quote(image),
+                Shell.quote(mounted),
                 ContainerRuntime.choose(runtime, List.of()).orElseThrow().script(image, false));
     ProcessBuilder bash =
         new ProcessBuilder(
