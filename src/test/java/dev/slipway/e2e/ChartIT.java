@@ -1,0 +1,84 @@
+package dev.slipway.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.e2e.Sandbox.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ChartIT {
+  @Test
+  void thePlainManifestsAreTheCharts() {
+    assertThat(Path.of("deploy/manifests/slipway.yaml"))
+        .as("run: deploy/manifests/generate >deploy/manifests/slipway.yaml")
+        .hasContent(Sandbox.run("deploy/manifests/generate").ok());
+  }
+
+  @Test
+  void theChartHasTheProjectsVersion() {
+    String version =
+        Sandbox.run("sed", "-n", "s|^  <version>\\(.*\\)</version>|\\1|p", "pom.xml").ok();
+    assertThat(Path.of("deploy/chart/Chart.yaml"))
+        .content()
+        .contains("\nversion: " + version + "\n", "\nappVersion: " + version + "\n");
+  }
+
+  @Test
+  void theOperatorsPodMeetsTheRestrictedStandardAndALooserOneWouldNot() {
+    String pod =
+        "kubectl get deployment slipway -n slipway-system -o json"
+            + " | jq '.spec.template | {apiVersion: \"v1\", kind: \"Pod\", metadata: {name: \"p\"}, spec} | %s'"
+            + " | kubectl create -n slipway-system --dry-run=server -f -";
+    Sandbox.run("sh", "-c", pod.formatted(".")).ok();
+    assertThat(Sandbox.run("sh", "-c", pod.formatted("del(.spec.securityContext)")).stderr())
+        .contains("violates PodSecurity \"restricted");
+  }
+
+  @Test
+  void theAlertsFireWhenTheyShouldOnMetricsThatExist() throws IOException {
+    Sandbox.run("promtool", "test", "rules", "src/test/resources/alerts-test.yaml").ok();
+    String chart =
+        Sandbox.run("helm", "template", "deploy/chart", "--set=monitoring.enabled=true").ok();
+    assertThat(chart).contains("kind: ServiceMonitor", "alert: SlipwayLoginDown");
+
+    Job.run("metrics", "command: [id]").succeeds();
+    List<String> used =
+        Pattern.compile("slipway_\\w+")
+            .matcher(Files.readString(Path.of("deploy/chart/alerts.yaml")))
+            .results()
+            .map(name -> "\n" + name.group() + "{")
+            .toList();
+    assertThat(Sandbox.run("curl", "--silent", "http://127.0.0.1:8080/q/metrics").ok())
+        .contains(used);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "get secrets -n default, yes",
+    "list secrets -n default, no",
+    "create secrets -n default, no",
+    "create slurmjobs -n default, no",
+    "create pods -n slipway-system, no",
+    "update slurmclusters -A, no",
+    "update secrets/usera-login -n slipway-system, no",
+    "patch apiservices/v1.apps -A, no"
+  })
+  void theOperatorMayDoLittle(String action, String answer) {
+    String question = "auth can-i --as system:serviceaccount:slipway-system:slipway " + action;
+    assertThat(Sandbox.kubectl(question.split(" ")).stdout().strip()).isEqualTo(answer);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"replica=2, replica", "watchNamespaces={Team_B}, watchNamespaces"})
+  void aMistakenValueIsRefusedByName(String setting, String name) {
+    Result result = Sandbox.run("helm", "template", "deploy/chart", "--set", setting);
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.stderr()).contains("schema", name);
+  }
+}

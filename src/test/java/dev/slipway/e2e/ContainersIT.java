@@ -1,0 +1,240 @@
+package dev.slipway.e2e;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.cloud.tools.jib.api.Containerizer;
+import com.google.cloud.tools.jib.api.Jib;
+import com.google.cloud.tools.jib.api.RegistryImage;
+import dev.slipway.api.Phase;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** One contract, on every runtime that the sandbox has. */
+class ContainersIT {
+  private static final String TEMPLATE =
+      "apptainer --quiet exec --no-eval --bind={source}:{target}:{mode} --pwd {directory} {image}";
+  private static final Map<String, Tenant> TENANTS = new ConcurrentHashMap<>();
+
+  static List<String> pulling() {
+    return List.of("Apptainer", "Podman", "Charliecloud");
+  }
+
+  static Stream<String> all() {
+    return Stream.concat(pulling().stream(), Stream.of(TEMPLATE));
+  }
+
+  @AfterAll
+  static void deleteTenants() {
+    TENANTS.values().forEach(Tenant::delete);
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void gpusMountsPmiAndArgumentsPassThrough(String runtime) {
+    String data = "/home/usera/data of " + tenant(runtime).name();
+    Sandbox.login("sh", "-c", "mkdir -p \"$0\"/in \"$0\"/out; echo read >\"$0\"/in/f", data).ok();
+    Job job =
+        tenant(runtime)
+            .run(
+                """
+                image: %s
+                nodes: 2
+                gpusPerNode: 1
+                srunArgs: [--mpi=pmi2]
+                mounts:
+                  - {path: %2$s/in, mountPath: /data/deep/in, readOnly: true}
+                  - {path: %2$s/out, mountPath: /mnt/out}
+                command:
+                  - sh
+                  - -c
+                  - |
+                    cat /etc/os-release /data/deep/in/f
+                    touch /data/deep/in/new 2>/dev/null || touch /new 2>/dev/null || echo read-only
+                    touch /mnt/out/$RANK
+                    echo "user $USER" `id -u` "$0"
+                    test -c /dev/gpu$CUDA_VISIBLE_DEVICES && echo gpu
+                    echo cmd=init pmi_version=1 pmi_subversion=1 >&$PMI_FD
+                    read command code rest <&$PMI_FD && echo $command $code
+                    echo cmd=finalize >&$PMI_FD && read command <&$PMI_FD
+                  - "it's \\"é\\" $HOME `x`"
+                """
+                    .formatted(Sandbox.image(), data));
+    job.succeeds();
+    assertThat(output(job))
+        .isEqualTo(
+            """
+            ID=busybox
+            read
+            read-only
+            user usera 42001 it's "é" $HOME `x`
+            gpu
+            cmd=response_to_init rc=0
+            """
+                .repeat(2));
+    assertThat(Sandbox.login("ls", data + "/out").ok()).isEqualTo("0\n1");
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void aSignalGoesInAndTheExitCodeComesOut(String runtime) {
+    Job job = start(runtime, "trap 'exit 42' USR1; echo ready; while :; do sleep 0.2; done");
+    signal(job, "USR1");
+    assertThat(job.fails("Error").exitCode()).isEqualTo(42);
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void aKilledJobLeavesNoWorkload(String runtime) {
+    String marker = tenant(runtime).name();
+    Job job = start(runtime, "trap '' TERM; echo ready; while :; do sleep 1; done # " + marker);
+    assertThat(Sandbox.login("pgrep", "-f", "done # " + marker).exitCode()).isZero();
+    signal(job, "KILL");
+    await()
+        .atMost(ofSeconds(25))
+        .until(() -> Sandbox.login("pgrep", "-f", "done # " + marker).exitCode() == 1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("pulling")
+  void racingJobsPullAPrivateImageOnceAndItsSettingsGiveWay(String runtime) throws Exception {
+    Tenant tenant = tenant(runtime);
+    String digest = push(tenant.name(), "one");
+    addPullSecret(tenant, "right", "sandbox");
+    String spec =
+        """
+        image: registry:5001/%s
+        imagePullSecrets: [{name: right}]
+        setup: tag=mine program=mine
+        env: [{name: BOTH, value: job}]
+        command: [sh, -c, 'echo "$RELEASE $BOTH $SLURM_PROCID ${PATH:0:7} $LANG $FI_PROVIDER" `id -u`']
+        """
+            .formatted(tenant.name());
+    List<Job> jobs = Stream.generate(() -> tenant.run(spec)).limit(3).toList();
+    for (Job job : jobs) {
+      job.succeeds();
+      assertThat(output(job)).isEqualTo("one job 0 /x:/bin image tcp 42001\n");
+    }
+    assertThat(jobs).filteredOn(job -> batchLog(job).contains("slipway: pulling")).hasSize(1);
+    assertThat(Sandbox.login("ls", tenant.stateDir() + "/images").ok())
+        .contains(digest.replace(':', '-'))
+        .doesNotContain("incoming");
+
+    push(tenant.name(), "two");
+    Job moved = tenant.run(spec);
+    Job pinned = tenant.run(spec.replaceFirst("\n", "@" + digest + "\n"));
+    moved.prints("two job", 1);
+    pinned.prints("one job", 1);
+    assertThat(batchLog(pinned)).doesNotContain("pulling");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/no/such/image,          the image /no/such/image does not exist",
+    "registry:5000/nothing:1, the image registry:5000/nothing:1 does not exist",
+    "registry:5001/busybox,   registry:5001 refuses access to the image registry:5001/busybox",
+    "registry:5999/busybox,   registry:5999 cannot be asked",
+    "Not An Image,            is neither an absolute path"
+  })
+  void anImageThatCannotBeHadIsNamed(String image, String message) {
+    Job job = tenant("Apptainer").run("image: %s\ncommand: [id]".formatted(image));
+    assertThat(job.reaches(Phase.Failed).message()).contains(message);
+  }
+
+  @Test
+  void aWrongPasswordIsRefusedAndNotShown() {
+    addPullSecret(tenant("Apptainer"), "wrong", "hunter2");
+    Job job =
+        tenant("Apptainer")
+            .run("image: registry:5001/busybox\nimagePullSecrets: [{name: wrong}]\ncommand: [id]");
+    assertThat(job.fails("Error") + batchLog(job))
+        .contains("refuses access")
+        .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @MethodSource("pulling")
+  void anyPathCanBeMounted(String runtime) {
+    String odd = "a,b:c=\"d\" 'é' \\$HOME `x`\n%j";
+    String source = "/home/usera/" + tenant(runtime).name() + odd;
+    Sandbox.login("sh", "-c", "mkdir \"$0\" && echo found >\"$0\"/f", source).ok();
+    String spec =
+        "image: %s\nmounts: [{path: %s, mountPath: %s}]\ncommand: [sh, -c, 'cat /mnt/*/f; echo /mnt/*']";
+    Job job =
+        tenant(runtime)
+            .run(
+                spec.formatted(Sandbox.image(), new TextNode(source), new TextNode("/mnt/" + odd)));
+    job.succeeds();
+    assertThat(output(job)).isEqualTo("found\n/mnt/" + odd + "\n");
+  }
+
+  /** What all ranks printed, less the init's own lines. */
+  private static String output(Job job) {
+    return job.logs().replaceAll("(?m)^slipway-init: .*\n", "");
+  }
+
+  private static Tenant tenant(String runtime) {
+    return TENANTS.computeIfAbsent(runtime, Tenant::withRuntime);
+  }
+
+  private static Job start(String runtime, String script) {
+    Job job =
+        tenant(runtime)
+            .run("image: %s\ncommand: [sh, -c, \"%s\"]".formatted(Sandbox.image(), script));
+    job.prints("ready", 1);
+    return job;
+  }
+
+  private static void signal(Job job, String signal) {
+    Sandbox.login("scancel", "--signal=" + signal, job.reaches(Phase.Running).jobId() + ".0").ok();
+  }
+
+  private static String batchLog(Job job) {
+    return Sandbox.login("cat", job.status().directory() + "/logs/slurm.log").ok();
+  }
+
+  private static void addPullSecret(Tenant tenant, String name, String password) {
+    String command =
+        "create secret docker-registry %s -n %s --docker-server=registry:5001"
+            + " --docker-username=sandbox --docker-password=%s";
+    Sandbox.kubectl(command.formatted(name, tenant.name(), password).split(" ")).ok();
+  }
+
+  /** Pushes BusyBox with an entry point, a user and variables that must not get in the way. */
+  private static synchronized String push(String repository, String release) throws Exception {
+    String registry = "127.0.0.1:" + Sandbox.forward("registry", 5000) + "/";
+    Path cache = Path.of("target/jib");
+    return Jib.from(RegistryImage.named(registry + "busybox"))
+        .setEntrypoint("false")
+        .setUser("1234")
+        .setEnvironment(
+            Map.of(
+                "RELEASE",
+                release,
+                "BOTH",
+                "image",
+                "SLURM_PROCID",
+                "9",
+                "PATH",
+                "/x:/bin",
+                "LANG",
+                "image"))
+        .containerize(
+            Containerizer.to(RegistryImage.named(registry + repository))
+                .setAllowInsecureRegistries(true)
+                .setBaseImageLayersCache(cache)
+                .setApplicationLayersCache(cache))
+        .getDigest()
+        .toString();
+  }
+}
