@@ -6,22 +6,30 @@ import dev.slipway.init.rendezvous.Addresses;
 import dev.slipway.init.rendezvous.Decision;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.init.rendezvous.Rendezvous;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /**
- * Times the init's own rendezvous code, with a thread for each rank and eight ranks to a node, from
- * their release until the last has the coordinator. Prints rows for src/bench/init.
+ * Adds up the processor time that all ranks spend in the init's own rendezvous code. Threads play
+ * the ranks, eight to a node and 64 at a time: thousands of threads on a few cores would measure
+ * the scheduler. Prints rows for src/bench/init.
  */
 final class RendezvousScale {
   private static final int FEW = 410;
   private static final int MANY = 4096;
   private static final int ON_EACH_NODE = 8;
+  private static final int AT_A_TIME = 64;
   private static final int ROUNDS = 7;
   private static final Decision DECISION = new Decision(new Endpoint("127.0.0.1", 29500), 0, null);
+
+  private static final ThreadMXBean CLOCK = ManagementFactory.getThreadMXBean();
 
   private static long job = ProcessHandle.current().pid();
 
@@ -35,7 +43,7 @@ final class RendezvousScale {
         many[round] = millis(mode, MANY);
       }
       System.out.printf(
-          "| Rendezvous by %s: 4,096 ranks against 410 | %.0f ms against %.0f ms, %.1fx | 12x |%n",
+          "| Processor time of a rendezvous by %s: 4,096 ranks against 410 | %.0f ms against %.0f ms, %.1fx | 12x |%n",
           mode.equals("tcp") ? "TCP" : "directory",
           median(many),
           median(few),
@@ -50,43 +58,32 @@ final class RendezvousScale {
 
   private static double millis(String mode, int ranks) throws Exception {
     job++;
-    CountDownLatch release = new CountDownLatch(1);
-    CountDownLatch leave = new CountDownLatch(1); // ending threads is no part of a rendezvous
-    List<FutureTask<Decision>> results = new ArrayList<>();
-    List<Thread> threads = new ArrayList<>();
+    List<Callable<Long>> tasks = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       Rendezvous rendezvous = rendezvous(mode, rank, ranks);
-      FutureTask<Decision> result =
-          rank == 0
-              ? new FutureTask<>(() -> rendezvous.publish(DECISION), DECISION)
-              : new FutureTask<>(() -> rendezvous.fetch(false));
-      results.add(result);
-      threads.add(new Thread(null, () -> between(release, result, leave), "rank", 256 << 10));
-      threads.get(rank).start();
+      boolean first = rank == 0;
+      tasks.add(() -> nanos(rendezvous, first));
     }
-    long start = System.nanoTime();
-    release.countDown();
-    for (FutureTask<Decision> result : results) {
-      if (!result.get().equals(DECISION)) {
-        throw new AssertionError(result.get());
+    ExecutorService threads = Executors.newFixedThreadPool(AT_A_TIME);
+    try {
+      long nanos = 0;
+      for (Future<Long> result : threads.invokeAll(tasks)) {
+        nanos += result.get();
       }
+      return nanos / 1e6;
+    } finally {
+      threads.shutdown();
     }
-    double millis = (System.nanoTime() - start) / 1e6;
-    leave.countDown();
-    for (Thread thread : threads) {
-      thread.join();
-    }
-    return millis;
   }
 
-  private static void between(CountDownLatch before, Runnable work, CountDownLatch after) {
-    try {
-      before.await();
-      work.run();
-      after.await();
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e);
+  private static long nanos(Rendezvous rendezvous, boolean first) {
+    long start = CLOCK.getCurrentThreadCpuTime();
+    if (first) {
+      rendezvous.publish(DECISION);
+    } else if (!rendezvous.fetch(false).equals(DECISION)) {
+      throw new AssertionError("a rank got another coordinator");
     }
+    return CLOCK.getCurrentThreadCpuTime() - start;
   }
 
   private static Rendezvous rendezvous(String mode, int rank, int ranks) {

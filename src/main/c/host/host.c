@@ -2,7 +2,7 @@
  * Starts the init's JVM, in place of bin/java, which needs /proc to find itself and takes its
  * file-name encoding from a locale that the image may not have.
  *
- * usage: host ORDERS_FD ANNOUNCEMENT_FD [JVM OPTION]...
+ * usage: host REPLIES_FD ORDERS_FD ANNOUNCEMENT_FD [JVM OPTION]...
  */
 #include <jni.h>
 #include <langinfo.h>
@@ -36,8 +36,8 @@ static void *run(void *argument) {
   JavaVMOption options[FIXED_OPTIONS + MAX_EXTRA_OPTIONS];
   int count = 0;
   for (; count < FIXED_OPTIONS; count++) options[count].optionString = OPTIONS[count];
-  for (int i = 0; i < MAX_EXTRA_OPTIONS && argv[3 + i]; i++)
-    options[count++].optionString = argv[3 + i];
+  for (int i = 0; i < MAX_EXTRA_OPTIONS && argv[4 + i]; i++)
+    options[count++].optionString = argv[4 + i];
 
   JavaVMInitArgs arguments = {.version = JNI_VERSION_10, .nOptions = count, .options = options};
   JavaVM *vm;
@@ -46,16 +46,17 @@ static void *run(void *argument) {
   jclass type = (*env)->FindClass(env, "dev/slipway/init/Main");
   if (type) {
     jmethodID serve = (*env)->GetStaticMethodID(
-        env, type, "serve", "(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V");
+        env, type, "serve",
+        "(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V");
     (*env)->CallStaticVoidMethod(env, type, serve, descriptor(env, argv[1]),
-                                 descriptor(env, argv[2]));
+                                 descriptor(env, argv[2]), descriptor(env, argv[3]));
   }
   (*env)->ExceptionDescribe(env);
   _exit(0);
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) return 2;
+  if (argc < 4) return 2;
   /* Every JVM looks up its user. A thousand ranks must not ask the site's directory for that. */
   __nss_configure_lookup("passwd", "files");
   /* On a thread of its own, the JVM does not depend on the task's stack limit. */

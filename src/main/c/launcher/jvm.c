@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,9 +26,10 @@ static char *runtime_directory(void) {
   return JOIN(path, "/../runtime");
 }
 
-static _Noreturn void become_jvm(pid_t launcher, int orders, int announcement) {
+static _Noreturn void become_jvm(pid_t launcher, int replies, int orders, int announcement) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != launcher) _exit(OWN_FAILURE);
+  fcntl(replies, F_SETFD, 0);
   fcntl(orders, F_SETFD, 0);
   fcntl(announcement, F_SETFD, 0);
   dup2(STDERR_FILENO, STDOUT_FILENO); /* stdout is the workload's alone */
@@ -40,6 +40,7 @@ static _Noreturn void become_jvm(pid_t launcher, int orders, int announcement) {
                   "--preload",
                   PRELOADED_LIBRARIES,
                   "lib/host",
+                  decimal(replies),
                   decimal(orders),
                   decimal(announcement),
                   getenv("SLIPWAY_INIT_JVM_OPTION"),
@@ -51,26 +52,28 @@ static _Noreturn void become_jvm(pid_t launcher, int orders, int announcement) {
 }
 
 struct jvm jvm_start(void) {
-  int sockets[2], announcement[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0) die("cannot make a socket pair");
-  sockets[0] = private_fd(sockets[0]);
-  sockets[1] = private_fd(sockets[1]);
+  int replies[2], orders[2], announcement[2];
+  private_pipe(replies);
+  private_pipe(orders);
   private_pipe(announcement); /* the read end stays open here, so a late write is no SIGPIPE */
   char *runtime = runtime_directory();
   pid_t launcher = getpid(), pid = fork();
   if (pid < 0) die("cannot start the JVM");
   if (pid == 0) {
     if (chdir(runtime) != 0) die(runtime);
-    become_jvm(launcher, sockets[1], announcement[0]);
+    become_jvm(launcher, replies[0], orders[1], announcement[0]);
   }
-  close(sockets[1]);
-  return (struct jvm){.pid = pid, .orders = sockets[0], .announcement = announcement[1]};
+  close(replies[0]);
+  close(orders[1]);
+  return (struct jvm){
+      .pid = pid, .orders = orders[0], .replies = replies[1], .announcement = announcement[1]};
 }
 
 void jvm_end(struct jvm *jvm) {
   kill(jvm->pid, SIGKILL);
   waitpid(jvm->pid, NULL, 0);
   close(jvm->orders);
+  close(jvm->replies);
 }
 
 void jvm_tell(const struct jvm *jvm, char **words) {
@@ -79,7 +82,7 @@ void jvm_tell(const struct jvm *jvm, char **words) {
   char *message = allocate(4 + length, 1), *end = message + 4;
   memcpy(message, &(uint32_t){htonl((uint32_t)length)}, 4);
   for (; *words; words++) end = stpcpy(end, *words) + 1;
-  send(jvm->orders, message, 4 + length, MSG_NOSIGNAL); /* a dead JVM shows at the next read */
+  write_all(jvm->replies, message, 4 + length); /* a dead JVM shows at the next read */
   free(message);
 }
 

@@ -30,7 +30,7 @@ int first_unused_fd(void);
 /* jvm.c: the child that decides, and the conversation with it. */
 struct jvm {
   pid_t pid;
-  int orders;       /* a socket */
+  int orders, replies;
   int announcement; /* the end of a pipe that a service writes its address to */
 };
 struct jvm jvm_start(void);

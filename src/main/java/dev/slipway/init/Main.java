@@ -43,9 +43,10 @@ public final class Main {
 
   private Main() {}
 
-  /** Called from src/main/c/host/host.c, with the launcher's socket and the service's pipe. */
-  public static void serve(FileDescriptor orders, FileDescriptor announcement) {
-    Launcher launcher = new Launcher(new FileInputStream(orders), new FileOutputStream(orders));
+  /** Called from src/main/c/host/host.c, with the launcher's two pipes and the service's. */
+  public static void serve(
+      FileDescriptor replies, FileDescriptor orders, FileDescriptor announcement) {
+    Launcher launcher = new Launcher(new FileInputStream(replies), new FileOutputStream(orders));
     try {
       dispatch(launcher, new FileInputStream(announcement));
     } catch (ServiceFailure e) {

@@ -3,15 +3,13 @@ package dev.slipway.init;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Task;
 import dev.slipway.init.rendezvous.Deadline;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.launch.Launch;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -61,8 +59,8 @@ record ServiceStart(Launcher launcher, Request request, Launch.Service service, 
   }
 
   private static boolean accepts(String host, int port, Deadline deadline) {
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(new InetSocketAddress(host, port), deadline.millis(CONNECT_MILLIS));
+    try {
+      Tcp.connect(host, port, deadline.millis(CONNECT_MILLIS)).close();
       return true;
     } catch (IOException e) {
       return false;

@@ -78,6 +78,20 @@ class InitStepsIT {
   }
 
   @Test
+  void ranksAndTheirSupervisorsMeetOverIpv6() {
+    String script =
+        """
+    export SLURM_JOB_ID=$$ SLURM_STEP_NODELIST=::1,::1 MASTER_ADDR=::1 SLURM_LOCALID=0
+    export SLURM_STEP_NUM_TASKS=2 SLURM_STEP_TASKS_PER_NODE=1,1
+    echo '{"completesWith": "all", "roles": [{"name": "all", "placement": "Rest",
+           "command": ["printenv", "JAX_COORDINATOR_ADDRESS"]}]}' >ipv6.json
+    SLURM_PROCID=1 SLURM_NODEID=1 "$0" --timeout 30 --launch ipv6.json &
+    SLURM_PROCID=0 SLURM_NODEID=0 "$0" --timeout 30 --launch ipv6.json && wait $!
+    """;
+    assertThat(Sandbox.login("sh", "-c", script, Sandbox.INIT).ok()).matches("(\\[::1]:\\d+)\n\\1");
+  }
+
+  @Test
   void hostListsMeanWhatTheyMeanToScontrol() {
     Random random = new Random(11);
     List<String> lists =

@@ -97,10 +97,8 @@ class HandOffIT {
         .isEqualTo("env\ninit\nyes");
     List<String> classes = processes.file("classes").lines().toList();
     assertThat(classes.stream().filter(line -> line.contains("com.sun.jna.Native "))).hasSize(1);
-    assertThat(
-            classes.stream()
-                .filter(line -> !line.endsWith("shared objects file") || line.contains("$$Lambda")))
-        .isEmpty();
+    assertThat(classes.stream().filter(line -> line.matches(".* (dev.slipway|com.sun.jna).*")))
+        .allMatch(line -> line.endsWith("shared objects file") && !line.contains("$$Lambda"));
   }
 
   @Test

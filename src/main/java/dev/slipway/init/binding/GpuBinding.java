@@ -112,35 +112,36 @@ final class GpuBinding {
 
   /**
    * The CPUs near each of these local ranks' GPUs. All of them must arrive at the same list, or
-   * their cores would overlap, so where a task cannot know its peers' GPUs nobody has a preference.
+   * their cores would overlap, so a mask that may be this task's alone cannot go into it.
    */
   Claims claims(List<Integer> peers) {
-    boolean peersUnknown = visible <= 1 || maskIsOwn();
-    if (visible > 0
-        && maskIsOwn()
-        && places.exact()
-        && places.index(0) >= 0
+    boolean peersUnknown = peers.size() > 1 && (visible <= 1 || maskIsOwn());
+    if (peersUnknown
+        && visible > 0
         && peers.size() == task.localSize()
-        && gpus.all().size() == visible * peers.size()) {
+        && gpus.onNode().size() == visible * peers.size()) {
       return claimsByGpu();
     }
     List<BitSet> near = new ArrayList<>();
     for (int peer : peers) {
-      boolean known = !peersUnknown || peers.size() == 1;
-      near.add(known ? places.near(positions(peer, new ArrayList<>())) : new BitSet());
+      near.add(peersUnknown ? new BitSet() : places.near(positions(peer, new ArrayList<>())));
     }
     return new Claims(near, peers.indexOf(task.localRank()));
   }
 
-  /** Each of the node's GPUs has exactly one task, so the cores can be dealt to the GPUs. */
+  /**
+   * The node has just enough GPUs to go round, so the cores are dealt to the GPUs. A task that
+   * cannot be sure which it has takes Slurm's usual order.
+   */
   private Claims claimsByGpu() {
     List<BitSet> near = new ArrayList<>();
-    for (int i = 0; i < gpus.all().size(); i++) {
+    for (int i = 0; i < gpus.onNode().size(); i++) {
       if (i % visible == 0) {
         near.add(new BitSet());
       }
-      near.get(i / visible).or(gpus.all().get(i).near());
+      near.get(i / visible).or(gpus.onNode().get(i).near());
     }
-    return new Claims(near, places.index(0) / visible);
+    int first = maskIsOwn() ? places.firstOnNode() : -1;
+    return new Claims(near, first < 0 ? task.localRank() : first / visible);
   }
 }

@@ -19,8 +19,8 @@ final class GpuPlaces {
     stepGpus = known ? List.of(env.text("SLURM_STEP_GPUS").split(",", -1)) : List.of();
   }
 
-  /** The GPU's position in the node's list, or -1. */
-  int index(int position) {
+  /** The GPU's position among those that a mask counts, or -1. */
+  private int index(int position) {
     String entry = masks.onNode(position);
     int tile = entry.indexOf('.');
     long number = Numbers.orNone(tile < 0 ? entry : entry.substring(0, tile));
@@ -34,9 +34,19 @@ final class GpuPlaces {
     return number < gpus.all().size() ? (int) number : -1;
   }
 
-  /** Whether {@link #index} holds even where each task has a device cgroup of its own. */
-  boolean exact() {
-    return stepGpus.size() == masks.entries().size() || named(masks.onNode(0)) >= 0;
+  /** Where the task's first GPU is on the node, or -1 if a device cgroup could be hiding that. */
+  int firstOnNode() {
+    boolean certain =
+        gpus.onlyPermitted()
+            || stepGpus.size() == masks.entries().size()
+            || named(masks.onNode(0)) >= 0;
+    int index = certain ? index(0) : -1;
+    for (int i = 0; index >= 0 && i < gpus.onNode().size(); i++) {
+      if (gpus.onNode().get(i).pciAddress().equals(gpus.all().get(index).pciAddress())) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** A UUID may be cut short, and older drivers call an instance MIG-GPU-uuid/1/0. */

@@ -27,7 +27,7 @@ final class OpenMpi {
           "under mpirun every node needs the same share of the " + size + " tasks");
     }
     boolean byNode = env.text("OMPI_MCA_rmaps_base_mapping_policy").startsWith("node");
-    if (localRank != (byNode ? rank / nodes : rank % localSize)) {
+    if (nodes > 1 && localRank != (byNode ? rank / nodes : rank % localSize)) {
       throw InitFailure.of(
           "OMPI_COMM_WORLD_LOCAL_RANK",
           "" + localRank,

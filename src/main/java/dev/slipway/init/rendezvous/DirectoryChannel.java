@@ -2,14 +2,10 @@ package dev.slipway.init.rendezvous;
 
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.SmallFile;
+import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Task;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.ServerSocket;
-import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
 /** A rendezvous through a file, named for the run, in a directory that all nodes share. */
@@ -49,14 +45,10 @@ final class DirectoryChannel implements Channel {
   @Override
   public String fetch(Deadline deadline) {
     String waitingFor = "rank 0 to publish the coordinator in " + record;
-    InetSocketAddress lock =
-        new InetSocketAddress(
-            InetAddress.getLoopbackAddress(),
-            PortRange.LOCK.port(task.run().seed() + task.node(), 0));
+    int lock = PortRange.LOCK.port(task.run().seed() + task.node(), 0);
     String line = look(deadline);
     while (line == null) {
-      try (ServerSocket held = new ServerSocket()) {
-        held.bind(lock, QUEUE_LENGTH);
+      try (Tcp unused = Tcp.listen(lock, true, QUEUE_LENGTH)) {
         while ((line = lookAfresh(deadline)) == null) {
           deadline.pause(waitingFor);
         }
@@ -71,11 +63,9 @@ final class DirectoryChannel implements Channel {
     return line;
   }
 
-  private static void queue(InetSocketAddress lock, Deadline deadline) {
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(lock, deadline.millis(LONGEST_QUEUE_MILLIS));
-      socket.setSoTimeout(deadline.millis(LONGEST_QUEUE_MILLIS));
-      socket.getInputStream().read();
+  private static void queue(int lock, Deadline deadline) {
+    try (Tcp socket = Tcp.connect("127.0.0.1", lock, deadline.millis(LONGEST_QUEUE_MILLIS))) {
+      socket.isReady(deadline.millis(LONGEST_QUEUE_MILLIS));
     } catch (IOException expected) {
       // The watcher has let go, or the port is a stranger's: either way it is time to look.
     }

@@ -1,19 +1,10 @@
 package dev.slipway.init.rendezvous;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Numbers;
+import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Task;
 import java.io.IOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -26,17 +17,18 @@ final class MeetingPoint {
   static final String DECIDED = "decided ";
 
   private static final int BACKLOG = 4096;
-  private static final int MOST_VISITS = 512;
+  private static final int MOST_VISITS = 256;
+  private static final int ADMITTED_AT_ONCE = 16;
   private static final int RANKS_NAMED = 8;
 
   private final Task task;
   private final Seal seal;
   private final BitSet missing = new BitSet();
-  private final Map<SocketChannel, Visit> visits = new LinkedHashMap<>();
+  private final Map<Tcp, Visit> visits = new LinkedHashMap<>();
   private String decision;
 
   private static final class Visit {
-    final ByteBuffer request = ByteBuffer.allocate(Seal.LONGEST_LINE);
+    String request = "";
     int answeredRank = -1;
   }
 
@@ -50,25 +42,21 @@ final class MeetingPoint {
   }
 
   String serve(List<Integer> ports, Deadline deadline) {
-    try (Selector selector = Selector.open();
-        ServerSocketChannel listener = listen(ports)) {
-      listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+    try (Tcp listener = listen(ports)) {
       while (!missing.isEmpty()) {
         if (deadline.passed()) {
           deadline.check(absentees() + " at the meeting point on " + task.nodeName());
         }
-        selector.select(deadline.millis(Integer.MAX_VALUE));
-        for (SelectionKey key : selector.selectedKeys()) {
-          if (key.channel() instanceof SocketChannel visitor) {
-            attend(visitor);
-          } else {
-            admit(listener, selector);
+        List<Tcp> watched = new ArrayList<>(visits.keySet());
+        watched.add(listener);
+        for (Tcp ready : Tcp.ready(watched, deadline.millis(Integer.MAX_VALUE))) {
+          Visit visit = visits.get(ready);
+          if (visit == null) {
+            admit(listener);
+          } else if (!stays(ready, visit)) {
+            dismiss(ready);
           }
         }
-        selector.selectedKeys().clear();
-      }
-      for (SocketChannel visitor : visits.keySet()) {
-        visitor.close();
       }
       return decision;
     } catch (IOException e) {
@@ -76,56 +64,51 @@ final class MeetingPoint {
     }
   }
 
-  private ServerSocketChannel listen(List<Integer> ports) throws IOException {
-    InetAddress address = task.nodes() == 1 ? InetAddress.getLoopbackAddress() : null;
+  private Tcp listen(List<Integer> ports) throws IOException {
+    IOException last = null;
     for (int port : ports) {
-      ServerSocketChannel listener = ServerSocketChannel.open();
       try {
-        return listener.bind(new InetSocketAddress(address, port), BACKLOG);
-      } catch (BindException e) {
-        listener.close();
+        return Tcp.listen(port, task.nodes() == 1, BACKLOG);
+      } catch (IOException e) {
+        last = e;
       }
     }
-    throw new IOException("its ports " + ports + " are all busy; give --rendezvous a directory");
+    throw new IOException(
+        "its ports " + ports + " are all busy; give --rendezvous a directory", last);
   }
 
   /** When there is no room, the oldest visitor goes; if it was a task, it comes again. */
-  private void admit(ServerSocketChannel listener, Selector selector) throws IOException {
-    SocketChannel visitor = listener.accept();
-    if (visitor == null) {
-      return;
+  private void admit(Tcp listener) throws IOException {
+    for (int i = 0; i < ADMITTED_AT_ONCE && listener.isReady(0); i++) {
+      if (visits.size() == MOST_VISITS) {
+        dismiss(visits.keySet().iterator().next());
+      }
+      visits.put(listener.accept(), new Visit());
     }
-    if (visits.size() == MOST_VISITS) {
-      dismiss(visits.keySet().iterator().next());
-    }
-    visits.put(visitor, new Visit());
-    visitor.configureBlocking(false).register(selector, SelectionKey.OP_READ);
   }
 
-  private void attend(SocketChannel visitor) throws IOException {
-    Visit visit = visits.get(visitor);
-    boolean stays;
+  /** Reads from a visitor and acts on it, and returns whether more is to come. */
+  private boolean stays(Tcp visitor, Visit visit) {
     try {
-      stays = visit != null && visitor.read(visit.request) > 0 && hear(visitor, visit);
+      String more = visitor.read(Seal.LONGEST_LINE);
+      if (more.isEmpty()) {
+        return false;
+      }
+      if (visit.answeredRank >= 0) {
+        missing.clear(visit.answeredRank);
+        return false;
+      }
+      visit.request += more;
+      return more.endsWith("\n")
+          ? answer(visitor, visit)
+          : visit.request.length() < Seal.LONGEST_LINE;
     } catch (IOException e) {
-      stays = false;
-    }
-    if (!stays) {
-      dismiss(visitor);
-    }
-  }
-
-  /** Acts on what has been read, and returns whether more is to come. */
-  private boolean hear(SocketChannel visitor, Visit visit) throws IOException {
-    if (visit.answeredRank >= 0) {
-      missing.clear(visit.answeredRank);
       return false;
     }
-    int length = visit.request.position();
-    if (visit.request.get(length - 1) != '\n') {
-      return visit.request.hasRemaining();
-    }
-    String request = seal.open(new String(visit.request.array(), 0, length - 1, ISO_8859_1));
+  }
+
+  private boolean answer(Tcp visitor, Visit visit) throws IOException {
+    String request = seal.open(visit.request);
     String[] words = request == null ? new String[0] : request.split(" ", 3);
     long rank = words.length == 3 && words[0].equals("rank") ? Numbers.orNone(words[1]) : -1;
     if (rank < 0 || rank >= task.worldSize()) {
@@ -134,13 +117,12 @@ final class MeetingPoint {
     if (rank == 0 && decision.isEmpty()) {
       decision = words[2];
     }
-    visitor.write(ByteBuffer.wrap(seal.close(decision.isEmpty() ? LATER : DECIDED + decision)));
+    visitor.write(seal.close(decision.isEmpty() ? LATER : DECIDED + decision));
     visit.answeredRank = (int) rank;
-    visit.request.clear();
     return !decision.isEmpty();
   }
 
-  private void dismiss(SocketChannel visitor) throws IOException {
+  private void dismiss(Tcp visitor) throws IOException {
     visits.remove(visitor);
     visitor.close();
   }

@@ -4,7 +4,7 @@ import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Numbers;
 import dev.slipway.init.input.Options;
-import dev.slipway.init.posix.PortProbe;
+import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Run;
 import java.io.IOException;
 
@@ -70,7 +70,7 @@ public record PortPolicy(String origin, String text, Kind kind, int first, PortR
       int port =
           kind == Kind.AUTO ? range.port((long) first - range.first() + shift, i) : first + i;
       try {
-        PortProbe.bind(port);
+        Tcp.listen(port, false, 0).close();
         return port;
       } catch (IOException e) {
         why = "port " + port + " is busy or not allowed (" + e.getMessage() + ")";

@@ -18,18 +18,18 @@ record Seal(String key, String token) {
   static final int LONGEST_LINE = 1024;
 
   /** The line for a message, with its newline. */
-  byte[] close(String message) {
-    return (prefix() + signature(message) + " " + message + "\n").getBytes(ISO_8859_1);
+  String close(String message) {
+    return prefix() + signature(message) + " " + message + "\n";
   }
 
-  /** The message in a line, or null if the line is not this run's. */
+  /** The message in a line that ends with a newline, or null if the line is not this run's. */
   @Nullable String open(String line) {
     int space = line.startsWith(prefix()) ? line.indexOf(' ', prefix().length()) : -1;
     if (space < 0) {
       return null;
     }
     String given = line.substring(prefix().length(), space);
-    String message = line.substring(space + 1);
+    String message = line.substring(space + 1, line.length() - 1);
     boolean genuine =
         token.isEmpty()
             ? given.equals("-")

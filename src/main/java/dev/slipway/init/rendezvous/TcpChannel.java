@@ -1,13 +1,8 @@
 package dev.slipway.init.rendezvous;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Task;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
-import java.security.Security;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +48,7 @@ final class TcpChannel implements Channel {
     if (task.node() == 0 && task.localRank() == 0) {
       return new MeetingPoint(task, seal, line).serve(ports, deadline);
     }
-    // A failed look-up is remembered for 10 s by default, and a Pod's name comes late.
-    Security.setProperty("networkaddress.cache.negative.ttl", "1");
+
     int patience = FIRST_PATIENCE_MILLIS;
     Endpoint found = null;
     while (true) {
@@ -93,22 +87,20 @@ final class TcpChannel implements Channel {
   /** The meeting point's answer, or null if whatever is there is not it. */
   private @Nullable String ask(Endpoint endpoint, String request, int millis) {
     long end = System.nanoTime() + millis * 1_000_000L;
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), millis);
-      socket.setSoTimeout(millis);
-      socket.getOutputStream().write(seal.close(request));
-      byte[] bytes = new byte[Seal.LONGEST_LINE];
-      int length = 0;
-      while (length == 0 || bytes[length - 1] != '\n') {
-        int got = socket.getInputStream().read(bytes, length, bytes.length - length);
-        if (got <= 0 || (System.nanoTime() > end && bytes[length + got - 1] != '\n')) {
+    try (Tcp socket = Tcp.connect(endpoint.host(), endpoint.port(), millis)) {
+      socket.write(seal.close(request));
+      String line = "";
+      while (!line.endsWith("\n")) {
+        int left = (int) ((end - System.nanoTime()) / 1_000_000);
+        String more = socket.isReady(Math.max(0, left)) ? socket.read(Seal.LONGEST_LINE) : "";
+        if (more.isEmpty() || line.length() > Seal.LONGEST_LINE) {
           return null;
         }
-        length += got;
+        line += more;
       }
-      String answer = seal.open(new String(bytes, 0, length - 1, ISO_8859_1));
+      String answer = seal.open(line);
       if (answer != null && answer.startsWith(MeetingPoint.DECIDED)) {
-        socket.getOutputStream().write('\n');
+        socket.write("\n");
         return answer;
       }
       return MeetingPoint.LATER.equals(answer) ? answer : null;

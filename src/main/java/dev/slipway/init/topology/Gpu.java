@@ -9,7 +9,7 @@ import java.util.List;
  * @param names what a mask may call it besides its number: its UUID and its MIG instances'
  * @param near the CPUs next to it; empty if unknown
  */
-public record Gpu(Vendor vendor, List<String> names, BitSet near) {
+public record Gpu(Vendor vendor, String pciAddress, List<String> names, BitSet near) {
   /** In the order of preference, where a node has several. */
   public enum Vendor {
     NVIDIA,

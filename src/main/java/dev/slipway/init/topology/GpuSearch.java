@@ -58,10 +58,10 @@ public final class GpuSearch {
     for (Nvml.Device device : Nvml.devices(library)) {
       List<String> names = new ArrayList<>(device.instances());
       names.add(device.uuid());
-      gpus.add(
-          new Gpu(Gpu.Vendor.NVIDIA, names, near(device.pciAddress().toLowerCase(Locale.ROOT))));
+      String address = device.pciAddress().toLowerCase(Locale.ROOT);
+      gpus.add(new Gpu(Gpu.Vendor.NVIDIA, address, names, near(address)));
     }
-    return new Gpus(gpus, true);
+    return new Gpus(gpus, true, fromSysfs().all());
   }
 
   private Gpus fromSysfs() {
@@ -77,10 +77,10 @@ public final class GpuSearch {
         gpus.clear();
       }
       if (vendor != null && (gpus.isEmpty() || vendor == gpus.get(0).vendor())) {
-        gpus.add(new Gpu(vendor, names(vendor, address), near(address)));
+        gpus.add(new Gpu(vendor, address, names(vendor, address), near(address)));
       }
     }
-    return new Gpus(gpus, false);
+    return new Gpus(gpus, false, gpus);
   }
 
   /** Null for all but a GPU to compute on: a management controller's display is none. */
@@ -116,9 +116,6 @@ public final class GpuSearch {
   private BitSet near(String address) {
     String cpus = attribute(address, "local_cpulist");
     String node = attribute(address, "numa_node");
-    if (node.equals("-1")) {
-      return new BitSet();
-    }
     if (cpus.isEmpty()) {
       cpus = SmallFile.orEmpty(new File(root, "sys/devices/system/node/node" + node + "/cpulist"));
     }

@@ -3,8 +3,14 @@ package dev.slipway.init.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.init.Machine;
+import dev.slipway.init.Step;
+import dev.slipway.init.input.Environment;
 import dev.slipway.init.topology.CpuList;
+import dev.slipway.init.topology.Gpu;
+import dev.slipway.init.topology.GpuSearch;
+import dev.slipway.init.topology.Gpus;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -100,6 +106,30 @@ class CpuBindingTest {
                 .cpus()
                 .intersects(machine.bind(1, 2, "", "CUDA_VISIBLE_DEVICES=3").cpus()))
         .isFalse();
+  }
+
+  @Test
+  void withOneGpuEachTasksAreNearItAndDisjointEvenIfAllMasksSayZero() {
+    Machine machine = perlmutter();
+    for (int task = 0; task < 4; task++) {
+      assertThat(machine.bind(task, 4, "", "CUDA_VISIBLE_DEVICES=" + task).cpus())
+          .isEqualTo(machine.numaNode(3 - task));
+      assertThat(machine.bind(task, 4, "", "CUDA_VISIBLE_DEVICES=0").cpus())
+          .isEqualTo(machine.numaNode(3 - task));
+    }
+  }
+
+  @Test
+  void theOneGpuThatNvmlShowsInADeviceCgroupIsFoundOnTheNode() {
+    perlmutter();
+    Step step = Step.onOneNode(4);
+    Environment env = step.environment(0, "CUDA_VISIBLE_DEVICES=0", "SLURM_GPUS_PER_TASK=1");
+    List<Gpu> onNode = GpuSearch.find(root.toFile(), env, new ArrayList<>()).all();
+    Gpus shown = new Gpus(List.of(onNode.get(2)), true, onNode);
+    Claims claims =
+        new GpuBinding(Policy.gpus("auto"), step.task(0), env, shown, new ArrayList<>())
+            .claims(List.of(0, 1, 2, 3));
+    assertThat(claims).isEqualTo(new Claims(onNode.stream().map(Gpu::near).toList(), 2));
   }
 
   @Test
