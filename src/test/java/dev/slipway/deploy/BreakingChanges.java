@@ -1,0 +1,114 @@
+package dev.slipway.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
+
+/**
+ * Lists what in a new CRD could refuse, prune or reinterpret an object that an older one accepted.
+ * Whether a changed pattern or rule is looser cannot be decided, so any such change is listed.
+ */
+final class BreakingChanges {
+  private static final List<String> FIXED =
+      List.of("type", "default", "x-kubernetes-list-type", "x-kubernetes-list-map-keys");
+  private static final List<String> CONSTRAINTS = List.of("pattern", "format", "anyOf", "oneOf");
+  private static final List<String> LICENCES =
+      List.of("nullable", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields");
+  private static final List<String> MEASURES = List.of("imum", "Length", "Items", "Properties");
+
+  private final List<String> found = new ArrayList<>();
+
+  private BreakingChanges() {}
+
+  static List<String> between(JsonNode oldCrd, JsonNode newCrd) {
+    BreakingChanges changes = new BreakingChanges();
+    changes.compareResources(oldCrd.path("spec"), newCrd.path("spec"));
+    return changes.found;
+  }
+
+  private void compareResources(JsonNode old, JsonNode now) {
+    for (String name : List.of("/group", "/scope", "/names/kind", "/names/plural")) {
+      note(!old.at(name).equals(now.at(name)), name, "changed");
+    }
+    for (JsonNode version : old.path("versions")) {
+      String name = version.path("name").asText();
+      List<JsonNode> served =
+          where(
+              now.path("versions"),
+              other ->
+                  other.path("name").asText().equals(name) && other.path("served").asBoolean());
+      note(served.isEmpty(), name, "is no longer served");
+      for (JsonNode next : served) {
+        note(!version.path("subresources").equals(next.path("subresources")), name, "subresources");
+        compare(name, version.at("/schema/openAPIV3Schema"), next.at("/schema/openAPIV3Schema"));
+      }
+    }
+  }
+
+  private void compare(String path, JsonNode old, JsonNode now) {
+    if (now.isMissingNode()) {
+      found.add(path + ": removed");
+      return;
+    }
+    compareKeywords(path, old, now);
+    compareLists(path, old, now);
+    for (var field : old.path("properties").properties()) {
+      String name = field.getKey();
+      compare(path + "." + name, field.getValue(), now.path("properties").path(name));
+    }
+    for (String inner : List.of("items", "additionalProperties")) {
+      if (old.has(inner)) {
+        compare(path + "[]", old.get(inner), now.path(inner));
+      }
+    }
+  }
+
+  private void compareKeywords(String path, JsonNode old, JsonNode now) {
+    for (String key : FIXED) {
+      note(!old.path(key).equals(now.path(key)), path, key + " changed");
+    }
+    for (String key : CONSTRAINTS) {
+      note(now.has(key) && !old.path(key).equals(now.get(key)), path, key + " changed");
+    }
+    for (String key : LICENCES) {
+      note(old.path(key).asBoolean() && !now.path(key).asBoolean(), path, key + " withdrawn");
+    }
+    for (String measure : MEASURES) {
+      String min = "min" + measure;
+      String max = "max" + measure;
+      double any = Double.POSITIVE_INFINITY;
+      note(now.path(min).asDouble(-any) > old.path(min).asDouble(-any), path, min + " raised");
+      note(now.path(max).asDouble(any) < old.path(max).asDouble(any), path, max + " lowered");
+    }
+  }
+
+  private void compareLists(String path, JsonNode old, JsonNode now) {
+    for (JsonNode name : without(now.path("required"), old.path("required"))) {
+      found.add(path + ": now requires " + name.asText());
+    }
+    if (now.has("enum")) {
+      boolean narrowed = !old.has("enum") || !without(old.get("enum"), now.get("enum")).isEmpty();
+      note(narrowed, path, "enum narrowed");
+    }
+    List<String> oldRules = old.path("x-kubernetes-validations").findValuesAsText("rule");
+    for (String rule : now.path("x-kubernetes-validations").findValuesAsText("rule")) {
+      note(!oldRules.contains(rule), path, "new rule " + rule);
+    }
+  }
+
+  private void note(boolean broken, String path, String change) {
+    if (broken) {
+      found.add(path + ": " + change);
+    }
+  }
+
+  private static List<JsonNode> without(JsonNode all, JsonNode unwanted) {
+    return where(all, value -> where(unwanted, value::equals).isEmpty());
+  }
+
+  private static List<JsonNode> where(JsonNode array, Predicate<JsonNode> test) {
+    return StreamSupport.stream(array.spliterator(), false).filter(test).toList();
+  }
+}

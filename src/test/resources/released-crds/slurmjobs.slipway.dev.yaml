@@ -1,0 +1,886 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: slurmjobs.slipway.dev
+spec:
+  group: slipway.dev
+  names:
+    kind: SlurmJob
+    categories:
+    - slipway
+    plural: slurmjobs
+    shortNames:
+    - sj
+    singular: slurmjob
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      priority: 0
+      type: string
+    - jsonPath: .status.jobId
+      name: Job ID
+      priority: 0
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .status.nodeList
+      name: Nodes
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              args:
+                description: More arguments for command.
+                items:
+                  type: string
+                type: array
+              array:
+                description: Makes the job a Slurm array. $(SLURM_ARRAY_TASK_ID) is the element's index.
+                properties:
+                  indices:
+                    description: "The indices, as for --array: 0-23, 1,5,9 or 0-20:5."
+                    pattern: "^ *[0-9]+( *- *[0-9]+(:[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+(:[0-9]+)?)?)* *$"
+                    x-kubernetes-int-or-string: true
+                    minimum: 0
+                  maxRunning:
+                    description: The most elements that run at once.
+                    maximum: 4000000.0
+                    minimum: 1.0
+                    type: integer
+                required:
+                - indices
+                type: object
+              binding:
+                description: How each task is pinned to CPUs and GPUs.
+                properties:
+                  cpus:
+                    description: "auto (the default: whole cores near the task's GPU), all, skip, a count, or a CPU list for each local rank with colons between."
+                    pattern: "(?i)^(auto|all|skip|[0-9][-,:0-9]*)$"
+                    x-kubernetes-int-or-string: true
+                    minimum: 0
+                  gpus:
+                    description: "auto (the default: assigns GPUs and hides none), all, skip, or a count."
+                    pattern: "(?i)^(auto|all|skip|[0-9]+)$"
+                    x-kubernetes-int-or-string: true
+                    minimum: 0
+                  localRank:
+                    description: "task (the default), or device to make LOCAL_RANK the position of the task's GPU."
+                    pattern: (?i)^(task|device)$
+                    type: string
+                type: object
+              checkpoint:
+                description: "A signal that tells the workload to save its state: before the time limit, and on preemption, suspend and delete."
+                properties:
+                  beforeSeconds:
+                    description: Seconds before the time limit. The default is 60; Slurm may send it up to a minute earlier.
+                    maximum: 65535.0
+                    minimum: 0.0
+                    type: integer
+                  signal:
+                    description: "USR2 (the default), USR1, TERM, INT or HUP. NCCL catches USR1."
+                    pattern: (?i)^(SIG)?(USR1|USR2|TERM|INT|HUP)$
+                    type: string
+                type: object
+              cluster:
+                description: The SlurmCluster to run on. Optional where the namespace has access to exactly one.
+                maxLength: 253
+                minLength: 1
+                type: string
+              command:
+                description: "The program of every task and its arguments. No shell reads them. $(NAME) and $$ work as in a Pod, over the task's final environment."
+                items:
+                  type: string
+                minItems: 1
+                type: array
+              completesWith:
+                description: "The role whose end is the job's end: the other tasks are then stopped, and that is no failure."
+                maxLength: 63
+                type: string
+              coordinator:
+                description: "How the coordinator's address is chosen, and a service to run there."
+                properties:
+                  announce:
+                    description: How the service announces its address. Without this it is given MASTER_PORT.
+                    properties:
+                      fdVariable:
+                        description: The variable that holds the descriptor's number.
+                        pattern: "^[_A-Za-z][_A-Za-z0-9]*$"
+                        type: string
+                      format:
+                        description: "PortThenHost is two bytes of port, low byte first, then the host and a newline. HostColonPort is a line of text."
+                        enum:
+                        - HostColonPort
+                        - PortThenHost
+                        type: string
+                    required:
+                    - fdVariable
+                    - format
+                    type: object
+                  command:
+                    description: A service that runs beside rank 0. No task starts before it is ready.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  hostSuffix:
+                    description: "Text to add to the node's name, where the fast fabric has names of its own."
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  interface:
+                    description: "The network interface whose address to publish, such as ib0."
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                  port:
+                    description: "auto (the default), a port, N+ for that port or the next free one, or jax."
+                    pattern: "(?i)^(auto|jax|[0-9]{1,5}[+]?)$"
+                    x-kubernetes-int-or-string: true
+                    minimum: 0
+                  tfConfig:
+                    description: "If true, each task gets a TF_CONFIG for TensorFlow."
+                    type: boolean
+                  timeoutSeconds:
+                    description: How long a task waits for the coordinator.
+                    maximum: 604800.0
+                    minimum: 1.0
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .announce
+                  message: announce needs a command
+                  rule: '!has(self.announce) || has(self.command)'
+                - fieldPath: .port
+                  message: a port is from 1 to 65535
+                  rule: '!has(self.port) || type(self.port) == string || (self.port >= 1 && self.port <= 65535)'
+              dependsOn:
+                description: SlurmJobs of this namespace that must end first.
+                items:
+                  properties:
+                    name:
+                      description: The other SlurmJob. It may be applied later.
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: string
+                    state:
+                      description: "How it must end: Succeeded (the default), Failed, or Finished for either."
+                      enum:
+                      - Failed
+                      - Finished
+                      - Succeeded
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 1000
+                type: array
+              env:
+                description: "Variables for the workload. They outrank envFrom, the login environment and the image."
+                items:
+                  properties:
+                    name:
+                      description: The variable's name.
+                      pattern: "^[-._A-Za-z][-._A-Za-z0-9]*$"
+                      type: string
+                    value:
+                      description: "The value, as typed. Nothing in it is expanded."
+                      type: string
+                    valueFrom:
+                      description: Where to read the value at submission.
+                      properties:
+                        configMapKeyRef:
+                          description: A key of a ConfigMap.
+                          properties:
+                            key:
+                              description: The key.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                              type: string
+                            optional:
+                              description: "If true, the job does not wait for a missing object or key."
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                        secretKeyRef:
+                          description: A key of a Secret.
+                          properties:
+                            key:
+                              description: The key.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                              type: string
+                            optional:
+                              description: "If true, the job does not wait for a missing object or key."
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give exactly one of secretKeyRef and configMapKeyRef
+                        rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: "give value or valueFrom, not both"
+                    rule: '!(has(self.value) && has(self.valueFrom))'
+                type: array
+              envFrom:
+                description: ConfigMaps and Secrets whose every key becomes a variable.
+                items:
+                  properties:
+                    configMapRef:
+                      description: A ConfigMap.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        optional:
+                          description: "If true, the job does not wait for a missing object."
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                    prefix:
+                      description: Text to put before each name.
+                      pattern: "^[-._A-Za-z0-9]*$"
+                      type: string
+                    secretRef:
+                      description: A Secret.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: string
+                        optional:
+                          description: "If true, the job does not wait for a missing object."
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of secretRef and configMapRef
+                    rule: has(self.secretRef) != has(self.configMapRef)
+                type: array
+              files:
+                description: "ConfigMaps and Secrets to place under $SLIPWAY_FILES, as they were at submission."
+                items:
+                  properties:
+                    configMap:
+                      description: The name of a ConfigMap.
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: string
+                    path:
+                      description: The folder under $SLIPWAY_FILES that gets a file for each key.
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    secret:
+                      description: The name of a Secret.
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: string
+                  required:
+                  - path
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give exactly one of configMap and secret
+                    rule: has(self.configMap) != has(self.secret)
+                  - fieldPath: .path
+                    message: path must stay under $SLIPWAY_FILES
+                    rule: '!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../'')'
+                maxItems: 256
+                type: array
+              image:
+                description: "A registry reference, or an absolute path on the cluster. Omit it to run on the host. The image's entry point is not run."
+                maxLength: 4096
+                minLength: 1
+                type: string
+              imagePullSecrets:
+                description: Secrets of type kubernetes.io/dockerconfigjson with which to pull the image.
+                items:
+                  properties:
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: string
+                    optional:
+                      description: "If true, the job does not wait for a missing object."
+                      type: boolean
+                  required:
+                  - name
+                  type: object
+                type: array
+              managedBy:
+                description: "With any value but slipway.dev/operator, Slipway leaves the object wholly alone."
+                maxLength: 63
+                minLength: 1
+                type: string
+              mounts:
+                description: Paths on the cluster to show in the container. The job's directory and workingDir are always there.
+                items:
+                  properties:
+                    mountPath:
+                      description: The absolute path in the container. The default is the same path.
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                    path:
+                      description: The absolute path on the compute nodes.
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                    readOnly:
+                      description: "If true, the container cannot write there."
+                      type: boolean
+                  required:
+                  - path
+                  type: object
+                maxItems: 256
+                type: array
+              output:
+                description: Where the tasks' output is written while they run.
+                properties:
+                  scratch:
+                    description: "If true, output goes to node-local scratch and is moved to the job's directory at the end."
+                    type: boolean
+                type: object
+              restart:
+                description: When Slurm runs the workload again. Without it the workload runs once.
+                properties:
+                  limit:
+                    description: "The most restarts. The default is 6. Suspending, and a requeue by hand, do not count."
+                    maximum: 10000.0
+                    minimum: 0.0
+                    type: integer
+                  when:
+                    description: The causes for which the job is requeued.
+                    items:
+                      enum:
+                      - Error
+                      - NodeFailure
+                      - Preempted
+                      - TimeLimit
+                      type: string
+                    maxItems: 4
+                    minItems: 1
+                    type: array
+                required:
+                - when
+                type: object
+              roles:
+                description: "Different programs for different tasks, in place of command. A task takes the first role that fits it."
+                items:
+                  properties:
+                    args:
+                      description: More arguments.
+                      items:
+                        type: string
+                      type: array
+                    command:
+                      description: The role's program and its arguments.
+                      items:
+                        type: string
+                      minItems: 1
+                      type: array
+                    name:
+                      description: "The role's name, which its tasks get as ROLE_NAME."
+                      maxLength: 63
+                      pattern: "^[A-Za-z0-9][-_A-Za-z0-9]*$"
+                      type: string
+                    placement:
+                      description: "Which tasks fit: First is rank 0, FirstOnNode the first task on each node, Rest any task."
+                      enum:
+                      - First
+                      - FirstOnNode
+                      - Rest
+                      type: string
+                  required:
+                  - command
+                  - name
+                  - placement
+                  type: object
+                maxItems: 8
+                minItems: 1
+                type: array
+              script:
+                description: "An existing batch script, in place of command. It runs as if its owner had typed sbatch in workingDir."
+                properties:
+                  args:
+                    description: "The script's arguments, as typed."
+                    items:
+                      type: string
+                    type: array
+                  configMapKeyRef:
+                    description: The key of a ConfigMap that holds the script.
+                    properties:
+                      key:
+                        description: The key.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: string
+                      optional:
+                        description: "If true, the job does not wait for a missing object or key."
+                        type: boolean
+                    required:
+                    - key
+                    - name
+                    type: object
+                  inline:
+                    description: The script's text.
+                    minLength: 1
+                    type: string
+                  path:
+                    description: "The script's path on the cluster, from workingDir unless it is absolute. $VAR and ~ expand as there."
+                    maxLength: 4096
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: "give exactly one of inline, path and configMapKeyRef"
+                  rule: "[has(self.inline), has(self.path), has(self.configMapKeyRef)].exists_one(x, x)"
+              suspend:
+                description: "Keeps a new job out of Slurm, holds a queued one, and checkpoints a running one and frees its nodes. May change."
+                type: boolean
+              terminationGraceSeconds:
+                description: Seconds between a polite signal and the kill. The default is 30.
+                maximum: 86400.0
+                minimum: 0.0
+                type: integer
+              ttlSecondsAfterFinished:
+                description: Deletes this object so many seconds after the job ends. May change.
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: integer
+              workingDir:
+                description: "The workload's directory. $VAR, ${VAR} and ~ expand from the login environment. The default is the job's own directory."
+                maxLength: 4096
+                minLength: 1
+                type: string
+              account:
+                description: The account to charge (--account).
+                maxLength: 1024
+                minLength: 1
+                type: string
+              constraint:
+                description: Features that the nodes must have (--constraint).
+                maxLength: 1024
+                minLength: 1
+                type: string
+              cpusPerTask:
+                description: CPUs for each task (--cpus-per-task).
+                maximum: 65533.0
+                minimum: 1.0
+                type: integer
+              exclude:
+                description: A host list of nodes to avoid (--exclude).
+                maxLength: 65536
+                minLength: 1
+                type: string
+              exclusive:
+                description: Shares no node with other jobs (--exclusive).
+                type: boolean
+              gpuType:
+                description: "The type of the GPUs asked for, such as h100."
+                maxLength: 256
+                minLength: 1
+                type: string
+              gpusPerNode:
+                description: GPUs on each node (--gpus-per-node). Every task sees them all.
+                maximum: 65533.0
+                minimum: 0.0
+                type: integer
+              gpusPerTask:
+                description: "GPUs for each task (--gpus-per-task). As in Slurm, this hides the other tasks' GPUs."
+                maximum: 65533.0
+                minimum: 0.0
+                type: integer
+              memoryPerCpu:
+                description: Memory for each CPU (--mem-per-cpu).
+                pattern: "^ *([0-9]+([.][0-9]*)?|[.][0-9]+) *([kKmMgGtTpP][iI]?[bB]?)? *$"
+                x-kubernetes-int-or-string: true
+                minimum: 0
+              memoryPerGpu:
+                description: Memory for each GPU (--mem-per-gpu).
+                pattern: "^ *([0-9]+([.][0-9]*)?|[.][0-9]+) *([kKmMgGtTpP][iI]?[bB]?)? *$"
+                x-kubernetes-int-or-string: true
+                minimum: 0
+              memoryPerNode:
+                description: "Memory on each node (--mem). 64Gi, 64G, 64GB and 64g are the same; a bare number is MiB; 0 is the whole node."
+                pattern: "^ *([0-9]+([.][0-9]*)?|[.][0-9]+) *([kKmMgGtTpP][iI]?[bB]?)? *$"
+                x-kubernetes-int-or-string: true
+                minimum: 0
+              nodes:
+                description: The number of nodes (--nodes).
+                maximum: 1000000.0
+                minimum: 1.0
+                type: integer
+              partition:
+                description: "The partition, or several with commas (--partition)."
+                maxLength: 1024
+                minLength: 1
+                type: string
+              qos:
+                description: The quality of service (--qos).
+                maxLength: 1024
+                minLength: 1
+                type: string
+              reservation:
+                description: The reservation to run in (--reservation).
+                maxLength: 1024
+                minLength: 1
+                type: string
+              sbatchArgs:
+                description: "Any other sbatch options, a site plugin's included. They outrank the fields."
+                items:
+                  type: string
+                type: array
+              setup:
+                description: "Bash text, run once in each attempt before the tasks start. What it exports reaches them."
+                maxLength: 65536
+                type: string
+              srunArgs:
+                description: "Options for srun, such as --mpi=pmi2."
+                items:
+                  type: string
+                type: array
+              tasks:
+                description: The number of tasks in all (--ntasks).
+                maximum: 1.0E8
+                minimum: 1.0
+                type: integer
+              tasksPerNode:
+                description: Tasks on each node (--ntasks-per-node).
+                maximum: 65533.0
+                minimum: 1.0
+                type: integer
+              timeLimit:
+                description: "The time limit of each attempt (--time): 2h30m, or any of Slurm's spellings. A bare number is minutes."
+                pattern: "(?i)^ *(([0-9]+-)?[0-9]+(:[0-9]+){0,2}|([0-9]+([.][0-9]+)? *(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?),? *)+|unlimited|infinite) *$"
+                x-kubernetes-int-or-string: true
+                minimum: 0
+            type: object
+            x-kubernetes-validations:
+            - message: "give exactly one of command, roles and script"
+              rule: "[has(self.command), has(self.roles), has(self.script)].exists_one(x, x)"
+            - fieldPath: .args
+              message: args needs command; a role or a script has args of its own
+              rule: '!has(self.args) || has(self.command)'
+            - fieldPath: .mounts
+              message: mounts needs an image
+              rule: '!has(self.mounts) || size(self.mounts) == 0 || has(self.image)'
+            - fieldPath: .script
+              message: "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it"
+              rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))'
+            - fieldPath: .completesWith
+              message: completesWith must name one of the roles
+              rule: "!has(self.completesWith) || (has(self.roles) && self.roles.exists(r, r.name == self.completesWith))"
+            - fieldPath: .roles
+              message: each role needs a name of its own
+              rule: "!has(self.roles) || self.roles.all(a, self.roles.exists_one(b, a.name == b.name))"
+            - message: "give at most one of memoryPerNode, memoryPerCpu and memoryPerGpu"
+              rule: "[has(self.memoryPerNode), has(self.memoryPerCpu), has(self.memoryPerGpu)].filter(x, x).size() <= 1"
+            - fieldPath: .tasks
+              message: there are fewer tasks than nodes
+              rule: '!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes'
+            - rule: "has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)"
+              fieldPath: .args
+              message: args is immutable
+            - rule: "has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)"
+              fieldPath: .array
+              message: array is immutable
+            - rule: "has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)"
+              fieldPath: .binding
+              message: binding is immutable
+            - rule: "has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)"
+              fieldPath: .checkpoint
+              message: checkpoint is immutable
+            - rule: "has(self.cluster) ? has(oldSelf.cluster) && self.cluster == oldSelf.cluster : !has(oldSelf.cluster)"
+              fieldPath: .cluster
+              message: cluster is immutable
+            - rule: "has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)"
+              fieldPath: .command
+              message: command is immutable
+            - rule: "has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)"
+              fieldPath: .completesWith
+              message: completesWith is immutable
+            - rule: "has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)"
+              fieldPath: .coordinator
+              message: coordinator is immutable
+            - rule: "has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)"
+              fieldPath: .dependsOn
+              message: dependsOn is immutable
+            - rule: "has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)"
+              fieldPath: .env
+              message: env is immutable
+            - rule: "has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)"
+              fieldPath: .envFrom
+              message: envFrom is immutable
+            - rule: "has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)"
+              fieldPath: .files
+              message: files is immutable
+            - rule: "has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)"
+              fieldPath: .image
+              message: image is immutable
+            - rule: "has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)"
+              fieldPath: .imagePullSecrets
+              message: imagePullSecrets is immutable
+            - rule: "has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)"
+              fieldPath: .managedBy
+              message: managedBy is immutable
+            - rule: "has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)"
+              fieldPath: .mounts
+              message: mounts is immutable
+            - rule: "has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)"
+              fieldPath: .output
+              message: output is immutable
+            - rule: "has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)"
+              fieldPath: .restart
+              message: restart is immutable
+            - rule: "has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)"
+              fieldPath: .roles
+              message: roles is immutable
+            - rule: "has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)"
+              fieldPath: .script
+              message: script is immutable
+            - rule: "has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)"
+              fieldPath: .terminationGraceSeconds
+              message: terminationGraceSeconds is immutable
+            - rule: "has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)"
+              fieldPath: .workingDir
+              message: workingDir is immutable
+            - rule: "has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)"
+              fieldPath: .account
+              message: account is immutable
+            - rule: "has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)"
+              fieldPath: .constraint
+              message: constraint is immutable
+            - rule: "has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)"
+              fieldPath: .cpusPerTask
+              message: cpusPerTask is immutable
+            - rule: "has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)"
+              fieldPath: .exclude
+              message: exclude is immutable
+            - rule: "has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)"
+              fieldPath: .exclusive
+              message: exclusive is immutable
+            - rule: "has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)"
+              fieldPath: .gpuType
+              message: gpuType is immutable
+            - rule: "has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)"
+              fieldPath: .gpusPerNode
+              message: gpusPerNode is immutable
+            - rule: "has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)"
+              fieldPath: .gpusPerTask
+              message: gpusPerTask is immutable
+            - rule: "has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)"
+              fieldPath: .memoryPerCpu
+              message: memoryPerCpu is immutable
+            - rule: "has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)"
+              fieldPath: .memoryPerGpu
+              message: memoryPerGpu is immutable
+            - rule: "has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)"
+              fieldPath: .memoryPerNode
+              message: memoryPerNode is immutable
+            - rule: "has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)"
+              fieldPath: .nodes
+              message: nodes is immutable
+            - rule: "has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition)"
+              fieldPath: .partition
+              message: partition is immutable
+            - rule: "has(self.qos) ? has(oldSelf.qos) && self.qos == oldSelf.qos : !has(oldSelf.qos)"
+              fieldPath: .qos
+              message: qos is immutable
+            - rule: "has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)"
+              fieldPath: .reservation
+              message: reservation is immutable
+            - rule: "has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)"
+              fieldPath: .sbatchArgs
+              message: sbatchArgs is immutable
+            - rule: "has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)"
+              fieldPath: .setup
+              message: setup is immutable
+            - rule: "has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)"
+              fieldPath: .srunArgs
+              message: srunArgs is immutable
+            - rule: "has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)"
+              fieldPath: .tasks
+              message: tasks is immutable
+            - rule: "has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)"
+              fieldPath: .tasksPerNode
+              message: tasksPerNode is immutable
+            - rule: "has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit)"
+              fieldPath: .timeLimit
+              message: timeLimit is immutable
+            description: What is wanted.
+          status:
+            properties:
+              array:
+                description: "An array's elements, as index ranges."
+                properties:
+                  failed:
+                    description: Those that failed.
+                    type: string
+                  pending:
+                    description: Those that are waiting.
+                    type: string
+                  running:
+                    description: Those that are running.
+                    type: string
+                  succeeded:
+                    description: Those that succeeded.
+                    type: string
+                type: object
+              cluster:
+                description: The SlurmCluster that has the job.
+                type: string
+              completionTime:
+                description: When the job ended.
+                type: string
+              conditions:
+                description: "Submitted, Suspended, Complete, Failed, Reconciling, Stalled and Reachable."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  type: object
+                  required:
+                  - type
+                  - status
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              coordinator:
+                description: "The coordinator as elected, host:port."
+                type: string
+              directory:
+                description: "The job's directory on the cluster. Once this is set, the job is never staged again."
+                type: string
+              exitCode:
+                description: The workload's own exit code; 128 + n after signal n.
+                type: integer
+              expectedStartTime:
+                description: When Slurm expects the queued job to start.
+                type: string
+              failure:
+                description: The first task to fail.
+                properties:
+                  logTail:
+                    description: "Its last lines of output, with secrets masked."
+                    type: string
+                  node:
+                    description: Its node.
+                    type: string
+                  rank:
+                    description: "Its rank. Absent if the coordinator's service, setup or a script failed."
+                    type: integer
+                type: object
+              jobId:
+                description: Slurm's job id.
+                type: string
+              message:
+                description: "Why, in a sentence."
+                type: string
+              nodeList:
+                description: "The nodes of the latest attempt, as a host list."
+                type: string
+              observedGeneration:
+                default: -1
+                description: The generation of the spec that this status describes.
+                type: integer
+              outputPath:
+                description: "The output on the cluster: a script's own file, rank 0's file of the latest attempt, or an array's folder of logs."
+                type: string
+              phase:
+                description: "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change."
+                enum:
+                - Failed
+                - Pending
+                - Queued
+                - Running
+                - Succeeded
+                - Suspended
+                type: string
+              reason:
+                description: "Why, in one CamelCase word."
+                type: string
+              restarts:
+                description: How often Slurm has requeued the job.
+                type: integer
+              slurmState:
+                description: Slurm's name for the job's state.
+                type: string
+              startTime:
+                description: When the latest attempt started.
+                type: string
+              submitTime:
+                description: When Slurm accepted the job.
+                type: string
+              user:
+                description: The Unix account that runs it.
+                type: string
+            type: object
+            description: What the operator found.
+            default:
+              observedGeneration: -1
+        type: object
+        description: A workload to run once on a Slurm cluster.
+        required:
+        - spec
+    served: true
+    storage: true
+    subresources:
+      status: {}
