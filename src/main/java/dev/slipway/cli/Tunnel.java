@@ -13,8 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Carries any number of local connections over one stream, to the relay that runs on the job's
- * node. The lines that the two exchange are described in the relay's script.
+ * Carries any number of local connections over one stream, to the relay on the cluster. The lines
+ * that the two exchange are described in the relay's script.
  */
 final class Tunnel {
   private static final int CHUNK_BYTES = 32_768;

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
-# Runs on a compute node and carries any number of connections to its ports, so that a browser
-# costs one step and one channel. srun passes output on by lines, so bytes travel as base 64.
+# Carries any number of connections to a node's ports, so that a browser costs one channel. It
+# connects from the login node, where it listens on nothing. For a port that is not reachable from
+# there, such as one bound to the node's loopback, it hands over to a copy of itself in a step on
+# the node. srun passes output on by lines, so bytes travel as base 64.
 #   from the plugin: open ID PORT | data ID BASE64 | close ID
 #   to the plugin:   ready | data ID BASE64 | closed ID | refused ID WHY
 
@@ -18,35 +20,53 @@ pass_back() {
   echo "closed $1"
 }
 
+# connect PORT HOST...: sets $socket. A firewall may drop the attempt, so an alarm cuts it short.
+connect() {
+  local host alarm self=$BASHPID
+  for host in "${@:2}"; do
+    (sleep 2 && kill -ALRM "$self") </dev/null >/dev/null &
+    alarm=$!
+    socket=
+    exec {socket}<>"/dev/tcp/$host/$1"
+    kill "$alarm" || silent[$1]=yes
+    [[ $socket ]] && return
+  done
+  return 1
+} 2>/dev/null
+
+# relay HOST...: with $onward set, that command starts the relay that takes what this one cannot.
 relay() {
-  local verb id rest socket other
-  local -A sockets=() readers=()
+  local verb id rest socket other next
+  local -A sockets=() readers=() silent=()
   export LC_ALL=C
-  trap 'kill "${readers[@]}" 2>/dev/null' EXIT
-  echo ready
+  trap 'kill $(jobs -p) 2>/dev/null' EXIT
+  trap : ALRM PIPE
   while read -r verb id rest; do
     # Whoever may forward ports may not run commands, so nothing unchecked gets near an expansion.
-    [[ $id =~ ^[0-9]{1,18}$ ]] || continue
-    if [[ $verb == open && $rest =~ ^[0-9]{1,5}$ && -z ${sockets[$id]} ]]; then
-      if ((${#sockets[@]} >= 200)); then
-        echo "refused $id 200 connections are open already"
-      elif { exec {socket}<>"/dev/tcp/127.0.0.1/$rest" || exec {socket}<>"/dev/tcp/::1/$rest" ||
-        exec {socket}<>"/dev/tcp/$HOSTNAME/$rest"; } 2>/dev/null; then
-        (
-          for other in "${sockets[@]}"; do exec {other}>&-; done
-          pass_back "$id" 2>/dev/null
-        ) <&"$socket" &
-        sockets[$id]=$socket readers[$id]=$!
-      else
-        echo "refused $id nothing listens on port $rest of $HOSTNAME"
-      fi
-    elif [[ $verb == data && ${sockets[$id]} ]]; then
+    [[ $id =~ ^[0-9]{1,18}$ && ($verb != open || $rest =~ ^[0-9]{1,5}$) ]] || continue
+    if [[ ${sockets[$id]} && $verb == data ]]; then
       base64 -d <<<"$rest" 2>/dev/null 1>&"${sockets[$id]}"
-    elif [[ $verb == close && ${sockets[$id]} ]]; then
+    elif [[ ${sockets[$id]} ]]; then
       kill "${readers[$id]}" 2>/dev/null
       socket=${sockets[$id]}
       exec {socket}>&-
       unset "sockets[$id]" "readers[$id]"
+    elif [[ $verb == open ]] && ((${#sockets[@]} >= 200)); then
+      echo "refused $id 200 connections are open already"
+    elif [[ $verb == open && -z ${silent[$rest]} ]] && connect "$rest" "$@"; then
+      (
+        for other in "${sockets[@]}" $next; do exec {other}>&-; done
+        pass_back "$id" 2>/dev/null
+      ) <&"$socket" &
+      sockets[$id]=$socket readers[$id]=$!
+    elif [[ ${onward-} && ($verb == open || $next) ]]; then
+      [[ $next ]] || exec {next}> >(
+        for other in "${sockets[@]}"; do exec {other}>&-; done
+        "$onward" | grep --line-buffered ''
+      )
+      echo "$verb $id $rest" >&"$next" || exit
+    elif [[ $verb == open ]]; then
+      echo "refused $id nothing listens on port $rest of $HOSTNAME"
     fi
   done
 }

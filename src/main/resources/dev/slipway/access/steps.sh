@@ -52,7 +52,7 @@ step() {
   set -o pipefail
   export SLIPWAY_VISITOR=1
   {
-    srun "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --cpu-bind=none --export=ALL --quiet "$@" 2>&1 >&3 |
+    srun "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
       { grep --text --line-buffered -vE '^srun: error: [^ ]+: task 0: ' || true; } >&2
   } 3>&1
 }
@@ -123,12 +123,20 @@ with_input() {
   wait $!
 }
 
-# forward RANK
+relay_on_node() {
+  step --nodes=1 --ntasks=1 "--nodelist=$node" bash -c "$(declare -f relay connect pass_back)"$'\nrelay 127.0.0.1 ::1 "$HOSTNAME"'
+}
+
+# forward RANK, until the attempt ends and the node may be somebody else's.
 forward() {
   choose_element
   choose_rank "$1"
-  echo ok
-  with_input step --nodes=1 --ntasks=1 "--nodelist=$node" bash -c "$(declare -f relay pass_back)"$'\nrelay'
+  printf '%s\n' ok ready
+  (
+    until [[ -e $attempt/ended ]]; do sleep 2; done
+    kill $$
+  ) </dev/null >/dev/null 2>&1 &
+  onward=relay_on_node relay "$node"
 }
 
 # Prints what the init reported of each rank, and then what each node measures.

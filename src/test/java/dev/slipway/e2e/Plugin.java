@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -106,7 +107,12 @@ final class Plugin {
     }
 
     void expect(String text) {
-      await().atMost(PATIENCE).until(() -> output().contains(text) || !reader.isAlive());
+      Instant deadline = Instant.now().plus(PATIENCE);
+      await()
+          .forever()
+          .until(
+              () ->
+                  output().contains(text) || !reader.isAlive() || Instant.now().isAfter(deadline));
       assertThat(output()).contains(text);
     }
 

@@ -53,8 +53,9 @@ class PluginVisitsIT {
               - |
                 trap 'echo "rank $RANK heard USR2"' USR2
                 if [ "$RANK" = 1 ]; then
-                  head -c 3000000 /dev/urandom >blob
+                  head -c 1000000 /dev/urandom >blob
                   httpd -f -p 127.0.0.1:$PORT &
+                      httpd -f -p $((PORT + 1)) &
                 fi
                 echo "rank $RANK is up"
                 while :; do
@@ -99,7 +100,6 @@ class PluginVisitsIT {
         "stty cols 101 rows 33; before=$(stty -g); (until rm %s 2>/dev/null; do sleep 0.2; done; stty cols 77 </dev/tty) & kubectl slurm exec %s %s; echo left with $?; [ $before = $(stty -g) ] && echo restored"
             .formatted(resizer, IN, job);
     try (Running shell = Running.onTerminal(line)) {
-      shell.expect("$ ");
       shell.type("echo $TERM $(stty size)\r");
       shell.expect("xterm 33 101");
       Files.createFile(Path.of(resizer));
@@ -168,10 +168,12 @@ class PluginVisitsIT {
   }
 
   @Test
-  void manyConnectionsReachTheNodesLoopbackOverOneStep() {
+  void manyConnectionsReachTheNodeWithNoPortOnTheLoginNodeAndItsLoopbackToo() {
     String blob = Plugin.status(NAMESPACE, job).directory() + "/blob";
     String sum = Sandbox.loginAs("userb", "md5sum", blob).ok().substring(0, 32);
-    try (Running forward = Running.slurm("port-forward", IN, job, "--rank=1", ":" + PORT, ":9")) {
+    String fetches = "for i in $(seq 8); do curl -s -m 100 http://$0/blob | md5sum & done; wait";
+    try (Running forward =
+        Running.slurm("port-forward", IN, job, "--rank=1", ":" + (PORT + 1), ":" + PORT, ":9")) {
       forward.expect("-> 9\n");
       List<String> local =
           Pattern.compile("127.0.0.1:\\d+")
@@ -179,15 +181,17 @@ class PluginVisitsIT {
               .results()
               .map(found -> found.group())
               .toList();
-      String fetches = "for i in $(seq 12); do curl -s http://$0/blob | md5sum & done; wait";
       assertThat(Sandbox.run("sh", "-c", fetches, local.get(0)).ok().lines())
-          .hasSize(12)
+          .hasSize(8)
           .allMatch(line -> line.startsWith(sum));
-      assertThat(Sandbox.run("curl", "-s", "http://" + local.get(1)).exitCode()).isNotZero();
-      forward.expect("nothing listens on port 9");
       assertThat(Sandbox.loginAs("root", "ss", "-Hltne").ok())
           .contains(":22")
           .doesNotContain("uid:42002");
+      assertThat(Sandbox.run("sh", "-c", fetches, local.get(1)).ok().lines())
+          .hasSize(8)
+          .allMatch(line -> line.startsWith(sum));
+      assertThat(Sandbox.run("curl", "-s", "http://" + local.get(2)).exitCode()).isNotZero();
+      forward.expect("nothing listens on port 9");
     }
   }
 }

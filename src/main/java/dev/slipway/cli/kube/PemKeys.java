@@ -8,7 +8,7 @@ import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
-import java.security.cert.Certificate;
+import java.security.PublicKey;
 import java.security.interfaces.ECKey;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
@@ -27,8 +27,8 @@ final class PemKeys {
 
   private PemKeys() {}
 
-  /** The key that belongs to a certificate, whose own key tells the algorithm and the curve. */
-  static PrivateKey read(byte[] pem, Certificate certificate) throws GeneralSecurityException {
+  /** The other half of a public key, which tells the algorithm and the curve. */
+  static PrivateKey read(byte[] pem, PublicKey publicKey) throws GeneralSecurityException {
     Matcher block =
         Pattern.compile("-----BEGIN (RSA |EC |)PRIVATE KEY-----([^-]+)-----END")
             .matcher(new String(pem, US_ASCII));
@@ -38,12 +38,10 @@ final class PemKeys {
     byte[] der = Base64.getMimeDecoder().decode(block.group(2));
     if (!block.group(1).isEmpty()) {
       byte[] algorithm =
-          certificate.getPublicKey() instanceof ECKey ec
-              ? element(SEQUENCE, EC, curve(ec))
-              : element(SEQUENCE, RSA);
+          publicKey instanceof ECKey ec ? element(SEQUENCE, EC, curve(ec)) : element(SEQUENCE, RSA);
       der = element(SEQUENCE, VERSION, algorithm, element(OCTET_STRING, der));
     }
-    return KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
+    return KeyFactory.getInstance(publicKey.getAlgorithm())
         .generatePrivate(new PKCS8EncodedKeySpec(der));
   }
 

@@ -69,7 +69,8 @@ final class Tls {
     }
     Certificate[] chain = certificates(identity.certificate().get());
     KeyStore store = emptyStore();
-    store.setKeyEntry("user", PemKeys.read(identity.key().get(), chain[0]), NO_PASSWORD, chain);
+    store.setKeyEntry(
+        "user", PemKeys.read(identity.key().get(), chain[0].getPublicKey()), NO_PASSWORD, chain);
     KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
     keys.init(store, NO_PASSWORD);
     return keys.getKeyManagers();

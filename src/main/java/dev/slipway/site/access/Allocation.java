@@ -37,12 +37,12 @@ public record Allocation(
     List<String> call =
         new ArrayList<>(List.of("enter", rank(rank), terminal == null ? "" : "yes"));
     call.addAll(command.isEmpty() ? BEST_SHELL : command);
-    return login.start(request(call), terminal);
+    return login.start(request(call), terminal, terminal == null);
   }
 
   /** Starts the relay to the ports of a rank's node. */
   public Visit forward(int rank) throws IOException {
-    return login.start(request(List.of("forward", rank(rank))), null);
+    return login.start(request(List.of("forward", rank(rank))), null, false);
   }
 
   /** Signals the tasks; for a script that runs none, or if asked to, its shell. */

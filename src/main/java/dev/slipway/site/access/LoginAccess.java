@@ -38,11 +38,11 @@ public final class LoginAccess {
   }
 
   /** Starts a script in the login environment. It holds one of the commands' channels. */
-  Visit start(String script, Transport.@Nullable Terminal terminal) throws IOException {
+  Visit start(String script, Transport.@Nullable Terminal terminal, boolean countedInput)
+      throws IOException {
     Closeable place = commands.take();
     try {
-      return new Visit(
-          Session.open(transport, prelude + script, terminal), terminal != null, place);
+      return new Visit(Session.open(transport, prelude + script, terminal), countedInput, place);
     } catch (IOException | RuntimeException e) {
       place.close();
       throw e;
@@ -51,7 +51,7 @@ public final class LoginAccess {
 
   /** Runs a script that ends soon, and returns its output. */
   byte[] run(String script) throws IOException {
-    try (Visit visit = start(script, null)) {
+    try (Visit visit = start(script, null, false)) {
       return visit.output();
     }
   }

@@ -11,12 +11,12 @@ import java.time.Duration;
 /** A command that runs for a user. Closing it ends the command, and never the job. */
 public final class Visit implements Closeable {
   private final Session session;
-  private final boolean terminal;
+  private final boolean counted;
   private final Closeable place;
 
-  Visit(Session session, boolean terminal, Closeable place) {
+  Visit(Session session, boolean counted, Closeable place) {
     this.session = session;
-    this.terminal = terminal;
+    this.counted = counted;
     this.place = place;
   }
 
@@ -28,11 +28,11 @@ public final class Visit implements Closeable {
     return session.command().stderr();
   }
 
-  /** Passes input on; no bytes mean its end. The script's {@code feed} reads the lengths. */
+  /** Passes input on; no bytes mean its end. Where it is counted, {@code feed} reads it. */
   public void input(byte[] bytes) {
     try {
       OutputStream stdin = session.command().stdin();
-      if (!terminal) {
+      if (counted) {
         stdin.write((bytes.length + "\n").getBytes(UTF_8));
       }
       stdin.write(bytes);

@@ -1,0 +1,37 @@
+package dev.slipway.e2e;
+
+import static dev.slipway.e2e.Plugin.mistake;
+import static dev.slipway.e2e.Plugin.slurm;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.fabric8.kubernetes.api.model.APIService;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** The aggregated API when it is missing, put back, or served by another replica. */
+@Isolated
+class PluginOutagesIT {
+  private static final String NAME = "v1alpha1.subresources.slipway.dev";
+
+  @Test
+  void jobsRunWithoutTheApiAndItHealsWhenItIsInstalled() {
+    APIService service = Sandbox.client().apiServices().withName(NAME).get();
+    Sandbox.client().apiServices().withName(NAME).delete();
+    String job;
+    try {
+      job = slurm("submit", "--parsable", "--wait", "--wrap", "echo ran").ok();
+      assertThat(mistake("logs", job)).contains("not installed", "APIService " + NAME);
+    } finally {
+      service.setMetadata(new ObjectMetaBuilder().withName(NAME).build());
+      service.getSpec().setCaBundle(null);
+      Sandbox.client().apiServices().resource(service).create();
+    }
+    await()
+        .atMost(Plugin.PATIENCE)
+        .pollInterval(Duration.ofSeconds(1))
+        .until(() -> slurm("logs", job).stdout().equals("ran\n"));
+  }
+}
