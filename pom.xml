@@ -210,16 +210,6 @@
         </executions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <configuration>
-          <environmentVariables>
-            <JAVA_HOME>${java.home}</JAVA_HOME>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
@@ -228,6 +218,38 @@
             <goals>
               <goal>build</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <environmentVariables>
+            <JAVA_HOME>${java.home}</JAVA_HOME>
+          </environmentVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>init</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/build/init</executable>
+            </configuration>
+          </execution>
+          <execution>
+            <id>plugin</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/build/plugin</executable>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -334,53 +356,33 @@
       </properties>
     </profile>
     <profile>
-      <id>init</id>
-      <activation><file><exists>src/build/init</exists></file></activation>
-      <build><plugins><plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions><execution>
-          <id>init</id>
-          <phase>package</phase>
-          <goals><goal>exec</goal></goals>
-          <configuration><executable>${project.basedir}/src/build/init</executable></configuration>
-        </execution></executions>
-      </plugin></plugins></build>
-    </profile>
-    <profile>
-      <id>plugin</id>
-      <activation><file><exists>src/build/plugin</exists></file></activation>
-      <build><plugins><plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions><execution>
-          <id>plugin</id>
-          <phase>package</phase>
-          <goals><goal>exec</goal></goals>
-          <configuration><executable>${project.basedir}/src/build/plugin</executable></configuration>
-        </execution></executions>
-      </plugin></plugins></build>
-    </profile>
-    <profile>
       <!-- Images and archives, in target/release: see docs/install.md. -->
       <id>release</id>
-      <build><plugins><plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions><execution>
-          <id>release</id>
-          <phase>package</phase>
-          <goals><goal>exec</goal></goals>
-          <configuration>
-            <executable>${project.basedir}/src/build/release</executable>
-            <classpathScope>test</classpathScope>
-            <arguments>
-              <argument>${project.version}</argument>
-              <classpath/>
-            </arguments>
-          </configuration>
-        </execution></executions>
-      </plugin></plugins></build>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>release</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/build/release</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>${project.version}</argument>
+                    <classpath/>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -40,6 +40,10 @@ public sealed interface Dependencies {
       SlurmJob job,
       Function<String, @Nullable SlurmJob> jobs,
       Function<SlurmJob, @Nullable String> slurmId) {
+    String cycle = job.status().directory() == null ? cycle(job, jobs) : null;
+    if (cycle != null) {
+      return new Unmeetable("The dependencies form a cycle: " + cycle + ".");
+    }
     List<String> held = new ArrayList<>();
     Waiting waiting = null;
     for (Dependency dependency : job.getSpec().dependsOn()) {
@@ -68,13 +72,7 @@ public sealed interface Dependencies {
         waiting = waiting != null ? waiting : new Waiting("Waiting for " + name + ".");
       }
     }
-    if (waiting == null) {
-      return new Ready(String.join(",", held));
-    }
-    String cycle = cycle(job, jobs);
-    return cycle == null
-        ? waiting
-        : new Unmeetable("The dependencies form a cycle: " + cycle + ".");
+    return waiting != null ? waiting : new Ready(String.join(",", held));
   }
 
   private static String condition(Dependency.State state) {
@@ -85,7 +83,7 @@ public sealed interface Dependencies {
     };
   }
 
-  /** A path from the job back to itself, through jobs that are not in Slurm or are its fellows. */
+  /** A path from the job back to itself, through jobs that were never staged, as none on a cycle is. */
   private static @Nullable String cycle(SlurmJob job, Function<String, @Nullable SlurmJob> jobs) {
     String self = job.getMetadata().getName();
     Map<String, String> reachedFrom = new HashMap<>();

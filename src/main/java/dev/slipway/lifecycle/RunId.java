@@ -29,7 +29,7 @@ public final class RunId {
   public static @Nullable String key(SlurmJob job) {
     String directory = job.status().directory();
     if (directory != null) {
-      return JobDirectory.at(directory).key();
+      return directory.substring(directory.lastIndexOf('/') + 1);
     }
     String id = of(job);
     return id == null

@@ -96,15 +96,16 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.W
         : UpdateControl.<SlurmJob>noUpdate().rescheduleAfter(again);
   }
 
-  /**
-   * Not while the job itself only waits, or the members of a cycle would wake each other for ever.
-   */
+  /** Only those that still wait, or the members of a cycle would wake each other for ever. */
   private void wakeDependents(SlurmJob job) {
-    if (!"WaitingForDependency".equals(job.status().reason())
-            && !"Suspended".equals(job.status().reason())
-        || job.status().directory() != null) {
-      wakeups.jobs.wake(JobIndex.BY_DEPENDENCY, JobIndex.name(job, job.getMetadata().getName()));
+    if (isSettled(job)) {
+      String name = JobIndex.name(job, job.getMetadata().getName());
+      wakeups.jobs.wake(JobIndex.BY_DEPENDENCY, name, dependent -> !isSettled(dependent));
     }
+  }
+
+  private static boolean isSettled(SlurmJob job) {
+    return job.status().finished() || job.status().jobId() != null;
   }
 
   /** The object is gone, perhaps because somebody removed its finalizer. */

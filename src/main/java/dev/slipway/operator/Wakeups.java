@@ -23,7 +23,7 @@ final class Wakeups {
 
   /** Wakes the job whose directory has this key. */
   void run(String key) {
-    jobs.wake(JobIndex.BY_KEY, key);
+    jobs.wake(JobIndex.BY_KEY, key, job -> true);
   }
 
   /** Wakes every cluster, and every job that is not at rest. */
@@ -45,10 +45,10 @@ final class Wakeups {
       return this;
     }
 
-    void wake(String index, String key) {
+    void wake(String index, String key, Predicate<P> which) {
       IndexerResourceCache<P> objects = cache;
       if (objects != null && isRunning()) {
-        objects.byIndex(index, key).forEach(this::wake);
+        objects.byIndex(index, key).stream().filter(which).forEach(this::wake);
       }
     }
 

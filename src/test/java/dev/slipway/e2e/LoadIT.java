@@ -20,18 +20,6 @@ import org.junit.jupiter.api.parallel.Isolated;
 class LoadIT {
   private static final String WAITING = "{command: ['true'], sbatchArgs: [--begin=now+3600]}";
 
-  /** The controller's count of one kind of request. */
-  private static int requests(String kind) {
-    Matcher count =
-        Pattern.compile(kind + "\\S* +\\( *[0-9]+\\) count:([0-9]+)")
-            .matcher(Sandbox.loginAs("root", "sdiag").ok());
-    return count.results().mapToInt(found -> Integer.parseInt(found.group(1))).sum();
-  }
-
-  private static int statusCalls() {
-    return requests("REQUEST_JOB_(?:USER_)?INFO");
-  }
-
   static double metric(int port, String prefix) {
     return Sandbox.run("busybox", "wget", "-qO-", "http://127.0.0.1:" + port + "/q/metrics")
         .ok()
@@ -62,15 +50,15 @@ class LoadIT {
     jobs.forEach(job -> job.waitsFor("BeginTime"));
     letPollsPass(1);
     List<String> versions = versions(jobs);
-    int submissions = requests("REQUEST_SUBMIT_BATCH_JOB");
+    int submissions = Sdiag.submissions();
 
     Sandbox.kill("operator");
-    int before = statusCalls();
+    int before = Sdiag.statusCalls();
     Sandbox.start("operator");
     letPollsPass(3);
 
-    assertThat(statusCalls() - before).isBetween(3, (int) polls() + 1);
-    assertThat(requests("REQUEST_SUBMIT_BATCH_JOB")).isEqualTo(submissions);
+    assertThat(Sdiag.statusCalls() - before).isBetween(3, (int) polls() + 1);
+    assertThat(Sdiag.submissions()).isEqualTo(submissions);
     assertThat(versions(jobs)).isEqualTo(versions);
     assertThat(metric(8080, "slipway_jobs{phase=\"Queued\"")).isEqualTo(60);
     assertThat(metric(8080, "slipway_login_up")).isEqualTo(2);
@@ -83,12 +71,12 @@ class LoadIT {
 
     jobs.forEach(job -> job.resource().delete());
     jobs.forEach(Job::vanishes);
-    int idle = statusCalls();
+    int idle = Sdiag.statusCalls();
     await()
         .during(Duration.ofSeconds(5))
         .pollInterval(Duration.ofSeconds(1))
         .atMost(Job.PATIENCE)
-        .until(() -> statusCalls() <= idle + 1);
+        .until(() -> Sdiag.statusCalls() <= idle + 1);
     assertThat(Sandbox.logs("operator"))
         .containsPattern(
             "\"mdc\":\\{(?=.*\"namespace\":\"default\")(?=.*\"name\":\""
