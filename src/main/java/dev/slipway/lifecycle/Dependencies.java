@@ -83,7 +83,9 @@ public sealed interface Dependencies {
     };
   }
 
-  /** A path from the job back to itself, through jobs that were never staged, as none on a cycle is. */
+  /**
+   * A path from the job back to itself, through jobs that were never staged, as none on a cycle is.
+   */
   private static @Nullable String cycle(SlurmJob job, Function<String, @Nullable SlurmJob> jobs) {
     String self = job.getMetadata().getName();
     Map<String, String> reachedFrom = new HashMap<>();

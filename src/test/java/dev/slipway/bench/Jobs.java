@@ -30,8 +30,12 @@ final class Jobs implements Watcher<SlurmJob> {
 
   String create(String spec) {
     String name = "bench-" + created.incrementAndGet();
-    Sandbox.client().raw("/apis/slipway.dev/v1alpha1/namespaces/default/slurmjobs", "POST",
-        "{\"apiVersion\": \"slipway.dev/v1alpha1\", \"kind\": \"SlurmJob\", \"metadata\": {\"name\": \"%s\"}, \"spec\": %s}".formatted(name, spec));
+    Sandbox.client()
+        .raw(
+            "/apis/slipway.dev/v1alpha1/namespaces/default/slurmjobs",
+            "POST",
+            "{\"apiVersion\": \"slipway.dev/v1alpha1\", \"kind\": \"SlurmJob\", \"metadata\": {\"name\": \"%s\"}, \"spec\": %s}"
+                .formatted(name, spec));
     return name;
   }
 

@@ -15,6 +15,10 @@ public final class Sdiag {
   }
 
   private static int requests(String kind) {
-    return Pattern.compile(kind + "\\S* +\\( *[0-9]+\\) count:([0-9]+)").matcher(Sandbox.loginAs("root", "sdiag").ok()).results().mapToInt(found -> Integer.parseInt(found.group(1))).sum();
+    return Pattern.compile(kind + "\\S* +\\( *[0-9]+\\) count:([0-9]+)")
+        .matcher(Sandbox.loginAs("root", "sdiag").ok())
+        .results()
+        .mapToInt(found -> Integer.parseInt(found.group(1)))
+        .sum();
   }
 }

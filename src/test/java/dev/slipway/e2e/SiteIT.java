@@ -151,7 +151,13 @@ class SiteIT {
 
   @Test
   void aFullStateDirectoryDelaysAJobAndLosesNothing() {
-    String disk = Sandbox.loginAs("root", "sh", "-c", "d=$(mktemp -d) && mount -t tmpfs -o size=200m,mode=1777 none $d && echo $d").ok();
+    String disk =
+        Sandbox.loginAs(
+                "root",
+                "sh",
+                "-c",
+                "d=$(mktemp -d) && mount -t tmpfs -o size=200m,mode=1777 none $d && echo $d")
+            .ok();
     try (Cluster cluster = Cluster.with("full", "stateDir: " + disk)) {
       cluster.run("before", HELD).reaches(Phase.Queued);
       Sandbox.login("sh", "-c", "cat /dev/zero >" + disk + "/ballast");
@@ -160,7 +166,8 @@ class SiteIT {
       assertThat(job.waitsFor("CommandFailed").message()).contains(".slipway/batch");
       Job.shell("rm " + disk + "/ballast");
 
-      assertThat(job.reaches(Phase.Queued).jobId()).isEqualTo(Job.shell("squeue -h -o %i -n " + job.name()));
+      assertThat(job.reaches(Phase.Queued).jobId())
+          .isEqualTo(Job.shell("squeue -h -o %i -n " + job.name()));
     } finally {
       Sandbox.loginAs("root", "umount", "-l", disk).ok();
     }
@@ -168,9 +175,17 @@ class SiteIT {
 
   @Test
   void aNodeForWhichThereIsNoInitSaysSo() {
-    String bin = Job.shell("d=$(mktemp -d ~/arm-XXXX); echo 'echo riscv64' >$d/uname; chmod +x $d/uname; echo $d");
+    String bin =
+        Job.shell(
+            "d=$(mktemp -d ~/arm-XXXX); echo 'echo riscv64' >$d/uname; chmod +x $d/uname; echo $d");
 
-    SlurmJobStatus status = Job.run("foreign", "{command: [hostname], sbatchArgs: ['--export=ALL,PATH=" + bin + ":/usr/bin:/bin']}").fails("Error");
+    SlurmJobStatus status =
+        Job.run(
+                "foreign",
+                "{command: [hostname], sbatchArgs: ['--export=ALL,PATH="
+                    + bin
+                    + ":/usr/bin:/bin']}")
+            .fails("Error");
 
     assertThat(status.message()).contains("no slipway-init for this node's architecture, riscv64");
   }

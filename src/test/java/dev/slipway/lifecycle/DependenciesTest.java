@@ -19,7 +19,11 @@ class DependenciesTest {
   }
 
   private Dependencies of(SlurmJob job) {
-    return Dependencies.of(job, jobs::get, other -> other.getMetadata().getName().matches("[0-9]+") ? other.getMetadata().getName() : null);
+    return Dependencies.of(
+        job,
+        jobs::get,
+        other ->
+            other.getMetadata().getName().matches("[0-9]+") ? other.getMetadata().getName() : null);
   }
 
   @Test
@@ -27,17 +31,24 @@ class DependenciesTest {
     Stream.of("1", "2", "3").forEach(name -> job(name, ""));
     job("done", "").setStatus(new Scene("").with(s -> s.fault = "bad").decide().status());
 
-    assertThat(of(job("x", "{name: '1'}, {name: '2', state: Failed}, {name: '3', state: Finished}, {name: done, state: Failed}")))
+    assertThat(
+            of(
+                job(
+                    "x",
+                    "{name: '1'}, {name: '2', state: Failed}, {name: '3', state: Finished}, {name: done, state: Failed}")))
         .isEqualTo(new Dependencies.Ready("afterok:1,afternotok:2,afterany:3"));
-    assertThat(of(job("y", "{name: absent}, {name: done}"))).isInstanceOf(Dependencies.Unmeetable.class);
+    assertThat(of(job("y", "{name: absent}, {name: done}")))
+        .isInstanceOf(Dependencies.Unmeetable.class);
   }
 
   @Test
   void aCycleFailsAMemberEvenAfterAnotherHasFailedOfIt() {
-    job("a", "{name: b, state: Finished}").setStatus(new Scene("").with(s -> s.fault = "cycle").decide().status());
+    job("a", "{name: b, state: Finished}")
+        .setStatus(new Scene("").with(s -> s.fault = "cycle").decide().status());
     job("b", "{name: c, state: Finished}");
 
-    assertThat(of(job("c", "{name: a, state: Finished}"))).isEqualTo(new Dependencies.Unmeetable("The dependencies form a cycle: c -> a -> b -> c."));
+    assertThat(of(job("c", "{name: a, state: Finished}")))
+        .isEqualTo(new Dependencies.Unmeetable("The dependencies form a cycle: c -> a -> b -> c."));
     assertThat(of(job("self", "{name: self}"))).isInstanceOf(Dependencies.Unmeetable.class);
     assertThat(of(job("downstream", "{name: b}"))).isInstanceOf(Dependencies.Waiting.class);
   }
