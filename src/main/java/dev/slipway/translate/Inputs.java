@@ -34,7 +34,8 @@ final class Inputs {
   /** Shorter lines of a longer secret, such as a lone brace, would mask too much. */
   private static final int SHORTEST_MASKED_LINE = 6;
 
-  private record Value(byte[] bytes, boolean secret) {}
+  /** The value's bytes, one to a character, since they need not be text. */
+  private record Value(String bytes, boolean secret) {}
 
   private final Sources sources;
   private final Map<String, Value> variables = new LinkedHashMap<>();
@@ -58,8 +59,7 @@ final class Inputs {
         Limits.FILES_BYTES,
         "bytes");
     if (!spec.files().isEmpty()) {
-      inputs.variables.put(
-          "SLIPWAY_FILES", new Value((directory.secrets() + "/files").getBytes(UTF_8), false));
+      inputs.set("SLIPWAY_FILES", (directory.secrets() + "/files").getBytes(UTF_8), false);
     }
     if (spec.image() != null) {
       inputs.addCredentials(spec.image(), spec.imagePullSecrets());
@@ -114,12 +114,13 @@ final class Inputs {
   }
 
   private void set(String name, byte[] value, boolean secret) {
-    if (new String(value, ISO_8859_1).indexOf('\0') >= 0) {
+    String bytes = new String(value, ISO_8859_1);
+    if (bytes.indexOf('\0') >= 0) {
       throw new InvalidJob("the variable " + name + " holds a NUL byte; pass binary data in files");
     }
     Limits.check(
         "the variable " + name, name.length() + 1L + value.length, Limits.WORD_BYTES, "bytes");
-    variables.put(name, new Value(value, secret));
+    variables.put(name, new Value(bytes, secret));
     if (secret) {
       mask(value);
     }
@@ -200,8 +201,7 @@ final class Inputs {
   private Map<String, byte[]> asFiles() {
     StringBuilder env = new StringBuilder();
     variables.forEach(
-        (name, value) ->
-            env.append(name).append('=').append(new String(value.bytes, ISO_8859_1)).append('\0'));
+        (name, value) -> env.append(name).append('=').append(value.bytes).append('\0'));
     Limits.check("the environment", env.length(), Limits.ENVIRONMENT_BYTES, "bytes");
     if (!variables.isEmpty()) {
       files.put("env", env.toString().getBytes(ISO_8859_1));

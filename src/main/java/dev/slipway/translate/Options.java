@@ -25,7 +25,6 @@ final class Options {
     }
   }
 
-  private static final UnaryOperator<String> MEMORY = text -> Memory.parse(text).slurm();
   private static final List<Field> FIELDS =
       List.of(
           new Field("nodes", "nodes", Request::nodes),
@@ -34,9 +33,9 @@ final class Options {
           new Field("cpusPerTask", "cpus-per-task", Request::cpusPerTask),
           new Field("gpusPerNode", "gpus-per-node", Request::gpusPerNode),
           new Field("gpusPerTask", "gpus-per-task", Request::gpusPerTask),
-          new Field("memoryPerNode", "mem", Request::memoryPerNode, MEMORY),
-          new Field("memoryPerCpu", "mem-per-cpu", Request::memoryPerCpu, MEMORY),
-          new Field("memoryPerGpu", "mem-per-gpu", Request::memoryPerGpu, MEMORY),
+          new Field("memoryPerNode", "mem", Request::memoryPerNode, Options::memory),
+          new Field("memoryPerCpu", "mem-per-cpu", Request::memoryPerCpu, Options::memory),
+          new Field("memoryPerGpu", "mem-per-gpu", Request::memoryPerGpu, Options::memory),
           new Field("timeLimit", "time", Request::timeLimit, text -> TimeLimit.parse(text).slurm()),
           new Field("partition", "partition", Request::partition),
           new Field("account", "account", Request::account),
@@ -127,5 +126,9 @@ final class Options {
 
   private static boolean isMemory(SbatchOption option) {
     return option.name().equals("mem") || option.name().startsWith("mem-per-");
+  }
+
+  private static String memory(String text) {
+    return Memory.parse(text).slurm();
   }
 }

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -42,7 +43,8 @@ final class Jobs implements Watcher<SlurmJob> {
   /** The seconds from the first request until all have a job id. */
   double flood(int count, String spec) throws InterruptedException, ExecutionException {
     long began = System.nanoTime();
-    for (Future<String> name : creators.invokeAll(Collections.nCopies(count, () -> create(spec)))) {
+    Callable<String> one = () -> create(spec);
+    for (Future<String> name : creators.invokeAll(Collections.nCopies(count, one))) {
       milestone("accepted " + name.get()).get();
     }
     return (System.nanoTime() - began) / 1e9;
