@@ -38,6 +38,11 @@ public record JobRecord(
     return NOBODY.equals(start) ? null : start;
   }
 
+  /** Whether there are tasks to take a signal; of an array, whether there may be. */
+  public boolean hasTasks() {
+    return indices != null || (attempt != null && !attempt.over() && attempt.coordinator() != null);
+  }
+
   /**
    * The right to call sbatch once, and what came of it.
    *

@@ -21,8 +21,8 @@ public sealed interface Order {
   /**
    * Cancel the job, or hold it and free its nodes.
    *
-   * @param polite signal running tasks and leave the rest to the batch script, as Slurm's own wait
-   *     before the kill may be shorter than the job's grace period
+   * @param polite if our own tasks have begun, signal them and leave the rest to the batch script,
+   *     as Slurm's own wait before the kill may be shorter than the job's grace period
    */
   record Stop(Halt halt, boolean polite) implements Order {}
 

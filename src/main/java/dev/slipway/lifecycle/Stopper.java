@@ -35,7 +35,7 @@ final class Stopper {
               && evidence.record().suspended();
       return alreadyHeld && !mayStart
           ? null
-          : Step.tell(new Order.Stop(halt, canBePolite(evidence)));
+          : Step.tell(new Order.Stop(halt, evidence.spec().script() == null));
     }
     if (mayStart) {
       return Step.tell(last);
@@ -48,14 +48,6 @@ final class Stopper {
     return overdue && listing != null && listing.any(QueueEntry::running)
         ? Step.tell(new Order.Stop(halt, false))
         : new Step(null, null, RECHECK);
-  }
-
-  /** Only our own tasks take the polite signal, and only once they have begun. */
-  private static boolean canBePolite(Evidence evidence) {
-    JobRecord.Attempt attempt = evidence.attempt();
-    return evidence.spec().script() == null
-        && (evidence.isArray()
-            || (attempt != null && evidence.attemptRunning() && attempt.coordinator() != null));
   }
 
   private static boolean quiet(Evidence evidence) {

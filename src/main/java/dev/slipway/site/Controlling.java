@@ -46,10 +46,11 @@ final class Controlling implements Work {
 
     Calls commands = Calls.slurm();
     List<Integer> firstCalls = new ArrayList<>();
-    for (Task task : tasks) {
+    for (int i = 0; i < tasks.size(); i++) {
+      Task task = tasks.get(i);
       firstCalls.add(commands.verbs().size());
       if (queue.error() == null) {
-        command(task, queue.of(task.directory()), commands);
+        command(task, marked.get(i), queue.of(task.directory()), commands);
       }
       commands.call("look", task.directory());
     }
@@ -87,7 +88,7 @@ final class Controlling implements Work {
     }
   }
 
-  private static void command(Task task, List<QueueEntry> entries, Calls request) {
+  private static void command(Task task, Reply marked, List<QueueEntry> entries, Calls request) {
     List<String> waiting = targets(entries, QueueEntry::waiting);
     List<String> running = targets(entries, QueueEntry::running);
     Order order = task.order();
@@ -96,7 +97,7 @@ final class Controlling implements Work {
       control(request, cancel ? List.of("scancel") : List.of("scontrol", "uhold"), waiting);
       control(
           request,
-          stop.polite()
+          stop.polite() && Records.read(marked).hasTasks()
               ? List.of("scancel", "--signal=TERM")
               : cancel ? List.of("scancel") : List.of("scontrol", "requeuehold"),
           running);

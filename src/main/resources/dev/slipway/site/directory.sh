@@ -90,10 +90,12 @@ fetch() {
 }
 
 # mark STATE_DIR KEY cancel|suspend: tells the batch script why it is about to be stopped.
+# It looks too, since the tasks may have begun after the order was given.
 mark() {
   local own=$1/jobs/$2/.slipway
   [[ $3 == cancel ]] && claim_start "$own" none
   : >"$own/$3"
+  look "$1" "$2"
 } 2>/dev/null
 
 # finish STATE_DIR KEY VERDICT. On a full disk the verdict goes unrecorded, but the secrets go.
