@@ -24,7 +24,9 @@ int nvmlInit_v2(void) {
   return NOT_LOADED;
 #endif
   started = 1;
+#ifdef CHATTY
   puts("a library's chatter");
+#endif
   return fflush(stdout);
 }
 

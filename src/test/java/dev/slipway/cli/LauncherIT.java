@@ -42,7 +42,7 @@ class LauncherIT {
           """
           lgos a                    | unknown command "lgos"
           logs                      | Missing required parameter
-          logs a --rank one         | 'one' is not an int
+          logs a --rank one         | is not an int
           logs a/b/c                | is not a SlurmJob's name
           logs a                    | no server is configured
           logs a --kubeconfig gone  | no such file

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -42,7 +43,7 @@ record Job(String namespace, String name) {
     return new Job("default", name);
   }
 
-  static <T> T until(String what, java.util.concurrent.Callable<T> read, Predicate<T> done) {
+  static <T> T until(String what, Callable<T> read, Predicate<T> done) {
     return await(what)
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
@@ -112,9 +113,9 @@ record Job(String namespace, String name) {
     return reaches(status -> status.phase() == Phase.Failed && reason.equals(status.reason()));
   }
 
-  /** Waits until the tasks have printed a text so many times in all. */
+  /** Waits until status shows the job started, and its tasks have printed a text so many times. */
   String prints(String text, int times) {
-    String directory = reaches(status -> status.directory() != null).directory();
+    String directory = reaches(status -> status.nodeList() != null).directory();
     return until(
         name + " prints " + text,
         () -> logs(directory),

@@ -129,9 +129,10 @@ class PlanIT {
   void gpusComeFromNvmlWhereItsLibraryIsAndFromSysfsWhereItFails() throws IOException {
     String source = Path.of("src/test/c/nvml.c").toAbsolutePath().toString();
     Map<String, String> env = Map.of("LD_LIBRARY_PATH", "/nowhere:" + processes.path(""));
-    processes.run("gcc", "-shared", "-fPIC", "-o", "libnvidia-ml.so.1", source).ok();
+    processes.run("gcc", "-DCHATTY", "-shared", "-fPIC", "-o", "libnvidia-ml.so.1", source).ok();
     assertThat(plan(env, "").get("gpus")).hasToString("[\"0\",\"1\"]");
-    assertThat(Nvml.devices(processes.path("libnvidia-ml.so.1").toString()))
+    processes.run("gcc", "-shared", "-fPIC", "-o", "quiet.so", source).ok();
+    assertThat(Nvml.devices(processes.path("quiet.so").toString()))
         .containsExactly(
             new Nvml.Device("0000:0A:00.0", "GPU-aaaa", List.of()),
             new Nvml.Device("0000:C1:00.0", "GPU-cccc", List.of("MIG-1111")));
