@@ -38,8 +38,10 @@ connect() {
 relay() {
   local verb id rest socket other next
   local -A sockets=() readers=() silent=()
+  owner=$BASHPID
   export LC_ALL=C
-  trap 'kill $(jobs -p) 2>/dev/null' EXIT
+  # A subshell that is killed just after its fork still has this trap, and the list of jobs.
+  trap '((BASHPID != owner)) || kill $(jobs -p) 2>/dev/null' EXIT
   trap : ALRM PIPE
   while read -r verb id rest; do
     # Whoever may forward ports may not run commands, so nothing unchecked gets near an expansion.
