@@ -65,7 +65,7 @@ serve_operator() {
   offset=$(replica "$1")
   install_slipway
   write_operator_kubeconfig
-  read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:--Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
+  read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:--Xmx320m -XX:+UseSerialGC}"
   cd "$(home_of slipway)" || exit
   as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
     QUARKUS_HTTP_PORT=$((8080 + offset)) SLIPWAY_API_PORT=$((8443 + offset)) HOSTNAME="$1" \
