@@ -136,7 +136,9 @@ forward() {
     until [[ -e $attempt/ended ]]; do sleep 2; done
     kill $$
   ) </dev/null >/dev/null 2>&1 &
-  onward=relay_on_node relay "$node"
+  # Not in the environment, where the relay on the node would find it too.
+  local onward=relay_on_node
+  relay "$node"
 }
 
 # Prints what the init reported of each rank, and then what each node measures.

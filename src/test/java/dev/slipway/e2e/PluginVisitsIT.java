@@ -55,7 +55,7 @@ class PluginVisitsIT {
                 if [ "$RANK" = 1 ]; then
                   head -c 1000000 /dev/urandom >blob
                   httpd -f -p 127.0.0.1:$PORT &
-                      httpd -f -p $((PORT + 1)) &
+                  httpd -f -p $((PORT + 1)) &
                 fi
                 echo "rank $RANK is up"
                 while :; do
@@ -190,7 +190,7 @@ class PluginVisitsIT {
       assertThat(Sandbox.run("sh", "-c", fetches, local.get(1)).ok().lines())
           .hasSize(8)
           .allMatch(line -> line.startsWith(sum));
-      assertThat(Sandbox.run("curl", "-s", "http://" + local.get(2)).exitCode()).isNotZero();
+      assertThat(Sandbox.run("curl", "-sm60", "http://" + local.get(2)).exitCode()).isNotZero();
       forward.expect("nothing listens on port 9");
     }
   }
