@@ -18,7 +18,7 @@ record Cluster(String name) implements AutoCloseable {
 
   /** The sandbox's own spec, for usera alone, with these fields laid over it. */
   static Cluster with(String stem, String fields) {
-    Cluster cluster = new Cluster(Job.named(stem).name());
+    Cluster cluster = new Cluster(Job.unique(stem));
     Sandbox.client()
         .resource(
             new NamespaceBuilder()

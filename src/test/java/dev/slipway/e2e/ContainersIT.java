@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ContainersIT {
   private static final String TEMPLATE =
       "apptainer --quiet exec --no-eval --bind={source}:{target}:{mode} --pwd {directory} {image}";
-  private static final Map<String, Tenant> TENANTS = new ConcurrentHashMap<>();
+  private static final Map<String, Cluster> CLUSTERS = new ConcurrentHashMap<>();
 
   static List<String> pulling() {
     return List.of("Apptainer", "Podman", "Charliecloud");
@@ -35,18 +35,19 @@ class ContainersIT {
   }
 
   @AfterAll
-  static void deleteTenants() {
-    TENANTS.values().forEach(Tenant::delete);
+  static void deleteClusters() {
+    CLUSTERS.values().forEach(Cluster::close);
   }
 
   @ParameterizedTest
   @MethodSource("all")
   void gpusMountsPmiAndArgumentsPassThrough(String runtime) {
-    String data = "/home/usera/data of " + tenant(runtime).name();
+    String data = "/home/usera/data of " + cluster(runtime).name();
     Sandbox.login("sh", "-c", "mkdir -p \"$0\"/in \"$0\"/out; echo read >\"$0\"/in/f", data).ok();
     Job job =
-        tenant(runtime)
+        cluster(runtime)
             .run(
+                "container",
                 """
                 image: %s
                 nodes: 2
@@ -96,7 +97,7 @@ class ContainersIT {
   @ParameterizedTest
   @MethodSource("all")
   void aKilledJobLeavesNoWorkload(String runtime) {
-    String marker = tenant(runtime).name();
+    String marker = cluster(runtime).name();
     Job job = start(runtime, "trap '' TERM; echo ready; while :; do sleep 1; done # " + marker);
     assertThat(Sandbox.login("pgrep", "-f", "done # " + marker).exitCode()).isZero();
     signal(job, "KILL");
@@ -108,9 +109,9 @@ class ContainersIT {
   @ParameterizedTest
   @MethodSource("pulling")
   void racingJobsPullAPrivateImageOnceAndItsSettingsGiveWay(String runtime) throws Exception {
-    Tenant tenant = tenant(runtime);
-    String digest = push(tenant.name(), "one");
-    addPullSecret(tenant, "right", "sandbox");
+    Cluster cluster = cluster(runtime);
+    String digest = push(cluster.name(), "one");
+    addPullSecret(cluster, "right", "sandbox");
     String spec =
         """
         image: registry:5001/%s
@@ -119,20 +120,20 @@ class ContainersIT {
         env: [{name: BOTH, value: job}]
         command: [sh, -c, 'echo "$RELEASE $BOTH $SLURM_PROCID ${PATH:0:7} $LANG $FI_PROVIDER" `id -u`']
         """
-            .formatted(tenant.name());
-    List<Job> jobs = Stream.generate(() -> tenant.run(spec)).limit(3).toList();
+            .formatted(cluster.name());
+    List<Job> jobs = Stream.generate(() -> cluster.run("container", spec)).limit(3).toList();
     for (Job job : jobs) {
       job.succeeds();
       assertThat(output(job)).isEqualTo("one job 0 /x:/bin image tcp 42001\n");
     }
     assertThat(jobs).filteredOn(job -> batchLog(job).contains("slipway: pulling")).hasSize(1);
-    assertThat(Sandbox.login("ls", tenant.stateDir() + "/images").ok())
+    assertThat(Sandbox.login("ls", "scratch/" + cluster.name() + "/images").ok())
         .contains(digest.replace(':', '-'))
         .doesNotContain("incoming");
 
-    push(tenant.name(), "two");
-    Job moved = tenant.run(spec);
-    Job pinned = tenant.run(spec.replaceFirst("\n", "@" + digest + "\n"));
+    push(cluster.name(), "two");
+    Job moved = cluster.run("container", spec);
+    Job pinned = cluster.run("container", spec.replaceFirst("\n", "@" + digest + "\n"));
     moved.prints("two job", 1);
     pinned.prints("one job", 1);
     assertThat(batchLog(pinned)).doesNotContain("pulling");
@@ -147,16 +148,18 @@ class ContainersIT {
     "Not An Image,            is neither an absolute path"
   })
   void anImageThatCannotBeHadIsNamed(String image, String message) {
-    Job job = tenant("Apptainer").run("image: %s\ncommand: [id]".formatted(image));
+    Job job = cluster("Apptainer").run("container", "image: %s\ncommand: [id]".formatted(image));
     assertThat(job.reaches(Phase.Failed).message()).contains(message);
   }
 
   @Test
   void aWrongPasswordIsRefusedAndNotShown() {
-    addPullSecret(tenant("Apptainer"), "wrong", "hunter2");
+    addPullSecret(cluster("Apptainer"), "wrong", "hunter2");
     Job job =
-        tenant("Apptainer")
-            .run("image: registry:5001/busybox\nimagePullSecrets: [{name: wrong}]\ncommand: [id]");
+        cluster("Apptainer")
+            .run(
+                "container",
+                "image: registry:5001/busybox\nimagePullSecrets: [{name: wrong}]\ncommand: [id]");
     assertThat(job.fails("Error") + batchLog(job))
         .contains("refuses access")
         .doesNotContain("hunter2");
@@ -166,13 +169,14 @@ class ContainersIT {
   @MethodSource("pulling")
   void anyPathCanBeMounted(String runtime) {
     String odd = "a,b:c=\"d\" 'é' \\$HOME `x`\n%j";
-    String source = "/home/usera/" + tenant(runtime).name() + odd;
+    String source = "/home/usera/" + cluster(runtime).name() + odd;
     Sandbox.login("sh", "-c", "mkdir \"$0\" && echo found >\"$0\"/f", source).ok();
     String spec =
         "image: %s\nmounts: [{path: %s, mountPath: %s}]\ncommand: [sh, -c, 'cat /mnt/*/f; echo /mnt/*']";
     Job job =
-        tenant(runtime)
+        cluster(runtime)
             .run(
+                "container",
                 spec.formatted(Sandbox.image(), new TextNode(source), new TextNode("/mnt/" + odd)));
     job.succeeds();
     assertThat(output(job)).isEqualTo("found\n/mnt/" + odd + "\n");
@@ -183,14 +187,20 @@ class ContainersIT {
     return job.logs().replaceAll("(?m)^slipway-init: .*\n", "");
   }
 
-  private static Tenant tenant(String runtime) {
-    return TENANTS.computeIfAbsent(runtime, Tenant::withRuntime);
+  private static Cluster withRuntime(String runtime) {
+    return Cluster.with("runtime", "{stateDir: $SCRATCH/NAMESPACE, runtime: '" + runtime + "'}");
+  }
+
+  private static Cluster cluster(String runtime) {
+    return CLUSTERS.computeIfAbsent(runtime, ContainersIT::withRuntime);
   }
 
   private static Job start(String runtime, String script) {
     Job job =
-        tenant(runtime)
-            .run("image: %s\ncommand: [sh, -c, \"%s\"]".formatted(Sandbox.image(), script));
+        cluster(runtime)
+            .run(
+                "container",
+                "image: %s\ncommand: [sh, -c, \"%s\"]".formatted(Sandbox.image(), script));
     job.prints("ready", 1);
     return job;
   }
@@ -203,11 +213,11 @@ class ContainersIT {
     return Sandbox.login("cat", job.status().directory() + "/logs/slurm.log").ok();
   }
 
-  private static void addPullSecret(Tenant tenant, String name, String password) {
+  private static void addPullSecret(Cluster cluster, String name, String password) {
     String command =
         "create secret docker-registry %s -n %s --docker-server=registry:5001"
             + " --docker-username=sandbox --docker-password=%s";
-    Sandbox.kubectl(command.formatted(name, tenant.name(), password).split(" ")).ok();
+    Sandbox.kubectl(command.formatted(name, cluster.name(), password).split(" ")).ok();
   }
 
   /** Pushes BusyBox with an entry point, a user and variables that must not get in the way. */

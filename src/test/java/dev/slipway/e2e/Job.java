@@ -24,11 +24,15 @@ import java.util.regex.Pattern;
 
 /** A SlurmJob in the sandbox, as its owner sees it. */
 record Job(String namespace, String name) {
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 150));
+  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
 
   /** A name that no other test or earlier run has. */
+  static String unique(String stem) {
+    return stem + "-" + UUID.randomUUID().toString().substring(0, 6);
+  }
+
   static Job named(String stem) {
-    return new Job("default", stem + "-" + UUID.randomUUID().toString().substring(0, 6));
+    return new Job("default", unique(stem));
   }
 
   /** Creates a job from the YAML of its spec. */

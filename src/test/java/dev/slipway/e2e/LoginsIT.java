@@ -3,7 +3,6 @@ package dev.slipway.e2e;
 import static dev.slipway.e2e.Plugin.mistake;
 import static dev.slipway.e2e.Plugin.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.slipway.e2e.Plugin.Running;
 import java.io.IOException;
@@ -14,20 +13,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logins as a platform engineer sets them up, each on a SlurmCluster and namespace of its own. */
 class LoginsIT {
-  private final String name = Plugin.unique("login");
-  private final String in = "--namespace=" + name;
+  private Cluster cluster;
+  private String name;
+  private String in;
 
   @AfterEach
   void removeCluster() {
-    Sandbox.kubectl("delete", "slurmjobs", "--all", in).ok();
-    Sandbox.kubectl("delete", "slurmcluster", name).ok();
+    cluster.close();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"usertcsh", "userzsh"})
   void shellsWithBannersWorkBehindJumpHosts(String user) throws IOException {
-    giveKeyOf(user);
     createCluster(user, "hosts: ['login:1', localhost], jumpHosts: ['login:2222']", "");
+    giveKeyOf(user);
     String job =
         Plugin.create(
             name, "shell", "command: [sh, -c, 'echo \"$(id -un) is up\"; exec sleep 600']");
@@ -45,13 +44,11 @@ class LoginsIT {
   void refusedKeysAreTriedOnceAndRotatedOnesAtOnce() {
     // No other test has this account refused.
     long before = refusals();
-    giveKeyOf("usertcsh");
     createCluster(
-        "userzsh", "hosts: [login, 'login:2222']", "allowExec: false\n  allowPortForward: false");
+        "userzsh", "hosts: [login, 'login:2222']", "allowExec: false\nallowPortForward: false");
+    giveKeyOf("usertcsh");
     String job = Plugin.create(name, "rotated", "command: [sh, -c, 'echo is up; exec sleep 600']");
-    await()
-        .atMost(Plugin.PATIENCE)
-        .until(() -> "LoginRefused".equals(Plugin.status(name, job).reason()));
+    new Job(name, job).waitsFor("LoginRefused");
     for (int i = 0; i < 2; i++) {
       assertThat(slurm("doctor", in).stdout())
           .contains("FAILED login", "refused the key SHA256:", "fix: put a key");
@@ -79,27 +76,17 @@ class LoginsIT {
   }
 
   private void createCluster(String user, String route, String more) {
-    Sandbox.apply(
+    cluster =
+        Cluster.with(
+            "login",
             """
-            apiVersion: v1
-            kind: Namespace
-            metadata: {name: %1$s}
-            ---
-            apiVersion: slipway.dev/v1alpha1
-            kind: SlurmCluster
-            metadata: {name: %1$s}
-            spec:
-              ssh: {%3$s, knownHosts: '%4$s'}
-              access: [{namespaces: [%1$s], user: %2$s, secretName: %1$s}]
-              stateDir: $HOME/%1$s
-              %5$s
+            ssh: {%s, knownHosts: KNOWN_HOSTS}
+            access: [{namespaces: [NAMESPACE], user: %s, secretName: NAMESPACE}]
+            stateDir: $HOME/NAMESPACE
+            %s
             """
-                .formatted(
-                    name,
-                    user,
-                    route,
-                    Sandbox.login("head", "-n1", "/etc/ssh/ssh_known_hosts").ok(),
-                    more))
-        .ok();
+                .formatted(route, user, more));
+    name = cluster.name();
+    in = "--namespace=" + name;
   }
 }

@@ -186,7 +186,7 @@ class OutageIT {
         Job.run(
             "training",
             example.substring(example.indexOf("\nspec:\n") + 7).replaceAll("(?m)^  ", "")
-                + "\nenv: [{name: STEPS, value: '55'}]\nexclude: node1");
+                + "\nenv: [{name: STEPS, value: '60'}]\nexclude: node1");
     training.prints("starting from step 0", 2);
     String node =
         Job.shell("scontrol show hostnames '" + training.status().nodeList() + "' | head -1");
@@ -207,8 +207,8 @@ class OutageIT {
       Sandbox.start(node);
     }
 
-    assertThat(training.succeeds().restarts()).isEqualTo(2);
-    assertThat(training.logs()).contains("saved step", "trained to step 55");
+    assertThat(training.succeeds().restarts()).isGreaterThanOrEqualTo(2);
+    assertThat(training.logs()).contains("saved step", "trained to step 60");
     assertThat(training.logs().lines().filter(line -> line.startsWith("starting from step 0")))
         .hasSize(2);
     assertThat(

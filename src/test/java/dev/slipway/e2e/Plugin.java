@@ -4,23 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.slipway.api.SlurmJob;
-import dev.slipway.api.SlurmJobStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** The plugin as kubectl runs it, and the jobs that its tests look at. */
 final class Plugin {
-  static final Duration PATIENCE = Duration.ofSeconds(120);
-
   private Plugin() {}
 
   static Sandbox.Result slurm(String... arguments) {
@@ -39,33 +33,9 @@ final class Plugin {
     return result.stderr();
   }
 
-  static String unique(String name) {
-    return name + "-" + UUID.randomUUID().toString().substring(0, 6);
-  }
-
-  static String manifest(String name, String spec) {
-    return "apiVersion: slipway.dev/v1alpha1\nkind: SlurmJob\nmetadata: {name: %s}\nspec:\n%s"
-        .formatted(name, spec.indent(2));
-  }
-
   /** Creates a job whose spec is given as YAML, and returns its name. */
   static String create(String namespace, String prefix, String spec) {
-    String name = unique(prefix);
-    Sandbox.kubectlWithInput(manifest(name, spec), "create", "-n", namespace, "-f", "-").ok();
-    return name;
-  }
-
-  static SlurmJobStatus status(String namespace, String name) {
-    return Sandbox.client()
-        .resources(SlurmJob.class)
-        .inNamespace(namespace)
-        .withName(name)
-        .get()
-        .status();
-  }
-
-  static void delete(String namespace, String name) {
-    Sandbox.client().resources(SlurmJob.class).inNamespace(namespace).withName(name).delete();
+    return Job.named(prefix).in(namespace).create(spec).name();
   }
 
   /** Returns once a job has written each of these texts. */
@@ -107,7 +77,7 @@ final class Plugin {
     }
 
     void expect(String text) {
-      Instant deadline = Instant.now().plus(PATIENCE);
+      Instant deadline = Instant.now().plus(Job.PATIENCE);
       await()
           .forever()
           .until(
@@ -122,7 +92,7 @@ final class Plugin {
     }
 
     int exitCode() {
-      await().atMost(PATIENCE).until(() -> !process.isAlive() && !reader.isAlive());
+      await().atMost(Job.PATIENCE).until(() -> !process.isAlive() && !reader.isAlive());
       return process.exitValue();
     }
 

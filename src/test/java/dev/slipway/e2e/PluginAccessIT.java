@@ -18,9 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 class PluginAccessIT {
   private static final String NAMESPACE = "default";
   private static final String TOKEN = "hunter2-" + UUID.randomUUID();
-  private static final String VIEWER = Plugin.unique("viewer");
-  private static final String USER = Plugin.unique("user");
-  private static final String NEIGHBOUR = Plugin.unique("neighbour");
+  private static final String VIEWER = Job.unique("viewer");
+  private static final String USER = Job.unique("user");
+  private static final String NEIGHBOUR = Job.unique("neighbour");
   private static final String API = "/apis/subresources.slipway.dev/v1alpha1/namespaces/";
   private static final String PKI = "/run/site/pki/";
 
@@ -34,7 +34,7 @@ class PluginAccessIT {
     bind(VIEWER, "slipway-viewer", NAMESPACE);
     bind(USER, "slipway-user", NAMESPACE);
     bind(NEIGHBOUR, "slipway-user", "team-b");
-    scratch = Plugin.unique("guarded");
+    scratch = Job.unique("guarded");
     Sandbox.kubectl("create", "secret", "generic", scratch, "--from-literal=token=" + TOKEN).ok();
     job =
         Plugin.create(
@@ -57,7 +57,7 @@ class PluginAccessIT {
 
   @AfterAll
   static void endJob() {
-    Plugin.delete(NAMESPACE, job);
+    new Job(NAMESPACE, job).resource().delete();
   }
 
   @Test
@@ -75,7 +75,7 @@ class PluginAccessIT {
 
   @Test
   void theRightToGetIsNeverTheRightToAct() {
-    String reader = Plugin.unique("reader");
+    String reader = Job.unique("reader");
     Sandbox.kubectl("create", "role", reader, "--verb=get", "--resource=*.*").ok();
     Sandbox.kubectl("create", "rolebinding", reader, "--role=" + reader, "--user=" + reader).ok();
     String path = API + NAMESPACE + "/slurmjobs/" + job;
@@ -138,7 +138,7 @@ class PluginAccessIT {
 
   @Test
   void secretsTakeTheRightToExec() {
-    String secrets = JobDirectory.at(Plugin.status(NAMESPACE, job).directory()).secrets();
+    String secrets = JobDirectory.at(new Job(NAMESPACE, job).status().directory()).secrets();
     for (String path :
         List.of(scratch + "/secret", secrets, ".slipway/secrets", ".ssh/authorized_keys")) {
       assertThat(mistake("cp", "--as=" + VIEWER, job + ":" + path, local.toString()))

@@ -78,7 +78,7 @@ class PluginIT {
             """);
     Plugin.awaitLog(NAMESPACE, job, "up\n");
     assertThat(slurm("exec", job, "--", "sh", "-c", "echo $GREETING $PWD").ok())
-        .isEqualTo("hello " + Plugin.status(NAMESPACE, job).directory());
+        .isEqualTo("hello " + new Job(NAMESPACE, job).status().directory());
     assertThat(slurm("top", job, "--no-headers").ok()).matches("<none> +batch +node\\d .*Mi");
     slurm("signal", job, "USR1").ok();
     Plugin.awaitLog(NAMESPACE, job, "heard");
@@ -145,7 +145,7 @@ class PluginIT {
   void logsLargerThanAnyHeapStreamAndTheirTailIsFoundFromTheEnd() {
     String job = Plugin.create(NAMESPACE, "large", "command: ['true']");
     slurm("wait", job).ok();
-    String log = Plugin.status(NAMESPACE, job).outputPath();
+    String log = new Job(NAMESPACE, job).status().outputPath();
     // Holes cost no disk. Reading all of a terabyte would outlast the test.
     String write = "truncate -s $1 $0 && printf '\\nlast line\\n' >>$0";
     Sandbox.login("sh", "-c", write, log, "1G").ok();
@@ -198,13 +198,15 @@ class PluginIT {
 
   @Test
   void renderShowsWhatIsSentAndNoSecret() {
-    String name = Plugin.unique("rendered");
+    String name = Job.unique("rendered");
     Sandbox.kubectl("create", "secret", "generic", name, "--from-literal=TOKEN=hunter2-hunter2")
         .ok();
     String manifest =
-        Plugin.manifest(
-            name,
-            "command: ['true']\ntimeLimit: 2h30m\nenvFrom: [{secretRef: {name: " + name + "}}]");
+        new Job(NAMESPACE, name)
+            .manifest(
+                "command: ['true']\ntimeLimit: 2h30m\nenvFrom: [{secretRef: {name: "
+                    + name
+                    + "}}]");
     String rendered = Plugin.slurmWithInput(manifest, "render", "-f", "-").ok();
     assertThat(rendered)
         .startsWith("sbatch ")
@@ -212,7 +214,7 @@ class PluginIT {
         .doesNotContain("hunter2");
     Sandbox.apply(manifest).ok();
     slurm("wait", name).ok();
-    String directory = Plugin.status(NAMESPACE, name).directory();
+    String directory = new Job(NAMESPACE, name).status().directory();
     String runId = directory.substring(directory.lastIndexOf('.') + 1);
     assertThat(rendered.replace("RUN-ID", runId))
         .contains(Sandbox.login("cat", directory + "/.slipway/batch").ok());
@@ -231,7 +233,10 @@ class PluginIT {
   void checkGivesTheSitesVerdict(String field, int exitCode, String words) {
     Sandbox.Result verdict =
         Plugin.slurmWithInput(
-            Plugin.manifest("checked", "command: [hostname]\n" + field), "check", "-f", "-");
+            new Job(NAMESPACE, "checked").manifest("command: [hostname]\n" + field),
+            "check",
+            "-f",
+            "-");
     assertThat(verdict.stdout() + verdict.stderr()).hasLineCount(1).contains(words);
     assertThat(verdict.exitCode()).isEqualTo(exitCode);
   }
@@ -255,6 +260,6 @@ class PluginIT {
     assertThat(mistake("logs", "no-such-job"))
         .isEqualTo(
             "Error from server (NotFound): slurmjobs.slipway.dev \"no-such-job\" not found\n");
-    Plugin.delete(NAMESPACE, job);
+    new Job(NAMESPACE, job).resource().delete();
   }
 }

@@ -30,7 +30,7 @@ class PluginOutagesIT {
       Sandbox.client().apiServices().resource(service).create();
     }
     await()
-        .atMost(Plugin.PATIENCE)
+        .atMost(Job.PATIENCE)
         .pollInterval(Duration.ofSeconds(1))
         .until(() -> slurm("logs", job).stdout().equals("ran\n"));
   }

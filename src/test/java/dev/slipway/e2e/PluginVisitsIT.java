@@ -68,7 +68,7 @@ class PluginVisitsIT {
 
   @AfterAll
   static void endJob() {
-    Plugin.delete(NAMESPACE, job);
+    new Job(NAMESPACE, job).resource().delete();
   }
 
   @Test
@@ -89,13 +89,12 @@ class PluginVisitsIT {
     String pipe =
         "head -c 3000000 /dev/urandom >$0; kubectl slurm exec %s %s -- cat <$0 | cmp - $0 && echo same; rm $0"
             .formatted(IN, job);
-    assertThat(Sandbox.run("sh", "-c", pipe, "/tmp/" + Plugin.unique("bytes")).ok())
-        .isEqualTo("same");
+    assertThat(Sandbox.run("sh", "-c", pipe, "/tmp/" + Job.unique("bytes")).ok()).isEqualTo("same");
   }
 
   @Test
   void shellsHaveTerminalsThatFollowTheUsersAndLeavingEndsNothingElse() throws IOException {
-    String resizer = "/tmp/" + Plugin.unique("resize");
+    String resizer = "/tmp/" + Job.unique("resize");
     String line =
         "stty cols 101 rows 33; before=$(stty -g); (until rm %s 2>/dev/null; do sleep 0.2; done; stty cols 77 </dev/tty) & kubectl slurm exec %s %s; echo left with $?; [ $before = $(stty -g) ] && echo restored"
             .formatted(resizer, IN, job);
@@ -111,7 +110,7 @@ class PluginVisitsIT {
       shell.expect("left with 3");
       shell.expect("restored");
     }
-    assertThat(Plugin.status(NAMESPACE, job).phase()).isEqualTo(Phase.Running);
+    assertThat(new Job(NAMESPACE, job).status().phase()).isEqualTo(Phase.Running);
   }
 
   @Test
@@ -129,7 +128,7 @@ class PluginVisitsIT {
       streams.forEach(Running::close);
     }
     await()
-        .atMost(Plugin.PATIENCE)
+        .atMost(Job.PATIENCE)
         .pollInterval(Duration.ofMillis(500))
         .until(
             () ->
@@ -141,7 +140,7 @@ class PluginVisitsIT {
 
   @Test
   void topShowsEachRanksPlaceAndUse() throws IOException {
-    String directory = Plugin.status(NAMESPACE, job).directory();
+    String directory = new Job(NAMESPACE, job).status().directory();
     Sandbox.loginAs("userb", "touch", directory + "/busy").ok();
     String json = slurm("top", IN, job, "-o", "json").ok();
     Sandbox.loginAs("userb", "rm", directory + "/busy").ok();
@@ -169,7 +168,7 @@ class PluginVisitsIT {
 
   @Test
   void manyConnectionsReachTheNodeWithNoPortOnTheLoginNodeAndItsLoopbackToo() {
-    String blob = Plugin.status(NAMESPACE, job).directory() + "/blob";
+    String blob = new Job(NAMESPACE, job).status().directory() + "/blob";
     String sum = Sandbox.loginAs("userb", "md5sum", blob).ok().substring(0, 32);
     String fetches = "for i in $(seq 8); do curl -s -m 100 http://$0/blob | md5sum & done; wait";
     try (Running forward =

@@ -18,11 +18,23 @@ class SandboxPartsIT {
   void upAndStartLeaveWhatRunsAlone() {
     String[] daemons = {"pgrep", "-x", "etcd|kube-apiserver|slurmctld|slurmd"};
     String before = Sandbox.loginAs("root", daemons).ok();
-    ProcessBuilder up = Sandbox.command(List.of("up"));
-    up.environment().put("SANDBOX_BUILD", "no");
-    Sandbox.execute("", up).ok();
+    withoutBuilding("up");
     Sandbox.start("slurmctld");
     assertThat(Sandbox.loginAs("root", daemons).ok()).isEqualTo(before);
+  }
+
+  @Test
+  void theDemoRunsTheExampleInAContainerAndItsRanksReachTheCoordinator() {
+    assertThat(withoutBuilding("demo"))
+        .containsPattern("hello +Succeeded")
+        .containsPattern("rank 3 of 4 on node.: coordinator node.:[0-9]+, CPUs [0-9]")
+        .contains("heard from ranks 1 2 3");
+  }
+
+  private static String withoutBuilding(String verb) {
+    ProcessBuilder command = Sandbox.command(List.of(verb));
+    command.environment().put("SANDBOX_BUILD", "no");
+    return Sandbox.execute("", command).ok();
   }
 
   @Test

@@ -3,11 +3,14 @@ package dev.slipway.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.Manual;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the API server itself refuses. */
 class SchemaIT {
@@ -70,6 +73,18 @@ class SchemaIT {
                         () -> job.patch("{\"spec\": {\"%s\": %s}}".formatted(field, value)))
                     .hasMessageContaining(field + " is immutable"));
     job.delete();
+  }
+
+  static Stream<String> manifestsOfTheManual() {
+    return Manual.pages().stream().flatMap(page -> Manual.manifests(page).stream());
+  }
+
+  @ParameterizedTest(name = "manifest {index}")
+  @MethodSource("manifestsOfTheManual")
+  void everyManifestOfTheManualIsAccepted(String manifest) {
+    String renamed = manifest.replaceFirst("name: [a-z]+", "name: from-the-manual");
+    assertThat(Sandbox.kubectlWithInput(renamed, "create", "--dry-run=server", "-f", "-").ok())
+        .contains("from-the-manual created");
   }
 
   @Test

@@ -27,7 +27,7 @@ class SoakIT {
   private final int jobCount = Integer.getInteger("soak.jobs", 30);
   private final int killCount = Integer.getInteger("soak.kills", 5);
   private final Random random = new Random(Long.getLong("soak.seed", 1));
-  private final String stem = Job.named("soak").name();
+  private final String stem = Job.unique("soak");
   private final Set<Integer> deleted = new HashSet<>();
 
   private Job job(int index) {

@@ -1,14 +1,14 @@
 package dev.slipway.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
+import dev.slipway.Manual;
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -22,32 +22,12 @@ class WorkloadsIT {
   private static List<String> logsOf(String example, String moreSpec) throws IOException {
     Sandbox.kubectl("delete", "--ignore-not-found", "-f", "examples/" + example + ".yaml").ok();
     Sandbox.apply(Files.readString(Path.of("examples", example + ".yaml")) + moreSpec).ok();
-    await()
-        .pollInterval(Duration.ofSeconds(1))
-        .atMost(Duration.ofMinutes(4))
-        .until(() -> status(example, "phase").matches("Succeeded|Failed"));
+    SlurmJobStatus status = new Job("default", example).reaches(SlurmJobStatus::finished);
     String logs =
-        Sandbox.login(
-                "sh",
-                "-c",
-                "cd \"$0\"/logs/attempt-0 && grep -H '' *",
-                status(example, "directory"))
+        Sandbox.login("sh", "-c", "cd \"$0\"/logs/attempt-0 && grep -H '' *", status.directory())
             .stdout();
-    assertThat(status(example, "phase"))
-        .as(() -> status(example, "message") + "\n" + logs)
-        .isEqualTo("Succeeded");
+    assertThat(status.phase()).as("%s%n%s", status.message(), logs).isEqualTo(Phase.Succeeded);
     return logs.lines().toList();
-  }
-
-  private static String status(String job, String field) {
-    Map<String, Object> status =
-        Sandbox.client()
-            .genericKubernetesResources("slipway.dev/v1alpha1", "SlurmJob")
-            .inNamespace("default")
-            .withName(job)
-            .get()
-            .get("status");
-    return status == null ? "" : String.valueOf(status.get(field));
   }
 
   private static List<String> eachRank(int ranks, String line) {
@@ -60,6 +40,17 @@ class WorkloadsIT {
   void pyTorchSumsOverTwoNodesOfTwoTasksEvenWhereTheirNamesMapToLoopback() throws IOException {
     assertThat(logsOf("all-reduce", "  exclude: node[1-2]\n"))
         .containsAll(eachRank(4, "rank # of 4: sum 10"));
+  }
+
+  @Test
+  void theReadmesJobPrintsWhatTheReadmeShows() {
+    String manifest = Manual.manifests(Path.of("README.md")).get(0);
+    Sandbox.kubectlWithInput(manifest, "replace", "--force", "-f", "-").ok();
+    Job job = new Job("default", "ranks");
+
+    job.succeeds();
+
+    assertThat(job.logs()).containsPattern("(?m)^rank 3 of 4, coordinator node.:[0-9]+$");
   }
 
   @Test
@@ -97,7 +88,7 @@ class WorkloadsIT {
             "rank-3.dpnode.log:welcome, dpnode 1",
             "rank-5.worker.log:welcome, worker 1 of node 1",
             "service.log:registered dpnode 1");
-    assertThat(status("roles", "coordinator")).matches("node\\d:\\d+");
+    assertThat(new Job("default", "roles").status().coordinator()).matches("node\\d:\\d+");
   }
 
   @Test
@@ -110,21 +101,18 @@ class WorkloadsIT {
 
   @Test
   void aServiceThatNeverAnnouncesFailsTheJobWithThatReason() {
-    String name = "mute-service-" + System.nanoTime();
-    Sandbox.apply(
+    Job job =
+        Job.run(
+            "mute",
             """
-        ---
-        {apiVersion: slipway.dev/v1alpha1, kind: SlurmJob, metadata: {name: %s},
-         spec: {nodes: 2, command: ["true"],
-                coordinator: {command: [sleep, "60"], timeoutSeconds: 2,
-                              announce: {fdVariable: FD, format: HostColonPort}}}}
-        """
-                .formatted(name))
-        .ok();
-    await()
-        .pollInterval(Duration.ofSeconds(1))
-        .atMost(Duration.ofMinutes(2))
-        .until(() -> status(name, "phase").equals("Failed"));
-    assertThat(status(name, "message")).contains("the coordinator service to announce");
+            nodes: 2
+            command: ["true"]
+            coordinator:
+              command: [sleep, "60"]
+              timeoutSeconds: 2
+              announce: {fdVariable: FD, format: HostColonPort}
+            """);
+
+    assertThat(job.fails("Error").message()).contains("the coordinator service to announce");
   }
 }
