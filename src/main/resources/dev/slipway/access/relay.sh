@@ -38,6 +38,7 @@ connect() {
 relay() {
   local verb id rest socket other next
   local -A sockets=() readers=() silent=()
+  # shellcheck disable=SC2034 # the trap reads it
   owner=$BASHPID
   export LC_ALL=C
   # A subshell that is killed just after its fork still has this trap, and the list of jobs.

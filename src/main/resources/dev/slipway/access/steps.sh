@@ -137,6 +137,7 @@ forward() {
     kill $$
   ) </dev/null >/dev/null 2>&1 &
   # Not in the environment, where the relay on the node would find it too.
+  # shellcheck disable=SC2034 # relay reads it
   local onward=relay_on_node
   relay "$node"
 }
