@@ -119,11 +119,15 @@ record Job(String namespace, String name) {
 
   /** Waits until status shows the job started, and its tasks have printed a text so many times. */
   String prints(String text, int times) {
-    String directory = reaches(status -> status.nodeList() != null).directory();
+    String directory = reaches(Job::showsItsTasks).directory();
     return until(
         name + " prints " + text,
         () -> logs(directory),
         logs -> logs.split(Pattern.quote(text), -1).length > times);
+  }
+
+  private static boolean showsItsTasks(SlurmJobStatus status) {
+    return status.array() == null ? status.nodeList() != null : status.array().running() != null;
   }
 
   /** Every task's output, in the order of the files' names. */
