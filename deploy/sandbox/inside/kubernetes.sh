@@ -3,8 +3,10 @@
 
 admin() { kubectl --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --cache-dir "$SITE/kubernetes/cache/0" "$@"; }
 
+# etcd 3.4 cannot be asked how far a watch has come. Unless it says so unasked, the API server
+# refuses a watch that starts from now.
 serve_etcd() {
-  as slipway ETCD_UNSUPPORTED_ARCH="$(dpkg --print-architecture)" \
+  as slipway ETCD_UNSUPPORTED_ARCH="$(dpkg --print-architecture)" ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL=2s \
     etcd --data-dir "$SITE/etcd/data" --unsafe-no-fsync --heartbeat-interval 250 --election-timeout 1250
 }
 serves_etcd() { listens 2379; }

@@ -39,7 +39,7 @@ install_packages() {
 
 install_tools() {
   mkdir -p "$TOOLS/bin"
-  local program missing=() wanted=(etcd)
+  local program missing=() wanted=()
   for program in "${KUBERNETES_PROGRAMS[@]}"; do
     # Copied, since the sandbox's accounts cannot see into the caller's home.
     if is_our_release "$program"; then cp "$(command -v "$program")" "$TOOLS/bin/"; else missing+=("$program"); fi
@@ -51,9 +51,8 @@ install_tools() {
   fi
   ((${#missing[@]} == 0)) || wanted+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
   [[ $(command -v apptainer) == /usr/* ]] || { wanted+=(apptainer) && missing+=(apptainer); }
-  # Debian's etcd will do, but is too old to keep the API server's caches fresh.
-  conda_create "$TOOLS/conda" "${wanted[@]}"
-  for program in etcd "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
+  ((${#wanted[@]} == 0)) || conda_create "$TOOLS/conda" "${wanted[@]}"
+  for program in "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done
 }
 
 is_our_release() {
