@@ -3,14 +3,13 @@
 
 admin() { kubectl --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --cache-dir "$SITE/kubernetes/cache/0" "$@"; }
 
-# etcd 3.4 cannot be asked how far a watch has come. Unless it says so unasked, the API server
-# refuses a watch that starts from now.
 serve_etcd() {
-  as slipway ETCD_UNSUPPORTED_ARCH="$(dpkg --print-architecture)" ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL=2s \
+  as slipway ETCD_UNSUPPORTED_ARCH="$(dpkg --print-architecture)" \
     etcd --data-dir "$SITE/etcd/data" --unsafe-no-fsync --heartbeat-interval 250 --election-timeout 1250
 }
 serves_etcd() { listens 2379; }
 
+# WatchList needs a newer etcd than Debian's. Left on, it refuses every watch that starts from now.
 serve_apiserver() {
   as slipway kube-apiserver --etcd-servers=http://127.0.0.1:2379 --authorization-mode=RBAC \
     --bind-address=127.0.0.1 --advertise-address=10.77.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=10.78.0.0/24 \
@@ -21,7 +20,7 @@ serve_apiserver() {
     --requestheader-username-headers=X-Remote-User --requestheader-group-headers=X-Remote-Group \
     --requestheader-extra-headers-prefix=X-Remote-Extra- \
     --proxy-client-cert-file="$PKI/front-proxy.crt" --proxy-client-key-file="$PKI/front-proxy.key" \
-    --shutdown-watch-termination-grace-period=1s
+    --shutdown-watch-termination-grace-period=1s --feature-gates=WatchList=false
 }
 serves_apiserver() { listens 6443 && admin get --raw /readyz; }
 
