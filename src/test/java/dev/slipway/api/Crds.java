@@ -1,5 +1,7 @@
 package dev.slipway.api;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -14,6 +16,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -37,21 +40,32 @@ final class Crds {
             "A workload to run once on a Slurm cluster.",
             scratch);
     ObjectNode spec = schema(crd).withObject("/properties/spec");
-    // On the parent, because a rule on a field is skipped when that field is added or removed.
-    for (Map.Entry<String, JsonNode> field : spec.get("properties").properties()) {
-      String name = field.getKey();
-      if (!MUTABLE.contains(name)) {
-        spec.withArray("x-kubernetes-validations")
-            .addObject()
-            .put(
-                "rule",
-                "has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s)"
-                    .formatted(name))
-            .put("fieldPath", "." + name)
-            .put("message", name + " is immutable");
-      }
-    }
+    List<String> fixed =
+        spec.get("properties")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(name -> !MUTABLE.contains(name))
+            .toList();
+    // On the parent, because a rule on a field is skipped when that field is added or removed. And
+    // one rule with a way out, because the API server runs it for each write of the status too: a
+    // rule for each field was a third of its work.
+    spec.withArray("x-kubernetes-validations")
+        .addObject()
+        .put(
+            "rule",
+            fixed.stream().map(Crds::unchanged).collect(joining(" && ", "self == oldSelf || ", "")))
+        .put("message", "only suspend and ttlSecondsAfterFinished may change")
+        .put(
+            "messageExpression",
+            fixed.stream()
+                .map(name -> "!%s ? '%s is immutable' : ".formatted(unchanged(name), name))
+                .collect(joining("", "", "''")));
     return crd;
+  }
+
+  private static String unchanged(String field) {
+    return "(has(self.%1$s) ? has(oldSelf.%1$s) && self.%1$s == oldSelf.%1$s : !has(oldSelf.%1$s))"
+        .formatted(field);
   }
 
   static ObjectNode slurmCluster(Path scratch) throws IOException {
