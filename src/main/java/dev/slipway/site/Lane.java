@@ -9,6 +9,14 @@ enum Lane {
   FILES,
   QUEUE;
 
+  /**
+   * Whether the lane pauses between rounds while new jobs keep coming. A round costs the login node
+   * more than a job in it does, so fewer and fuller ones are faster.
+   */
+  boolean gathers() {
+    return this == STAGE || this == SUBMIT;
+  }
+
   static Lane of(Order order) {
     if (order instanceof Order.Stage) {
       return STAGE;

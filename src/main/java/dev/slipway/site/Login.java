@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Login implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Login.class.getName());
   private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration GATHER = Duration.ofMillis(200);
 
   private final Transport transport;
   private final Connection connection;
@@ -134,8 +135,12 @@ public final class Login implements AutoCloseable {
     Semaphore doorbell = requireNonNull(doorbells.get(lane));
     try {
       while (!closed) {
-        if (!step(lane) && doorbell.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
-          doorbell.drainPermits();
+        if (!step(lane)) {
+          if (doorbell.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+            doorbell.drainPermits();
+          }
+        } else if (lane.gathers() && runs.anyDue(lane)) {
+          Thread.sleep(GATHER.toMillis());
         }
       }
     } catch (InterruptedException e) {

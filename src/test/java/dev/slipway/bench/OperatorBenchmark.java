@@ -15,6 +15,7 @@ public final class OperatorBenchmark {
   private static final String WAITING =
       "{\"command\": [\"true\"], \"sbatchArgs\": [\"--begin=now+7200\"]}";
   private static final String ENDING = "{\"command\": [\"sh\", \"-c\", \"date +%s%3N >end\"]}";
+  private static final int WARM_UP = 500;
   private static final int WATCH_SECONDS = 60;
 
   private final Jobs jobs = new Jobs();
@@ -23,7 +24,8 @@ public final class OperatorBenchmark {
 
   public static void main(String[] arguments) throws Exception {
     OperatorBenchmark benchmark = new OperatorBenchmark();
-    benchmark.jobs.flood(300, WAITING);
+    benchmark.jobs.flood(WARM_UP, WAITING);
+    benchmark.jobs.awaitCalm();
     System.out.println("| Measure | Slipway | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     benchmark.latency();
     benchmark.statusLag();
