@@ -63,10 +63,11 @@ replica() { [[ $1 == operator ]] && echo 0 || echo 1; }
 
 serve_operator() {
   local options offset
+  local as_in_a_pod="-XX:MaxRAM=1g -XX:+UseSerialGC -Xmn48m -XX:MinHeapFreeRatio=20 -XX:MaxRAMPercentage=65"
   offset=$(replica "$1")
   install_slipway
   write_operator_kubeconfig
-  read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:--Xmx320m -XX:+UseSerialGC}"
+  read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:-$as_in_a_pod}"
   cd "$(home_of slipway)" || exit
   as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
     QUARKUS_HTTP_PORT=$((8080 + offset)) SLIPWAY_API_PORT=$((8443 + offset)) HOSTNAME="$1" \

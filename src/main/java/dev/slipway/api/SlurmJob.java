@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A workload to run once on a Slurm cluster. */
 @Group(SlurmJob.GROUP)
 @Version("v1alpha1")
+@Plural("slurmjobs") // or Fabric8 works it out anew, by regular expressions, for every object
 @ShortNames("sj")
 @Categories("slipway")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")

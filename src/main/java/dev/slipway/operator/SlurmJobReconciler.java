@@ -8,6 +8,7 @@ import dev.slipway.site.Login;
 import dev.slipway.translate.Sources;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -29,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * changes. The finalizer and every write are the pass's own: the SDK's would come before {@code
  * managedBy} is read, and are not locked.
  */
-@ControllerConfiguration(name = SlurmJobReconciler.NAME, generationAwareEventProcessing = false)
+@ControllerConfiguration(
+    name = SlurmJobReconciler.NAME,
+    generationAwareEventProcessing = false,
+    informer = @Informer(informerListLimit = 500))
 public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.World {
   static final String NAME = "slurmjobs";
 
