@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks Slurm about all of a login's jobs at once, and not at all when there are none. */
 final class Polling implements Work {
-  /** How long accounting may go on calling a job alive after the controller has dropped it. */
-  private static final Duration ACCOUNTING_LAG = Duration.ofMinutes(2);
+  /**
+   * How long accounting, or the job's own record, may call a job alive that the controller has
+   * dropped.
+   */
+  private static final Duration LAG = Duration.ofMinutes(2);
 
   private static final int MOST_IDS = 5000;
 
@@ -106,8 +109,7 @@ final class Polling implements Work {
       Instant first = absentSince.getOrDefault(one.run(), takenAt);
       since.put(one.run(), first);
       List<QueueEntry> entries = byKey.getOrDefault(one.run().directory.key(), List.of());
-      if (entries.stream().allMatch(QueueEntry::ended)
-          || takenAt.isAfter(first.plus(ACCOUNTING_LAG))) {
+      if (!seemsAlive(one.record(), entries) || takenAt.isAfter(first.plus(LAG))) {
         runs.found(
             one,
             new Listing(
@@ -116,6 +118,14 @@ final class Polling implements Work {
     }
     absentSince = since;
     return null;
+  }
+
+  /** A job that a crashed controller has forgotten runs on, and may yet record its own end. */
+  private static boolean seemsAlive(JobRecord record, List<QueueEntry> accounted) {
+    JobRecord.Attempt attempt = record.attempt();
+    return accounted.isEmpty()
+        ? attempt != null && !attempt.over()
+        : !accounted.stream().allMatch(QueueEntry::ended);
   }
 
   /** By id where every id is known, as that is cheap; otherwise by time. */

@@ -34,6 +34,11 @@ public record QueueReason(String word, String meaning) {
     if (reason.isEmpty() || reason.equals("None")) {
       return new QueueReason("Submitted", "the scheduler has not looked at it yet");
     }
+    if (reason.startsWith("launch failed")) {
+      return new QueueReason(
+          "JobHeld",
+          "a node failed to start it, so Slurm holds it; suspend and resume it to try again");
+    }
     String word = reason.split(",", -1)[0];
     if (!word.matches("[A-Z][A-Za-z0-9]*")) {
       // Some reasons are sentences already.

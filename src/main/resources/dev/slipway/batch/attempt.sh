@@ -31,9 +31,33 @@ claim() {
   fi
 }
 
+# If the attempt ended the run, exits as it did.
+exit_if_final() {
+  local cause
+  field "$attempt/ended" final
+  [[ $value ]] || return 0
+  field "$attempt/ended" cause
+  cause=$value
+  field "$attempt/ended" exitCode
+  exit "$(batch_code "$cause" "$value")"
+}
+
+# A controller that crashes can forget that it has started a job, and start it again with the same
+# id and restart count. Succeeds if this is such a start, and the first has left the outcome open.
+replayed() {
+  [[ -d $attempt ]] || return 1
+  echo "slipway: Slurm has started job $self again, but attempt $number has already run" >&2
+  for _ in {1..20}; do
+    field "$attempt/ended" time
+    [[ $value ]] && break
+    sleep 1
+  done
+  exit_if_final
+}
+
 # begin OUTPUT_PATH: records the start, and changes to the working directory if this node has it.
 begin() {
-  (umask 077 && mkdir -p "$attempt") || exit 125
+  (umask 077 && mkdir -p "$own/attempts" && mkdir "$attempt") || exit 125
   [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
     "workdir=$workdir" "stdout=$(readlink /proc/$$/fd/1)" "stderr=$messages" "output=$1" >"$attempt/started"

@@ -27,13 +27,10 @@ check_restart() {
   while ((last >= 0)) && [[ ! -d $own/attempts/$element.$last ]]; do last=$((last - 1)); done
   ((last < 0)) && return
   local attempt=$own/attempts/$element.$last
+  exit_if_final
   cause_of "$attempt"
   cause=$value
-  field "$attempt/ended" final
-  if [[ $value ]]; then
-    field "$attempt/ended" exitCode
-    exit "$(batch_code "$cause" "$value")"
-  elif ! may_restart "$cause"; then
+  if ! may_restart "$cause"; then
     field "$attempt/ended" exitCode
     conclude "$cause" "$value"
   fi

@@ -20,6 +20,7 @@ run_script() {
 
 claim
 [[ -e $own/suspend ]] && scontrol requeuehold "$self" && exit 125
+replayed && conclude NodeFailure ""
 workdir=$PWD
 begin "$(readlink /proc/$$/fd/1)"
 for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU WINCH; do

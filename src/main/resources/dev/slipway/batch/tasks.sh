@@ -82,6 +82,11 @@ note_failure() {
 
 unset cause code warned ended_by_slurm ordered workdir_error
 claim
+if replayed; then
+  cause_of "$attempt"
+  if [[ $value == Cancelled || $value == Signalled ]]; then scancel "$self"; else requeue requeue; fi
+  exit 125
+fi
 check_restart
 if [[ -e $own/suspend ]]; then
   requeue requeuehold

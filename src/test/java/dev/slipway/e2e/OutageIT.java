@@ -1,5 +1,6 @@
 package dev.slipway.e2e;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
@@ -7,6 +8,7 @@ import dev.slipway.api.SlurmJobStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -127,6 +129,46 @@ class OutageIT {
     Job.shell("scancel " + purged.status().jobId());
     assertThat(purged.fails("Cancelled").jobId())
         .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + purged.name()));
+  }
+
+  private static void editControllerState(String script) {
+    without(
+        "slurmctld", () -> Sandbox.loginAs("root", "sh", "-ec", "cd /run/site; " + script).ok());
+  }
+
+  @Test
+  void aControllerThatForgetsItStartedJobsDoesNotGetThemRunAgain() {
+    String later = "sbatchArgs: [--begin=now+3600]\n";
+    Job command = Job.run("command", later + "command: [sh, -c, 'echo ran >>runs; exit 9']");
+    Job script = Job.run("script", later + "script: {inline: \"#!/bin/sh\\necho ran >>runs\"}");
+    Job unfinished = Job.run("unfinished", later + UNTIL_TOLD);
+    List<Job> jobs = List.of(command, script, unfinished);
+    String ids = jobs.stream().map(job -> job.reaches(Phase.Queued).jobId()).collect(joining(","));
+    String start = "scontrol update StartTime=now JobId=" + ids;
+    editControllerState("cp -a slurmctld slurmctld.before");
+    Job.shell(start);
+    command.fails("Error");
+    script.succeeds();
+    unfinished.prints("ready", 1);
+
+    editControllerState("rm -r slurmctld; mv slurmctld.before slurmctld");
+    Job.shell(start);
+
+    Job.until(
+        "both again",
+        () ->
+            Job.shell("squeue -h -t all -S i -o %T -n " + command.name() + "," + script.name())
+                .lines()
+                .sorted()
+                .toList(),
+        List.of("COMPLETED", "FAILED")::equals);
+    unfinished.fails("NodeFailure");
+    Job.until("an empty queue", () -> Job.shell("squeue -h -j " + ids), String::isEmpty);
+    assertThat(jobs)
+        .allSatisfy(
+            job ->
+                assertThat(Job.shell("cat " + job.status().directory() + "/runs"))
+                    .isEqualTo("ran"));
   }
 
   /** Restarts the controller with an empty queue and these lines added to its configuration. */

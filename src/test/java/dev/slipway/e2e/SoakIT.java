@@ -2,6 +2,7 @@ package dev.slipway.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,6 +64,16 @@ class SoakIT {
     }
   }
 
+  /** Slurm holds a job whose node died while starting it. This lets it go, as its owner would. */
+  private static SlurmJobStatus end(Job job) {
+    if (!job.reaches(status -> status.finished() || "JobHeld".equals(status.reason())).finished()) {
+      job.suspend(true);
+      job.reaches(Phase.Suspended);
+      job.suspend(false);
+    }
+    return job.reaches(SlurmJobStatus::finished);
+  }
+
   @Test
   void noDuplicateNoLostJobNoWrongResultAndNothingLeft() throws InterruptedException {
     List<String> parts =
@@ -87,7 +98,7 @@ class SoakIT {
     deleted.forEach(index -> job(index).vanishes());
     IntStream.range(0, jobCount)
         .filter(index -> !deleted.contains(index))
-        .forEach(index -> ends.put(index, job(index).reaches(SlurmJobStatus::finished)));
+        .forEach(index -> ends.put(index, end(job(index))));
     Job.until(
         "an empty queue",
         () -> Job.shell("squeue -h -o '%i %j %T %r' | grep " + stem + " || true"),
@@ -102,7 +113,17 @@ class SoakIT {
     assertThat(ends)
         .allSatisfy(
             (index, status) -> {
-              if (!status.reason().equals("NodeFailure")) {
+              if (status.reason().equals("Lost")) {
+                // True only of a job that a crashed controller forgot, and then killed.
+                assertThat(
+                        Job.shell(
+                            "cd "
+                                + status.directory()
+                                + "/.slipway/attempts; cat */started */ended; true"))
+                    .as("%s", job(index))
+                    .contains("node=")
+                    .doesNotContain("final=final");
+              } else if (!status.reason().equals("NodeFailure")) {
                 assertThat(status.reason())
                     .as("%s: %s", job(index), status.message())
                     .isEqualTo(exitCode(index) == 0 ? "Completed" : "Error");
@@ -112,6 +133,7 @@ class SoakIT {
                 assertThat(ran).contains(index);
               }
             });
-    assertThat(outcomes.getOrDefault("NodeFailure", 0)).isLessThan(jobCount / 2);
+    assertThat(outcomes.getOrDefault("NodeFailure", 0) + outcomes.getOrDefault("Lost", 0))
+        .isLessThan(jobCount / 2);
   }
 }

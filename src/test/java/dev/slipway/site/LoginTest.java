@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A login's upkeep and its faults, with real shells on this machine. Only sbatch's version is stood
- * in for.
+ * A login's upkeep and its faults, with real shells on this machine. Only Slurm's commands are
+ * stood in for.
  */
 class LoginTest implements LoginListener {
   private static final Order STAGE =
@@ -47,9 +47,7 @@ class LoginTest implements LoginListener {
     Path init = Files.createDirectories(scratch.resolve("init"));
     Files.writeString(init.resolve("ARCH"), "any");
     Files.writeString(init.resolve("program"), initText);
-    Files.setPosixFilePermissions(
-        Files.writeString(scratch.resolve("sbatch"), "#!/bin/sh\necho slurm 1.0"),
-        PosixFilePermissions.fromString("rwx------"));
+    program("sbatch", "echo slurm 1.0");
     Transport transport =
         new Transport() {
           @Override
@@ -80,6 +78,12 @@ class LoginTest implements LoginListener {
             () -> now);
     login.stepAll();
     return login;
+  }
+
+  private void program(String name, String body) throws IOException {
+    Files.setPosixFilePermissions(
+        Files.writeString(scratch.resolve(name), "#!/bin/sh\n" + body),
+        PosixFilePermissions.fromString("rwx------"));
   }
 
   private Sighting order(Login login, String name, Order order) {
@@ -186,6 +190,33 @@ class LoginTest implements LoginListener {
 
     assertThat(sighting.record()).isNull();
     assertThat(sighting.obstacle().reason()).isEqualTo("NewerFormat");
+  }
+
+  @Test
+  void aRunningJobThatSlurmHasForgottenGetsTwoMinutesToRecordItsEnd() throws IOException {
+    Login login = login("");
+    order(login, "a", STAGE);
+    Path own = state().resolve("jobs/lab.a.0/.slipway");
+    Files.writeString(own.resolve("start"), "7\n");
+    Files.writeString(
+        Files.createDirectories(own.resolve("attempts/job.0")).resolve("started"), "node=n1\n");
+    Files.writeString(own.resolve("submit.1"), "time=1\n");
+    program("squeue", "");
+    program("sacct", "");
+
+    for (int poll = 0; poll < 3; poll++) {
+      assertThat(order(login, "a", new Order.Look()).listing()).isNull();
+    }
+    assertThat(verbs).contains("accounting");
+
+    // The polls are timed by the login node's clock, which is bash's printf.
+    Path later =
+        Files.writeString(
+            scratch.resolve("later"),
+            "printf() { if [[ $1 == time* && $2 == -1 ]]; then builtin printf \"$1\" $((EPOCHSECONDS + 121)); else builtin printf \"$@\"; fi; }");
+    prelude = "export BASH_ENV=" + Shell.quote(later.toString()) + "; ";
+    order(login, "a", new Order.Look());
+    assertThat(order(login, "a", new Order.Look()).listing().entries()).isEmpty();
   }
 
   @Test
