@@ -37,7 +37,7 @@ if ((code != 0)); then
 fi
 # A script that requeues or cancels itself can exit before Slurm's signal arrives.
 slurm_state=$(timeout 10 squeue --noheader --format=%T "--jobs=$self" 2>/dev/null)
-if [[ ${terminated-} || ($slurm_state && $slurm_state != RUNNING*) ]]; then
+if [[ ${terminated-} || $slurm_state == *COMPLETING* ]]; then
   record Signalled "$code"
   exit "$code"
 elif ((code == 0)); then

@@ -84,7 +84,7 @@ unset cause code warned ended_by_slurm ordered workdir_error
 claim
 if replayed; then
   cause_of "$attempt"
-  if [[ $value == Cancelled || $value == Signalled ]]; then scancel "$self"; else requeue requeue; fi
+  if [[ $value == Cancelled || $value == Signalled ]]; then cancel_self; else requeue requeue; fi
   exit 125
 fi
 check_restart
@@ -130,7 +130,7 @@ case $cause in
   Cancelled)
     [[ -e $own/cancel ]] && ordered=final
     record "$cause" "$code" "${ordered-}"
-    [[ ${ended_by_slurm-} ]] || scancel "$self"
+    [[ ${ended_by_slurm-} ]] || cancel_self
     ;;
   Suspended)
     record "$cause" "$code"
@@ -143,7 +143,7 @@ case $cause in
       [[ ${ended_by_slurm-} || -e $own/cancel ]] || requeue requeue
     else
       # Slurm has requeued the job of its own accord, and it is not to run again.
-      [[ $cause == Preempted || $cause == NodeFailure ]] && trap 'scancel --state=PENDING "$self"' EXIT
+      [[ $cause == Preempted || $cause == NodeFailure ]] && trap 'cancel_self --state=PENDING' EXIT
       conclude "$cause" "$code"
     fi
     ;;

@@ -150,8 +150,14 @@ class OutageIT {
     command.fails("Error");
     script.succeeds();
     unfinished.prints("ready", 1);
+    Job.until(
+        "two have left", () -> Job.shell("squeue -h -o %j -j " + ids), unfinished.name()::equals);
 
     editControllerState("rm -r slurmctld; mv slurmctld.before slurmctld");
+    Job.until(
+        "the third is killed",
+        () -> Sandbox.login("pgrep", "slurmstepd").stdout(),
+        String::isEmpty);
     Job.shell(start);
 
     Job.until(

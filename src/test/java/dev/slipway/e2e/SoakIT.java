@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -24,6 +25,11 @@ import org.junit.jupiter.api.parallel.Isolated;
 class SoakIT {
   private static final List<String> PARTS =
       List.of("operator", "sshd", "slurmctld", "apiserver", "node");
+
+  /**
+   * How a job may end whose node died, or which a crashed controller forgot or took for another.
+   */
+  private static final Set<String> CAUSED_BY_SLURM = Set.of("NodeFailure", "Lost", "Cancelled");
 
   private final int jobCount = Integer.getInteger("soak.jobs", 30);
   private final int killCount = Integer.getInteger("soak.kills", 5);
@@ -64,14 +70,33 @@ class SoakIT {
     }
   }
 
+  /** A crashed controller drains a node on which it reuses an id. This is its administrator. */
+  @AfterEach
+  void resumeDrainedNodes() {
+    Sandbox.loginAs(
+        "root",
+        "sh",
+        "-c",
+        "sinfo -h -t drain -o %N | xargs -r -I@ scontrol update State=resume NodeName=@");
+  }
+
   /** Slurm holds a job whose node died while starting it. This lets it go, as its owner would. */
-  private static SlurmJobStatus end(Job job) {
-    if (!job.reaches(status -> status.finished() || "JobHeld".equals(status.reason())).finished()) {
+  private SlurmJobStatus end(Job job) {
+    while (!job.reaches(this::isOverOrHeld).finished()) {
       job.suspend(true);
       job.reaches(Phase.Suspended);
       job.suspend(false);
+      job.reaches(
+          status -> status.phase() != Phase.Suspended && !"JobHeld".equals(status.reason()));
     }
-    return job.reaches(SlurmJobStatus::finished);
+    return job.status();
+  }
+
+  private boolean isOverOrHeld(SlurmJobStatus status) {
+    if (!status.finished()) {
+      resumeDrainedNodes();
+    }
+    return status.finished() || "JobHeld".equals(status.reason());
   }
 
   @Test
@@ -91,6 +116,7 @@ class SoakIT {
       Sandbox.kill(part);
       Thread.sleep(random.nextInt(1000));
       Sandbox.start(part);
+      resumeDrainedNodes();
     }
 
     Map<String, Integer> outcomes = new TreeMap<>();
@@ -113,17 +139,15 @@ class SoakIT {
     assertThat(ends)
         .allSatisfy(
             (index, status) -> {
-              if (status.reason().equals("Lost")) {
-                // True only of a job that a crashed controller forgot, and then killed.
+              if (CAUSED_BY_SLURM.contains(status.reason())) {
                 assertThat(
                         Job.shell(
-                            "cd "
+                            "cat "
                                 + status.directory()
-                                + "/.slipway/attempts; cat */started */ended; true"))
-                    .as("%s", job(index))
-                    .contains("node=")
-                    .doesNotContain("final=final");
-              } else if (!status.reason().equals("NodeFailure")) {
+                                + "/.slipway/attempts/*/ended 2>/dev/null; true"))
+                    .as("%s: %s", job(index), status.message())
+                    .doesNotContainPattern("cause=(Succeeded|Error)\nexitCode=[0-2]\n");
+              } else {
                 assertThat(status.reason())
                     .as("%s: %s", job(index), status.message())
                     .isEqualTo(exitCode(index) == 0 ? "Completed" : "Error");
@@ -133,7 +157,8 @@ class SoakIT {
                 assertThat(ran).contains(index);
               }
             });
-    assertThat(outcomes.getOrDefault("NodeFailure", 0) + outcomes.getOrDefault("Lost", 0))
-        .isLessThan(jobCount / 2);
+    assertThat(ends.values())
+        .filteredOn(status -> CAUSED_BY_SLURM.contains(status.reason()))
+        .hasSizeLessThan(jobCount / 2);
   }
 }
