@@ -156,7 +156,9 @@ class OutageIT {
     editControllerState("rm -r slurmctld; mv slurmctld.before slurmctld");
     Job.until(
         "the third is killed",
-        () -> Sandbox.login("pgrep", "slurmstepd").stdout(),
+        () ->
+            Sandbox.login("pgrep", "-f", "^slurmstepd: ." + unfinished.status().jobId() + "[.]")
+                .stdout(),
         String::isEmpty);
     Job.shell(start);
 
