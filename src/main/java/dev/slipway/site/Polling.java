@@ -1,5 +1,7 @@
 package dev.slipway.site;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
@@ -109,7 +111,9 @@ final class Polling implements Work {
       Instant first = absentSince.getOrDefault(one.run(), takenAt);
       since.put(one.run(), first);
       List<QueueEntry> entries = byKey.getOrDefault(one.run().directory.key(), List.of());
-      if (!seemsAlive(one.record(), entries) || takenAt.isAfter(first.plus(LAG))) {
+      // The search may have waited long for the controller, and the job have started meanwhile.
+      JobRecord record = requireNonNullElse(runs.record(one.run().directory.key()), one.record());
+      if (!seemsAlive(record, entries) || takenAt.isAfter(first.plus(LAG))) {
         runs.found(
             one,
             new Listing(

@@ -39,7 +39,7 @@ run_tasks() {
 
 controller_was_away() {
   [[ ! -e $attempt/coordinator && ! -e $logs/service.log && ! -e $attempt/failure && -z ${cause-} ]] &&
-    notices | tail -n 3 | grep -qE 'Unable to contact slurm controller|Socket timed out|Zero Bytes'
+    notices | tail -n 3 | grep -qE 'Unable to contact slurm controller|Socket timed out|Zero Bytes|Connection reset'
 }
 
 # A grace period before preemption signals the tasks alone, and leaves no notice.

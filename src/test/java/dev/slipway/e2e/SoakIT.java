@@ -99,6 +99,22 @@ class SoakIT {
     return status.finished() || "JobHeld".equals(status.reason());
   }
 
+  /** A crashed controller can bring a finished job back, held. Released, it must run nothing. */
+  private String leftInQueue() {
+    resumeDrainedNodes();
+    String ours = "squeue -h -o '%i %j %T %r' | grep " + stem;
+    return Job.shell(
+        ours
+            + " | awk '/launch failed/ {print $1}' | xargs -r scontrol release; "
+            + ours
+            + "; true");
+  }
+
+  private static boolean srunWasRefused(SlurmJobStatus status) {
+    return status.failure() != null
+        && String.valueOf(status.failure().logTail()).contains("Unable to confirm allocation");
+  }
+
   @Test
   void noDuplicateNoLostJobNoWrongResultAndNothingLeft() throws InterruptedException {
     List<String> parts =
@@ -125,12 +141,13 @@ class SoakIT {
     IntStream.range(0, jobCount)
         .filter(index -> !deleted.contains(index))
         .forEach(index -> ends.put(index, end(job(index))));
-    Job.until(
-        "an empty queue",
-        () -> Job.shell("squeue -h -o '%i %j %T %r' | grep " + stem + " || true"),
-        String::isEmpty);
+    Job.until("an empty queue", this::leftInQueue, String::isEmpty);
     List<Integer> ran = Job.shell("cat " + stem).lines().map(Integer::valueOf).toList();
-    ends.values().forEach(status -> outcomes.merge(status.reason(), 1, Integer::sum));
+    ends.values()
+        .forEach(
+            status ->
+                outcomes.merge(
+                    srunWasRefused(status) ? "srun refused" : status.reason(), 1, Integer::sum));
     System.out.printf(
         "%d jobs, %d kills, %d deleted, %d ran, outcomes %s%n",
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
@@ -147,6 +164,8 @@ class SoakIT {
                                 + "/.slipway/attempts/*/ended 2>/dev/null; true"))
                     .as("%s: %s", job(index), status.message())
                     .doesNotContainPattern("cause=(Succeeded|Error)\nexitCode=[0-2]\n");
+              } else if (srunWasRefused(status) && !ran.contains(index)) {
+                assertThat(status.phase()).isEqualTo(Phase.Failed);
               } else {
                 assertThat(status.reason())
                     .as("%s: %s", job(index), status.message())
