@@ -302,7 +302,7 @@ class CrashIT {
     }
   }
 
-  /** The last two rows take a claim out, and so show that these counts can go wrong. */
+  /** The last two rows take claims out, and so show that these counts can go wrong. */
   @ParameterizedTest
   @CsvSource({"'', 1, 1", "submission, 2, 1", "submission start, 2, 2"})
   void anOldLeaderThatWakesLateIsStoppedByTheClaims(String removed, int slurmJobs, int runs) {
@@ -316,6 +316,8 @@ class CrashIT {
                   : sent;
           return removed.contains("start")
               ? text.replace("! claim_start \"$own\"", "! true        \"$own\"")
+                  .replace("[[ -d $attempt ]]", "[[ -z $attempt ]]")
+                  .replace("\"$own/attempts\" && mkdir ", " ".repeat(25))
               : text;
         };
     story.begin(LATER + JOB.formatted("."));
