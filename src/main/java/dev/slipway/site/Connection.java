@@ -157,7 +157,8 @@ final class Connection {
     return found;
   }
 
-  private void prepare() throws IOException {
+  /** Copies the init, unless it is there and intact. */
+  synchronized void prepare() throws IOException {
     SiteFacts found = probe();
     if (!prepared) {
       String error =

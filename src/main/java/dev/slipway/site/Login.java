@@ -89,6 +89,11 @@ public final class Login implements AutoCloseable {
     return connection.probe();
   }
 
+  /** Waits for a copy of the init that is under way, and makes one if there is still none. */
+  public void prepare() throws IOException {
+    connection.prepare();
+  }
+
   public @Nullable Obstacle obstacle() {
     return connection.obstacle();
   }

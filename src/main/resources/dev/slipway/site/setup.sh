@@ -26,13 +26,15 @@ probe() {
 
 intact() { (cd "$1" && sha256sum --check --quiet SHA256SUMS) >/dev/null 2>&1; }
 
-# install_init DIRECTORY, from a compressed tar archive on standard input.
+# install_init DIRECTORY, from a compressed tar archive on standard input. Another login of the account
+# may have just put its copy there, and jobs may be running it, so only a damaged one is removed.
 install_init() {
   local incoming=$1.incoming.$$
   try mkdir -p "$incoming" && try tar -xzf - -C "$incoming" && {
     intact "$incoming" || { say error "the init's checksums are wrong after the copy" && false; }
   } && {
-    intact "$1" || { rm -rf "$1" && mv -T "$incoming" "$1"; } 2>/dev/null || try intact "$1"
+    mv -T "$incoming" "$1" 2>/dev/null || intact "$1" ||
+      { rm -rf "$1" && mv -T "$incoming" "$1"; } 2>/dev/null || try intact "$1"
   }
   rm -rf "$incoming"
 }

@@ -252,6 +252,19 @@ class PluginIT {
   }
 
   @Test
+  void doctorWaitsForTheInitOfANewClusterAndReplacesOneThatIsDamaged() {
+    String state = Job.shell("mktemp -d ~/state-XXXX");
+    try (Cluster cluster = Cluster.with("new", "stateDir: " + state)) {
+      cluster.shows("Connected");
+      assertThat(slurm("doctor", "-n", cluster.name()).ok()).contains("intact in " + state);
+
+      Job.shell("rm " + state + "/init/*/*/bin/slipway-init");
+
+      assertThat(slurm("doctor", "-n", cluster.name()).ok()).contains("intact in " + state);
+    }
+  }
+
+  @Test
   void kubectlCompletesCommandsAndJobs() {
     String job = Plugin.create(NAMESPACE, "completed", "command: ['true']\nsuspend: true");
     assertThat(Sandbox.kubectl("__complete", "slurm", "po").ok()).isEqualTo("port-forward\n:4");

@@ -79,6 +79,12 @@ final class Doctor {
   }
 
   private void examine(Account account, SiteFacts facts) throws IOException {
+    try {
+      Targets.login(account).prepare();
+    } catch (IOException e) {
+      fail("init", e, stateDirectoryFix());
+      return;
+    }
     Map<String, Trials.Outcome> outcomes =
         new Trials(targets.access(account)).examine(facts.stateDir(), facts.initDir());
     Trials.Outcome state = requireNonNull(outcomes.get("state"));
@@ -96,7 +102,7 @@ final class Doctor {
         "init",
         requireNonNull(outcomes.get("init")),
         "intact in " + facts.initDir(),
-        "the operator copies it again within a minute; if this stays, choose a spec.stateDir with room, on a file system that is not mounted noexec");
+        "choose a spec.stateDir on a file system that is not mounted noexec");
     String fix =
         "have the login's profile put apptainer, podman or ch-run on PATH, or set spec.runtime; only jobs with an image need one";
     try {
