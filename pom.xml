@@ -173,6 +173,7 @@
           </excludes>
           <properties>
             <configurationParameters>
+              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$ClassName
               junit.jupiter.execution.parallel.enabled = ${it.parallel}
               junit.jupiter.execution.parallel.mode.default = concurrent
               junit.jupiter.execution.parallel.config.strategy = fixed
