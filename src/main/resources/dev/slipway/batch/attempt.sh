@@ -55,6 +55,25 @@ replayed() {
   exit_if_final
 }
 
+# A controller that crashes can forget this job, and give its id to another.
+id_is_ours() {
+  local script
+  script=$(timeout 10 squeue --noheader --format=%o "--jobs=$self" 2>/dev/null)
+  [[ -z $script || $script == *"/$key/"* ]]
+}
+
+# requeue requeue|requeuehold: asks until the controller answers, and waits to be ended by it.
+requeue() {
+  local complaint
+  until ! id_is_ours || complaint=$(scontrol "$1" "$self" 2>&1); do
+    if [[ $complaint != *"Unable to contact"* && $complaint != *"timed out"* ]]; then
+      echo "slipway: scontrol $1: $complaint" >&2
+      return 1
+    fi
+    sleep 5
+  done
+}
+
 # begin OUTPUT_PATH: records the start, and changes to the working directory if this node has it.
 begin() {
   (umask 077 && mkdir -p "$own/attempts" && mkdir "$attempt") || exit 125

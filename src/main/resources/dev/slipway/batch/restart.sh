@@ -36,26 +36,7 @@ check_restart() {
   fi
 }
 
-# A controller that crashes can forget this job, and give its id to another.
-id_is_ours() {
-  local script
-  script=$(timeout 10 squeue --noheader --format=%o "--jobs=$self" 2>/dev/null)
-  [[ -z $script || $script == *"/$key/"* ]]
-}
-
 cancel_self() { ! id_is_ours || scancel "$@" "$self"; }
-
-# requeue requeue|requeuehold: asks until the controller answers, and waits to be ended by it.
-requeue() {
-  local complaint
-  until ! id_is_ours || complaint=$(scontrol "$1" "$self" 2>&1); do
-    if [[ $complaint != *"Unable to contact"* && $complaint != *"timed out"* ]]; then
-      echo "slipway: scontrol $1: $complaint" >&2
-      return 1
-    fi
-    sleep 5
-  done
-}
 
 # What Slurm has written to this job's log since the attempt began.
 notices() { tail -c "+$((log_start + 1))" "$messages" 2>/dev/null; }

@@ -19,7 +19,7 @@ run_script() {
 }
 
 claim
-[[ -e $own/suspend ]] && scontrol requeuehold "$self" && exit 125
+[[ -e $own/suspend ]] && requeue requeuehold && exit 125
 replayed && conclude NodeFailure ""
 workdir=$PWD
 begin "$(readlink /proc/$$/fd/1)"
