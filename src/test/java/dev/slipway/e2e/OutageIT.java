@@ -144,9 +144,8 @@ class OutageIT {
     Job unfinished = Job.run("unfinished", later + UNTIL_TOLD);
     List<Job> jobs = List.of(command, script, unfinished);
     String ids = jobs.stream().map(job -> job.reaches(Phase.Queued).jobId()).collect(joining(","));
-    String start = "scontrol update StartTime=now JobId=" + ids;
     editControllerState("cp -a slurmctld slurmctld.before");
-    Job.shell(start);
+    Job.shell("scontrol update StartTime=now JobId=" + ids);
     command.fails("Error");
     script.succeeds();
     unfinished.prints("ready", 1);
@@ -160,7 +159,8 @@ class OutageIT {
             Sandbox.login("pgrep", "-f", "^slurmstepd: ." + unfinished.status().jobId() + "[.]")
                 .stdout(),
         String::isEmpty);
-    Job.shell(start);
+    // A node refuses to start a job in the second in which it has killed it.
+    Job.shell("scontrol update StartTime=now+2 JobId=" + ids);
 
     Job.until(
         "both again",
@@ -181,19 +181,12 @@ class OutageIT {
 
   /** Restarts the controller with an empty queue and these lines added to its configuration. */
   private static void reconfigure(String lines) {
-    without(
-        "slurmctld",
-        () ->
-            Sandbox.loginAs(
-                    "root",
-                    "bash",
-                    "-c",
-                    """
-        cd /etc/slurm; cp -n slurm.conf original.conf; rm /run/site/slurmctld/job_state*
-        { cat original.conf; echo "$0"; } >slurm.conf
-        """,
-                    lines)
-                .ok());
+    editControllerState(
+        """
+        rm slurmctld/job_state*; cd /etc/slurm; cp -n slurm.conf original.conf
+        { cat original.conf; echo '%s'; } >slurm.conf
+        """
+            .formatted(lines));
   }
 
   @Test
