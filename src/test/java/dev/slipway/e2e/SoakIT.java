@@ -156,7 +156,9 @@ class SoakIT {
     assertThat(ends)
         .allSatisfy(
             (index, status) -> {
-              if (CAUSED_BY_SLURM.contains(status.reason())) {
+              if (srunWasRefused(status)) {
+                assertThat(ran).doesNotContain(index);
+              } else if (CAUSED_BY_SLURM.contains(status.reason())) {
                 assertThat(
                         Job.shell(
                             "cat "
@@ -164,8 +166,6 @@ class SoakIT {
                                 + "/.slipway/attempts/*/ended 2>/dev/null; true"))
                     .as("%s: %s", job(index), status.message())
                     .doesNotContainPattern("cause=(Succeeded|Error)\nexitCode=[0-2]\n");
-              } else if (srunWasRefused(status) && !ran.contains(index)) {
-                assertThat(status.phase()).isEqualTo(Phase.Failed);
               } else {
                 assertThat(status.reason())
                     .as("%s: %s", job(index), status.message())
@@ -177,7 +177,7 @@ class SoakIT {
               }
             });
     assertThat(ends.values())
-        .filteredOn(status -> CAUSED_BY_SLURM.contains(status.reason()))
+        .filteredOn(status -> CAUSED_BY_SLURM.contains(status.reason()) || srunWasRefused(status))
         .hasSizeLessThan(jobCount / 2);
   }
 }
