@@ -62,8 +62,8 @@ write_operator_kubeconfig() {
 replica() { [[ $1 == operator ]] && echo 0 || echo 1; }
 
 serve_operator() {
-  local options offset
-  local as_in_a_pod="-XX:MaxRAM=1g -XX:+UseSerialGC -Xmn48m -XX:MinHeapFreeRatio=20 -XX:MaxRAMPercentage=65"
+  local options offset as_in_a_pod
+  as_in_a_pod="-XX:MaxRAM=1g $(grep -v '^#' /run/checkout/src/build/operator.options | xargs)"
   offset=$(replica "$1")
   install_slipway
   write_operator_kubeconfig
