@@ -200,6 +200,9 @@ final class Outcome {
   }
 
   private static String error(Fields ended, @Nullable Integer exitCode) {
+    if (ended.text("cause") == null) {
+      return "The job left no record of its end: it could not start, was killed or lost its directory";
+    }
     String who = ended.text("rank") == null ? "The job" : "Rank " + ended.text("rank");
     String where = ended.text("node") == null ? "" : " on " + ended.text("node");
     String how =

@@ -297,6 +297,17 @@ class LifecycleTest {
   }
 
   @Test
+  void anExitCodeThatOnlySlurmGivesIsNotPutDownToTheWorkload() {
+    QueueEntry refusedByItsNode = new QueueEntry("7", null, "FAILED", "", 1, 0, null, null, "", "");
+
+    SlurmJobStatus status =
+        job().running().listed(1, false, refusedByItsNode).tidied().decide().status();
+
+    assertThat(status.message()).contains("left no record of its end", "(Slurm: FAILED)");
+    assertThat(status.exitCode()).isOne();
+  }
+
+  @Test
   void anOutageShowsAsAConditionAndDeletionSaysHowToLetGo() {
     SlurmJobStatus status =
         job().running().deleting().with(s -> s.obstacle = DOWN).decide().status();
