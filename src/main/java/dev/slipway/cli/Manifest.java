@@ -1,5 +1,7 @@
 package dev.slipway.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.stream.Subresource;
@@ -20,13 +22,11 @@ record Manifest(Jobs jobs, JsonNode job) {
 
   /** The SlurmJobs in a file. Its other documents, such as ConfigMaps, are passed over. */
   static List<Manifest> read(String file, ConnectionFlags connection) throws IOException {
+    List<JsonNode> documents = Documents.readYaml(Console.read(file), file);
     List<JsonNode> found =
-        Documents.readYaml(Console.read(file), file).stream()
-            .filter(document -> document.path("kind").asText().equals("SlurmJob"))
-            .toList();
+        documents.stream().filter(document -> kind(document).equals("SlurmJob")).toList();
     if (found.isEmpty()) {
-      throw new PluginException(
-          file + " holds no SlurmJob: turn a script into one with kubectl slurm import");
+      throw new PluginException(file + " holds no SlurmJob" + insteadOfAJob(documents));
     }
     ApiServer server = connection.connect();
     List<Manifest> manifests = new ArrayList<>();
@@ -40,6 +40,22 @@ record Manifest(Jobs jobs, JsonNode job) {
       manifests.add(new Manifest(new Jobs(server, namespace), job));
     }
     return manifests;
+  }
+
+  private static String kind(JsonNode document) {
+    return document.path("kind").asText();
+  }
+
+  private static String insteadOfAJob(List<JsonNode> documents) {
+    String kinds =
+        documents.stream()
+            .map(Manifest::kind)
+            .filter(kind -> !kind.isEmpty())
+            .distinct()
+            .collect(joining("\", \""));
+    return kinds.isEmpty()
+        ? ": turn a script into one with kubectl slurm import"
+        : ", only kind \"" + kinds + "\"";
   }
 
   /** Has the API server validate the job, and then the operator render or test it. */
