@@ -25,7 +25,7 @@ public final class Sandbox {
 
   private static final String COMMAND =
       Path.of("deploy/sandbox/sandbox").toAbsolutePath().toString();
-  private static final int TIMEOUT_SECONDS = 300;
+  private static final int TIMEOUT_SECONDS = 600;
   private static final Map<String, String> VARIABLES = new ConcurrentHashMap<>();
   private static final Map<String, Integer> PORTS = new ConcurrentHashMap<>();
   private static KubernetesClient client;
