@@ -37,9 +37,14 @@ run_tasks() {
   await "$child"
 }
 
+# srun_refused PATTERN: whether srun gave up in these words, before any task began.
+srun_refused() {
+  [[ ! -e $attempt/coordinator && ! -e $logs/service.log && ! -e $attempt/failure ]] &&
+    notices | tail -n 3 | grep -qE "$1"
+}
+
 controller_was_away() {
-  [[ ! -e $attempt/coordinator && ! -e $logs/service.log && ! -e $attempt/failure && -z ${cause-} ]] &&
-    notices | tail -n 3 | grep -qE 'Unable to contact slurm controller|Socket timed out|Zero Bytes|Connection reset'
+  [[ -z ${cause-} ]] && srun_refused 'Unable to contact slurm controller|Socket timed out|Zero Bytes|Connection reset'
 }
 
 # A grace period before preemption signals the tasks alone, and leaves no notice.
@@ -123,6 +128,12 @@ fi
 trap '' TERM URG
 note_failure
 [[ ${cause-} ]] || cause=$(find_cause)
+if [[ $cause == Error ]] && srun_refused 'Unable to confirm allocation.*Job is pending'; then
+  echo "slipway: Slurm has job $self in its queue again, and no task has begun; this attempt is withdrawn" >&2
+  rm -r "$attempt"
+  notify
+  exit 125
+fi
 echo "cause=$cause" >>"$attempt/ended"
 
 case $cause in

@@ -3,6 +3,7 @@ package dev.slipway.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +33,19 @@ class ForgottenJobIT {
 
     assertThat(Job.shell("cat " + own + "/attempts/job.0/ended"))
         .contains("cause=Error\nexitCode=7\nfinal=final");
+  }
+
+  @Test
+  void aJobWhoseStartIsForgottenBeforeItsTasksBeginRunsWhenItIsStartedAgain() {
+    Job job = Job.run("early", "{command: [echo, ran], sbatchArgs: [--begin=now+3600]}");
+    SlurmJobStatus queued = job.reaches(Phase.Queued);
+    String start = "cd %s; SLURM_JOB_ID=%s bash .slipway/batch 2>>logs/slurm.log; echo $?";
+
+    assertThat(Job.shell(start.formatted(queued.directory(), queued.jobId()))).isEqualTo("125");
+    Job.shell("scontrol update StartTime=now JobId=" + queued.jobId());
+
+    assertThat(job.succeeds().restarts()).isZero();
+    assertThat(job.logs().lines()).containsOnlyOnce("ran");
   }
 
   @ParameterizedTest
