@@ -55,13 +55,15 @@ class SoakIT {
             + random.nextInt(3)
             + "; exit "
             + exitCode(index);
+    // Slurm would pack them all onto the first node, whose death would then leave little to check.
+    String node = "sbatchArgs: [--nodelist=node" + (1 + index / 2 % 4) + "]\n";
     String spec =
         index % 2 == 0
             ? "command: [sh, -c, '" + work + "']"
             : "script: {inline: \"#!/bin/sh\\n#SBATCH --no-requeue\\n" + work + "\"}";
     Job.until(
         "applied",
-        () -> job(index).resource().get() != null || job(index).create(spec) != null,
+        () -> job(index).resource().get() != null || job(index).create(node + spec) != null,
         done -> done);
     if (random.nextInt(10) == 0) {
       int victim = Math.max(0, index - random.nextInt(10));
