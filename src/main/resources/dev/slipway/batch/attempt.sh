@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
 # What every batch script does: claim the run, and leave a record of each attempt.
+# Keep to one $(...) in a command: bash 5.2 loses a trap whose signal comes between two of them.
 
 directory=$state/jobs/$key
 own=$directory/.slipway
@@ -8,6 +9,7 @@ element=${SLURM_ARRAY_TASK_ID:-job}
 number=${SLURM_RESTART_COUNT:-0}
 attempt=$own/attempts/$element.$number
 self=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
+output=$(readlink /proc/$$/fd/1)
 messages=$(readlink /proc/$$/fd/2)
 architecture=$(uname -m)
 
@@ -79,7 +81,7 @@ begin() {
   (umask 077 && mkdir -p "$own/attempts" && mkdir "$attempt") || exit 125
   [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
-    "workdir=$workdir" "stdout=$(readlink /proc/$$/fd/1)" "stderr=$messages" "output=$1" >"$attempt/started"
+    "workdir=$workdir" "stdout=$output" "stderr=$messages" "output=$1" >"$attempt/started"
   notify
   cd "$workdir" 2>/dev/null || true
 }

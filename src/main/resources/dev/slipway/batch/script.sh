@@ -22,7 +22,7 @@ claim
 [[ -e $own/suspend ]] && requeue requeuehold && exit 125
 replayed && conclude NodeFailure ""
 workdir=$PWD
-begin "$(readlink /proc/$$/fd/1)"
+begin "$output"
 for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU WINCH; do
   # shellcheck disable=SC2064 # each trap names its own signal
   trap "pass_on $signal" "$signal"
