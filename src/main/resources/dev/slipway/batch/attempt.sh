@@ -136,10 +136,19 @@ await() {
   do :; done
 }
 
+# The job may have come with a variable named like one of ours, as by --export=output=FILE.
+restore_environment() {
+  local slipway_entry
+  while IFS= read -r -d '' slipway_entry; do
+    [[ $slipway_entry =~ ^([[:lower:]][[:lower:]_]*)= && -v ${BASH_REMATCH[1]} ]] && export "${slipway_entry?}"
+  done </proc/$$/environ
+}
+
 export_environment() {
-  local entry
-  [[ -e $secrets/env ]] || return 0
-  while IFS= read -r -d '' entry; do
-    export "${entry?}" 2>/dev/null
-  done <"$secrets/env"
+  local slipway_entry slipway_file=$secrets/env
+  restore_environment
+  [[ -e $slipway_file ]] || return 0
+  while IFS= read -r -d '' slipway_entry; do
+    export "${slipway_entry?}" 2>/dev/null
+  done <"$slipway_file"
 }

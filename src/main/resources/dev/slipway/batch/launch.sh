@@ -76,7 +76,9 @@ launch() {
   done
   printf '%s\0' "${enter[@]}" >"$attempt/enter"
   # srun takes --cpus-per-task over from sbatch in some releases and not in others.
-  exec srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
+  set -- srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
     "${srun_args[@]}" "${enter[@]}" \
     --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key"
+  restore_environment
+  exec "$@"
 }

@@ -4,7 +4,7 @@
 pass_on() {
   interrupted=1
   [[ $1 == TERM ]] && terminated=1
-  [[ ${child-} ]] && kill -s "$1" "$child" 2>/dev/null
+  [[ $child ]] && kill -s "$1" "$child" 2>/dev/null
 }
 
 run_script() {
@@ -18,6 +18,7 @@ run_script() {
   exec "$slipway_script" "$@"
 }
 
+child='' terminated=''
 claim
 [[ -e $own/suspend ]] && requeue requeuehold && exit 125
 replayed && conclude NodeFailure ""
@@ -37,7 +38,7 @@ if ((code != 0)); then
 fi
 # A script that requeues or cancels itself can exit before Slurm's signal arrives.
 slurm_state=$(timeout 10 squeue --noheader --format=%T "--jobs=$self" 2>/dev/null)
-if [[ ${terminated-} || $slurm_state == *COMPLETING* ]]; then
+if [[ $terminated || $slurm_state == *COMPLETING* ]]; then
   record Signalled "$code"
   exit "$code"
 elif ((code == 0)); then

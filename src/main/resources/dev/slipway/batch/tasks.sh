@@ -10,12 +10,12 @@ ordered_cause() {
 # shellcheck disable=SC2317 # a trap calls it
 on_term() {
   interrupted=1
-  [[ ${cause-} ]] && return
+  [[ $cause ]] && return
   cause=$(ordered_cause)
   [[ $cause ]] || cause=$(noticed_cause)
   cause=${cause:-Signalled} ended_by_slurm=1
   echo "cause=$cause" >>"$attempt/ended"
-  [[ -e $attempt/enter ]] || kill -TERM -- "-${child-}" 2>/dev/null
+  [[ -e $attempt/enter ]] || kill -TERM -- "-$child" 2>/dev/null
   if [[ $cause == TimeLimit || $cause == Preempted ]] && may_restart "$cause"; then
     scontrol requeue "$self" 2>/dev/null
   fi
@@ -44,7 +44,7 @@ srun_refused() {
 }
 
 controller_was_away() {
-  [[ -z ${cause-} ]] && srun_refused 'Unable to contact slurm controller|Socket timed out|Zero Bytes|Connection reset'
+  [[ -z $cause ]] && srun_refused 'Unable to contact slurm controller|Socket timed out|Zero Bytes|Connection reset'
 }
 
 # A grace period before preemption signals the tasks alone, and leaves no notice.
@@ -59,7 +59,7 @@ find_cause() {
   [[ ${found-} ]] || found=$(noticed_cause)
   if [[ $found ]]; then
     echo "$found"
-  elif [[ ${warned-} ]]; then
+  elif [[ $warned ]]; then
     echo TimeLimit
   elif [[ -e $attempt/stopped ]] && being_preempted; then
     echo Preempted
@@ -85,7 +85,7 @@ note_failure() {
   ((code == 0)) || keep_tail "$log"
 }
 
-unset cause code warned ended_by_slurm ordered workdir_error
+cause='' code='' child='' warned='' ended_by_slurm='' ordered='' workdir_error=''
 claim
 if replayed; then
   cause_of "$attempt"
@@ -111,9 +111,9 @@ trap on_term TERM
 mkdir -p "$logs"
 begin "$logs/$first_log"
 
-if [[ ${workdir_error-} ]]; then
+if [[ $workdir_error ]]; then
   (fail "$workdir_error")
-elif [[ -z ${cause-} ]]; then
+elif [[ -z $cause ]]; then
   run_tasks
   while ((code != 0)) && controller_was_away; do
     sleep 5
@@ -122,12 +122,12 @@ elif [[ -z ${cause-} ]]; then
 fi
 code=${code:-143}
 # Slurm signals the tasks and this script at about the same time, in either order.
-if [[ -z ${cause-} && ! -e $attempt/failure && $code != 0 || -z ${cause-} && -e $attempt/stopped ]]; then
+if [[ -z $cause && ! -e $attempt/failure && $code != 0 || -z $cause && -e $attempt/stopped ]]; then
   sleep 0.5
 fi
 trap '' TERM URG
 note_failure
-[[ ${cause-} ]] || cause=$(find_cause)
+[[ $cause ]] || cause=$(find_cause)
 if [[ $cause == Error ]] && srun_refused 'Unable to confirm allocation.*Job is pending'; then
   echo "slipway: Slurm has job $self in its queue again, and no task has begun; this attempt is withdrawn" >&2
   rm -r "$attempt"
@@ -140,18 +140,18 @@ case $cause in
   Succeeded) conclude "$cause" 0 ;;
   Cancelled)
     [[ -e $own/cancel ]] && ordered=final
-    record "$cause" "$code" "${ordered-}"
-    [[ ${ended_by_slurm-} ]] || cancel_self
+    record "$cause" "$code" "$ordered"
+    [[ $ended_by_slurm ]] || cancel_self
     ;;
   Suspended)
     record "$cause" "$code"
-    [[ ${ended_by_slurm-} ]] || requeue requeuehold
+    [[ $ended_by_slurm ]] || requeue requeuehold
     ;;
   Requeued | Signalled) record "$cause" "$code" ;;
   *)
     if may_restart "$cause"; then
       record "$cause" "$code"
-      [[ ${ended_by_slurm-} || -e $own/cancel ]] || requeue requeue
+      [[ $ended_by_slurm || -e $own/cancel ]] || requeue requeue
     else
       # Slurm has requeued the job of its own accord, and it is not to run again.
       [[ $cause == Preempted || $cause == NodeFailure ]] && trap 'cancel_self --state=PENDING' EXIT

@@ -160,6 +160,27 @@ class JobIT {
     assertThat(job.output()).endsWith("sample\nread-only");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "command: [printenv, output, directory, code, terminated, entry]",
+        "script: {inline: \"#!/bin/sh\\nprintenv output directory code terminated entry\"}"
+      })
+  void variablesThatTheBatchScriptAlsoUsesReachTheWorkloadUnchanged(String workload) {
+    Job job =
+        Job.run(
+            "names",
+            """
+            sbatchArgs: ['--export=ALL,output=a,directory=b,code=c,terminated=d']
+            env: [{name: entry, value: e}]
+            """
+                + workload);
+
+    job.succeeds();
+
+    assertThat(job.output()).endsWith("a\nb\nc\nd\ne");
+  }
+
   @Test
   void whatSlurmRefusesIsRejectedInItsOwnWords() {
     SlurmJobStatus status =
