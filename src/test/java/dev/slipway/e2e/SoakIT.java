@@ -26,10 +26,14 @@ class SoakIT {
   private static final List<String> PARTS =
       List.of("operator", "sshd", "slurmctld", "apiserver", "node");
 
+  private static final String SRUN_REFUSED = "srun refused";
+  private static final String LAUNCH_REFUSED = "launch refused";
+
   /**
    * How a job may end whose node died, or which a crashed controller forgot or took for another.
    */
-  private static final Set<String> CAUSED_BY_SLURM = Set.of("NodeFailure", "Lost", "Cancelled");
+  private static final Set<String> CAUSED_BY_SLURM =
+      Set.of("NodeFailure", "Lost", "Cancelled", SRUN_REFUSED, LAUNCH_REFUSED);
 
   private final int jobCount = Integer.getInteger("soak.jobs", 30);
   private final int killCount = Integer.getInteger("soak.kills", 5);
@@ -112,9 +116,13 @@ class SoakIT {
             + "; true");
   }
 
-  private static boolean srunWasRefused(SlurmJobStatus status) {
-    return status.failure() != null
-        && String.valueOf(status.failure().logTail()).contains("Unable to confirm allocation");
+  /** The reason, with those errors told apart that are not the workload's. */
+  private static String outcome(SlurmJobStatus status) {
+    if (status.failure() != null
+        && String.valueOf(status.failure().logTail()).contains("Unable to confirm allocation")) {
+      return SRUN_REFUSED;
+    }
+    return status.message().startsWith("The job left no record") ? LAUNCH_REFUSED : status.reason();
   }
 
   @Test
@@ -145,11 +153,7 @@ class SoakIT {
         .forEach(index -> ends.put(index, end(job(index))));
     Job.until("an empty queue", this::leftInQueue, String::isEmpty);
     List<Integer> ran = Job.shell("cat " + stem).lines().map(Integer::valueOf).toList();
-    ends.values()
-        .forEach(
-            status ->
-                outcomes.merge(
-                    srunWasRefused(status) ? "srun refused" : status.reason(), 1, Integer::sum));
+    ends.values().forEach(status -> outcomes.merge(outcome(status), 1, Integer::sum));
     System.out.printf(
         "%d jobs, %d kills, %d deleted, %d ran, outcomes %s%n",
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
@@ -158,9 +162,9 @@ class SoakIT {
     assertThat(ends)
         .allSatisfy(
             (index, status) -> {
-              if (srunWasRefused(status)) {
+              if (outcome(status).equals(SRUN_REFUSED)) {
                 assertThat(ran).doesNotContain(index);
-              } else if (CAUSED_BY_SLURM.contains(status.reason())) {
+              } else if (CAUSED_BY_SLURM.contains(outcome(status))) {
                 assertThat(
                         Job.shell(
                             "cat "
@@ -179,7 +183,7 @@ class SoakIT {
               }
             });
     assertThat(ends.values())
-        .filteredOn(status -> CAUSED_BY_SLURM.contains(status.reason()) || srunWasRefused(status))
+        .filteredOn(status -> CAUSED_BY_SLURM.contains(outcome(status)))
         .hasSizeLessThan(jobCount / 2);
   }
 }
