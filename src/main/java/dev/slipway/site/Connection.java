@@ -101,9 +101,7 @@ final class Connection {
         suspect = false;
         nextHeartbeat = now.plus(HEARTBEAT);
       }
-      if (!prepared) {
-        prepare();
-      }
+      prepare();
       if (now.isAfter(nextSweep)) {
         nextSweep = now.plus(SWEEP);
         shell.send(
@@ -157,8 +155,11 @@ final class Connection {
     return found;
   }
 
-  /** Copies the init, unless it is there and intact. */
+  /** Copies the init, unless it was last seen intact. */
   synchronized void prepare() throws IOException {
+    if (prepared) {
+      return;
+    }
     SiteFacts found = probe();
     if (!prepared) {
       String error =
