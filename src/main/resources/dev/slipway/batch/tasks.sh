@@ -122,7 +122,7 @@ elif [[ -z $cause ]]; then
 fi
 code=${code:-143}
 # Slurm signals the tasks and this script at about the same time, in either order.
-if [[ -z $cause && ! -e $attempt/failure && $code != 0 || -z $cause && -e $attempt/stopped ]]; then
+if [[ -z $cause && (! -e $attempt/failure && $code != 0 || -e $attempt/stopped) ]]; then
   sleep 0.5
 fi
 trap '' TERM URG
