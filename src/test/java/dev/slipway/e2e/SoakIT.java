@@ -164,6 +164,7 @@ class SoakIT {
             (index, status) -> {
               if (outcome(status).equals(SRUN_REFUSED)) {
                 assertThat(ran).doesNotContain(index);
+                assertThat(status.phase()).isEqualTo(Phase.Failed);
               } else if (CAUSED_BY_SLURM.contains(outcome(status))) {
                 assertThat(
                         Job.shell(
