@@ -3,7 +3,7 @@ import dev.slipway.init.input.Options;
 import dev.slipway.init.ranks.Ranks;
 import dev.slipway.init.ranks.Task;
 import dev.slipway.init.rendezvous.Addresses;
-import dev.slipway.init.rendezvous.Decision;
+import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.init.rendezvous.Rendezvous;
 import java.lang.management.ManagementFactory;
@@ -27,7 +27,7 @@ final class RendezvousScale {
   private static final int ON_EACH_NODE = 8;
   private static final int AT_A_TIME = 64;
   private static final int ROUNDS = 7;
-  private static final Decision DECISION = new Decision(new Endpoint("127.0.0.1", 29500), 0, null);
+  private static final ElectionResult DECISION = new ElectionResult(new Endpoint("127.0.0.1", 29500), 0, null);
 
   private static final ThreadMXBean CLOCK = ManagementFactory.getThreadMXBean();
 

@@ -36,16 +36,16 @@ final class JobWatch {
 
   /** Shows a line that moves on a terminal, and elsewhere a line for each change. */
   JsonNode untilFinished(@Nullable Duration timeout) throws InterruptedException {
-    if (Progress.isFinished(first)) {
+    if (StatusText.isFinished(first)) {
       return first;
     }
     Instant began = Instant.now();
     Background watching = Background.run(this::watch);
     JsonNode job = first;
     String told = "";
-    while (!Progress.isFinished(job)) {
-      String state = Progress.describe(job);
-      String line = name + ": " + state + Progress.elapsed(job, Instant.now());
+    while (!StatusText.isFinished(job)) {
+      String state = StatusText.describe(job);
+      String line = name + ": " + state + StatusText.elapsed(job, Instant.now());
       if (Console.showsProgress()) {
         Console.progress(line);
       } else if (!state.equals(told)) {
@@ -66,10 +66,10 @@ final class JobWatch {
   private void watch() throws IOException, InterruptedException {
     JsonNode job = first;
     Instant lastHeard = Instant.now();
-    while (!Progress.isFinished(job)) {
+    while (!StatusText.isFinished(job)) {
       try {
         job = readEvents(job);
-        if (!Progress.isFinished(job)) {
+        if (!StatusText.isFinished(job)) {
           job = accept(jobs.get(name));
         }
         lastHeard = Instant.now();
@@ -90,14 +90,14 @@ final class JobWatch {
     try (Answer answer = jobs.watch(from)) {
       BufferedReader lines = new BufferedReader(new InputStreamReader(answer.body(), UTF_8));
       String line;
-      while (!Progress.isFinished(job) && (line = lines.readLine()) != null) {
+      while (!StatusText.isFinished(job) && (line = lines.readLine()) != null) {
         JsonNode event = Documents.readJson(line);
         String type = event.path("type").asText();
         if (type.equals("ERROR")) {
           break;
         }
         job = accept(event.path("object"));
-        if (type.equals("DELETED") && !Progress.isFinished(job)) {
+        if (type.equals("DELETED") && !StatusText.isFinished(job)) {
           throw deleted();
         }
       }

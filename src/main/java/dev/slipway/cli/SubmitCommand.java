@@ -84,7 +84,7 @@ final class SubmitCommand implements Callable<Integer> {
     JsonNode job = jobs.create(manifest, dryRun == DryRun.server);
     report(job, line);
     boolean waits = dryRun == DryRun.none && find(line, "wait").isPresent();
-    return waits ? Progress.exitCode(new JobWatch(jobs, job).untilFinished(null)) : 0;
+    return waits ? StatusText.exitCode(new JobWatch(jobs, job).untilFinished(null)) : 0;
   }
 
   private static ObjectNode manifest(SbatchOptions.CommandLine line) throws IOException {

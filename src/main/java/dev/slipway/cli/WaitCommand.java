@@ -48,8 +48,8 @@ final class WaitCommand implements Callable<Integer> {
             ? format.of(ended)
             : JobName.reference(job)
                 + " "
-                + Console.verdict(Progress.describe(ended), Progress.exitCode(ended) == 0)
+                + Console.verdict(StatusText.describe(ended), StatusText.exitCode(ended) == 0)
                 + "\n");
-    return Progress.exitCode(ended);
+    return StatusText.exitCode(ended);
   }
 }

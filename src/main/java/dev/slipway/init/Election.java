@@ -4,7 +4,7 @@ import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.launcher.Launcher;
 import dev.slipway.init.ranks.Task;
-import dev.slipway.init.rendezvous.Decision;
+import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.init.rendezvous.Rendezvous;
 import dev.slipway.launch.Launch;
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Election(
     Launcher launcher,
-    Request request,
+    TaskRequest request,
     Environment env,
-    @Nullable Output output,
+    @Nullable TaskOutput output,
     InputStream announcement) {
 
-  Decision hold() {
+  ElectionResult hold() {
     Rendezvous rendezvous = request.rendezvous();
     Launch launch = request.launch();
     boolean lifeline = launch.service() != null || launch.completesWith() != null;
@@ -45,7 +45,7 @@ record Election(
     if (request.task().rank() != 0) {
       return follow(rendezvous.fetch(launch.service() != null));
     }
-    Decision decision;
+    ElectionResult decision;
     try {
       decision = decide(lifeline);
     } catch (InitFailure | ServiceFailure e) {
@@ -56,15 +56,15 @@ record Election(
     return announce(decision);
   }
 
-  private Decision announce(Decision decision) {
+  private ElectionResult announce(ElectionResult decision) {
     if (request.task().rank() == 0) {
       Reports.coordinator(request.options(), decision.coordinator());
     }
     return decision;
   }
 
-  private Decision follow(Decision decision) {
-    Decision.Lifeline lifeline = decision.lifeline();
+  private ElectionResult follow(ElectionResult decision) {
+    ElectionResult.Lifeline lifeline = decision.lifeline();
     if (lifeline != null) {
       launcher.join(
           lifeline.token(),
@@ -75,9 +75,9 @@ record Election(
     return decision;
   }
 
-  private Decision decide(boolean needsLifeline) {
+  private ElectionResult decide(boolean needsLifeline) {
     String host = request.rendezvous().ownHost(request.warnings());
-    Decision.Lifeline lifeline = needsLifeline ? listen(host) : null;
+    ElectionResult.Lifeline lifeline = needsLifeline ? listen(host) : null;
     Endpoint coordinator = new Endpoint(host, request.rendezvous().freePort(launcher.process()));
     Launch.Service service = request.launch().service();
     if (service != null) {
@@ -85,10 +85,10 @@ record Election(
           new ServiceStart(launcher, request, service, announcement)
               .ready(env, output, coordinator);
     }
-    return new Decision(coordinator, request.task().node(), lifeline);
+    return new ElectionResult(coordinator, request.task().node(), lifeline);
   }
 
-  private Decision.Lifeline listen(String host) {
+  private ElectionResult.Lifeline listen(String host) {
     String role = request.launch().completesWith();
     int deciders = role == null ? 0 : request.roles().size(role);
     if (role != null && deciders == 0) {
@@ -99,7 +99,7 @@ record Election(
     int port =
         launcher.listen(
             token, task.nodes() == 1, task.worldSize(), deciders, request.rendezvous().seconds());
-    return new Decision.Lifeline(new Endpoint(host, port), token);
+    return new ElectionResult.Lifeline(new Endpoint(host, port), token);
   }
 
   private static String token() {

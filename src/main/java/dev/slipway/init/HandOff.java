@@ -1,13 +1,13 @@
 package dev.slipway.init;
 
-import dev.slipway.init.binding.Binding;
+import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.launcher.Launcher;
 import dev.slipway.init.launcher.Signals;
 import dev.slipway.init.posix.Affinity;
-import dev.slipway.init.rendezvous.Decision;
+import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.topology.CpuList;
 import dev.slipway.launch.Launch;
 import java.io.File;
@@ -32,16 +32,16 @@ final class HandOff {
               + "-"
               + System.nanoTime());
     }
-    Request request = Request.read(launcher, options);
+    TaskRequest request = TaskRequest.read(launcher, options);
     Launch.Role role = request.role();
     List<String> command = role == null ? request.launch().command() : role.command();
     if (command.isEmpty()) {
       throw new InitFailure("no command: give -- COMMAND or --launch FILE; see --help");
     }
-    Output output = prepare(launcher, request);
+    TaskOutput output = prepare(launcher, request);
     Environment env = enterDirectory(launcher, options, request.env());
-    Binding binding = request.bind();
-    Decision decision = new Election(launcher, request, env, output, announcement).hold();
+    TaskBinding binding = request.bind();
+    ElectionResult decision = new Election(launcher, request, env, output, announcement).hold();
 
     Variables variables = Variables.of(request, binding, decision);
     if (!request.rendezvous().talksToNobody()) {
@@ -67,19 +67,19 @@ final class HandOff {
     if (options.command().isEmpty()) {
       throw new InitFailure("no command: give -- COMMAND; see --help");
     }
-    Environment env = enterDirectory(launcher, options, Request.environment(launcher, options));
+    Environment env = enterDirectory(launcher, options, TaskRequest.environment(launcher, options));
     launcher.run(options.command(), env.entries(), "", "");
   }
 
   /** Sets up supervision and output first, so that whatever fails later is in the task's log. */
-  private static @Nullable Output prepare(Launcher launcher, Request request) {
+  private static @Nullable TaskOutput prepare(Launcher launcher, TaskRequest request) {
     if (request.options().has("--launch") || request.options().has("--report")) {
       String signal = request.launch().checkpointSignal();
       launcher.supervise(
           request.launch().graceSeconds(),
           signal == null ? 0 : Signals.number("checkpoint.signal", signal));
     }
-    Output output = Output.of(request);
+    TaskOutput output = TaskOutput.of(request);
     if (output != null) {
       Launch.Role role = request.role();
       String name =
@@ -100,7 +100,7 @@ final class HandOff {
     return env.with(Map.of("PWD", directory.getPath()), List.of());
   }
 
-  private static void pin(Launcher launcher, Binding binding, List<String> warnings) {
+  private static void pin(Launcher launcher, TaskBinding binding, List<String> warnings) {
     try {
       if (binding.narrowsCpus()) {
         Affinity.set(launcher.process(), binding.cpus());

@@ -74,7 +74,7 @@ public final class Main {
       launcher.print(USAGE);
       launcher.exit();
     } else if (plan) {
-      launcher.print(Plan.of(Request.read(launcher, options)));
+      launcher.print(Plan.of(TaskRequest.read(launcher, options)));
       launcher.exit();
     } else if (exec) {
       HandOff.execOnly(launcher, options);

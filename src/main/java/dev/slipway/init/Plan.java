@@ -1,6 +1,6 @@
 package dev.slipway.init;
 
-import dev.slipway.init.binding.Binding;
+import dev.slipway.init.binding.TaskBinding;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -10,8 +10,8 @@ import java.util.Map;
 final class Plan {
   private Plan() {}
 
-  static String of(Request request) {
-    Binding binding = request.bind();
+  static String of(TaskRequest request) {
+    TaskBinding binding = request.bind();
     Variables variables =
         Variables.of(request, binding, request.rendezvous().assumed(request.warnings()));
     List<String> env = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.slipway.init;
 
-import dev.slipway.init.binding.Binding;
+import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.input.SmallFile;
 import dev.slipway.init.ranks.Task;
@@ -25,7 +25,7 @@ final class Reports {
   }
 
   /** The lines of {@code rank-N}, but for the pid, which only the launcher will know. */
-  static String rank(Request request, Binding binding, Map<String, String> variables) {
+  static String rank(TaskRequest request, TaskBinding binding, Map<String, String> variables) {
     StringBuilder lines = new StringBuilder(line("node", request.task().nodeName()));
     Launch.Role role = request.role();
     lines.append(role == null ? "" : line("role", role.name()));
@@ -37,7 +37,7 @@ final class Reports {
     return lines.toString();
   }
 
-  static String placement(Request request, Binding binding, Endpoint coordinator) {
+  static String placement(TaskRequest request, TaskBinding binding, Endpoint coordinator) {
     Task task = request.task();
     Launch.Role role = request.role();
     return ("rank " + task.rank() + " of " + task.worldSize())

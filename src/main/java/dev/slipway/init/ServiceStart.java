@@ -16,13 +16,13 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the coordinator service beside rank 0, and waits until it is ready. */
-record ServiceStart(Launcher launcher, Request request, Launch.Service service, InputStream pipe) {
+record ServiceStart(Launcher launcher, TaskRequest request, Launch.Service service, InputStream pipe) {
   private static final int LOOK_MILLIS = 20;
   private static final int LAST_LOOK_MILLIS = 1000;
   private static final int CONNECT_MILLIS = 1000;
 
   /** Returns where the service listens: at {@code offered}, unless it announces another place. */
-  Endpoint ready(Environment env, @Nullable Output output, Endpoint offered) {
+  Endpoint ready(Environment env, @Nullable TaskOutput output, Endpoint offered) {
     Task task = request.task();
     String log =
         output == null ? "" : output.redirect(launcher, Launcher.Party.SERVICE, "service.log");

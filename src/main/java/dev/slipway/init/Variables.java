@@ -1,11 +1,11 @@
 package dev.slipway.init;
 
-import dev.slipway.init.binding.Binding;
+import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.ranks.Layout;
 import dev.slipway.init.ranks.Roles;
 import dev.slipway.init.ranks.Task;
-import dev.slipway.init.rendezvous.Decision;
+import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.rendezvous.Endpoint;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import java.util.Map;
 record Variables(Map<String, String> set, List<String> unset) {
   private static final int LONGEST_VARIABLE = 128 * 1024 - "TF_CONFIG=".length() - 1;
 
-  static Variables of(Request request, Binding binding, Decision decision) {
+  static Variables of(TaskRequest request, TaskBinding binding, ElectionResult decision) {
     Task task = request.task();
     Map<String, String> set = ranks(task, decision.rankZeroNode(), binding.localRank());
     set.putAll(coordinator(decision.coordinator()));
@@ -76,7 +76,7 @@ record Variables(Map<String, String> set, List<String> unset) {
   }
 
   /** Lists the workers node by node, each on the coordinator's port plus its local rank. */
-  private static String tfConfig(Request request, Decision decision) {
+  private static String tfConfig(TaskRequest request, ElectionResult decision) {
     Task task = request.task();
     StringBuilder workers = new StringBuilder();
     int count = 0;

@@ -1,21 +1,21 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.launch.Order;
+import dev.slipway.launch.RemoteOperation;
 
 /** The one thing to do next. It is done only after the decision's status has been stored. */
 public sealed interface Action {
 
   /** Add the finalizer and this run id, in one write that fails if the object has changed. */
-  record Adopt(String runId) implements Action {}
+  record AddFinalizer(String runId) implements Action {}
 
   /** Translate the job and create its directory. */
   record Stage() implements Action {}
 
   /** Have the login carry out an order. */
-  record Tell(Order order) implements Action {}
+  record Request(RemoteOperation operation) implements Action {}
 
   /** Remove the finalizer. */
-  record Release() implements Action {}
+  record RemoveFinalizer() implements Action {}
 
   /** Delete the object, whose time to live is over. */
   record Expire() implements Action {}

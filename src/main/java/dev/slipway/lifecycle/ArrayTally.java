@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** An array's elements by state. One that is neither in Slurm nor on record as a success failed. */
 record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSet pending) {
 
-  static ArrayTally of(Evidence evidence) {
-    IndexSet all = IndexSet.parse(requireNonNull(evidence.record().indices()));
-    Map<Integer, Integer> results = evidence.record().results();
+  static ArrayTally of(ObservedJob observed) {
+    IndexSet all = IndexSet.parse(requireNonNull(observed.record().indices()));
+    Map<Integer, Integer> results = observed.record().results();
     IndexSet succeeded =
         IndexSet.of(all.stream().filter(index -> Objects.equals(results.get(index), 0)));
     IndexSet open = IndexSet.of(all.stream().filter(index -> !results.containsKey(index)));
-    SlurmJobStatus.Elements stored = evidence.stored().array();
+    SlurmJobStatus.Elements stored = observed.stored().array();
     IndexSet waiting;
     IndexSet active;
-    if (evidence.listing() != null) {
-      waiting = listed(evidence, all, QueueEntry::waiting);
-      active = listed(evidence, all, row -> !row.waiting() && !row.ended());
+    if (observed.listing() != null) {
+      waiting = listed(observed, all, QueueEntry::waiting);
+      active = listed(observed, all, row -> !row.waiting() && !row.ended());
     } else {
       waiting = stored == null ? all : parse(stored.pending());
       active = stored == null ? IndexSet.EMPTY : parse(stored.running());
@@ -58,9 +58,9 @@ record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSe
         + (done() ? "" : ", " + running.size() + " running, " + pending.size() + " pending");
   }
 
-  private static IndexSet listed(Evidence evidence, IndexSet all, Predicate<QueueEntry> which) {
+  private static IndexSet listed(ObservedJob observed, IndexSet all, Predicate<QueueEntry> which) {
     return IndexSet.of(
-        evidence.rows().stream()
+        observed.rows().stream()
             .filter(which)
             .flatMapToInt(
                 row -> (row.indices() == null ? all : IndexSet.parse(row.indices())).stream()));

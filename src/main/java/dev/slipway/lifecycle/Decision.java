@@ -14,5 +14,5 @@ import org.jspecify.annotations.Nullable;
 public record Decision(
     SlurmJobStatus status,
     @Nullable Action action,
-    List<Notice> events,
+    List<JobEvent> events,
     @Nullable Duration again) {}

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's whole life, as a function of what is stored and what has been seen. */
 public final class Lifecycle {
-  private static final Verdict CANCELLED = Verdict.failed("Cancelled", "The job was cancelled.");
-  private static final Step LOOK = Step.tell(new Order.Look());
+  private static final PhaseAndReason CANCELLED = PhaseAndReason.failed("Cancelled", "The job was cancelled.");
+  private static final Transition LOOK = Transition.request(new RemoteOperation.Look());
 
   private Lifecycle() {}
 
@@ -25,26 +25,26 @@ public final class Lifecycle {
     if (job.getSpec().managedElsewhere()) {
       return new Decision(job.status(), null, List.of(), null);
     }
-    Evidence evidence = evidence(job, seen);
-    Step step;
+    ObservedJob observed = observed(job, seen);
+    Transition transition;
     if (job.isMarkedForDeletion()) {
-      step = deleted(job, evidence, seen, now);
+      transition = deleted(job, observed, seen, now);
     } else if (job.status().finished()) {
-      step = finished(job, now);
-    } else if (evidence != null) {
-      step = staged(job, evidence, seen, now);
+      transition = finished(job, now);
+    } else if (observed != null) {
+      transition = staged(job, observed, seen, now);
     } else if (job.status().directory() != null) {
-      step = seen.placement() == null ? Step.WAIT : LOOK;
+      transition = seen.placement() == null ? Transition.WAIT : LOOK;
     } else {
-      step = unstaged(job, seen);
+      transition = unstaged(job, seen);
     }
-    return Report.of(job, step, evidence, seen, now);
+    return StatusBuilder.of(job, transition, observed, seen, now);
   }
 
   /**
    * What is known of the job on the cluster, or null if it has not been staged or not been read.
    */
-  private static @Nullable Evidence evidence(SlurmJob job, Observation seen) {
+  private static @Nullable ObservedJob observed(SlurmJob job, Observation seen) {
     JobRecord record = seen.record();
     if (record == null) {
       return null;
@@ -52,104 +52,104 @@ public final class Lifecycle {
     boolean listed = seen.listing() != null && !seen.listing().entries().isEmpty();
     boolean staged =
         job.status().directory() != null || (!record.deleted() && (record.present() || listed));
-    return staged ? new Evidence(job.getSpec(), job.status(), record, seen.listing()) : null;
+    return staged ? new ObservedJob(job.getSpec(), job.status(), record, seen.listing()) : null;
   }
 
-  private static Step unstaged(SlurmJob job, Observation seen) {
+  private static Transition unstaged(SlurmJob job, Observation seen) {
     JobRecord record = seen.record();
     boolean inherited = RunId.inherited(job);
     if (inherited
         && seen.placement() != null
         && (record == null || !(record.deleted() || seen.listing() != null))) {
       // Restored from a backup: the run may exist, with or without its directory.
-      return record == null ? LOOK : Step.WAIT;
+      return record == null ? LOOK : Transition.WAIT;
     }
     if (!inherited || seen.placement() != null) {
       if (seen.fault() != null) {
-        return Step.show(Verdict.failed("Invalid", seen.fault()));
+        return Transition.show(PhaseAndReason.failed("Invalid", seen.fault()));
       }
-      Step held =
+      Transition held =
           job.annotation(SlurmJob.CANCEL) != null
-              ? Step.show(CANCELLED)
+              ? Transition.show(CANCELLED)
               : Submitter.heldBack(job.getSpec(), seen.dependencies());
       if (held != null) {
         return held;
       }
     }
-    Verdict blocked = seen.obstacle() == null ? null : Verdict.pending(seen.obstacle());
+    PhaseAndReason blocked = seen.blocker() == null ? null : PhaseAndReason.pending(seen.blocker());
     if (seen.placement() == null) {
-      return Step.show(blocked);
+      return Transition.show(blocked);
     }
     if (RunId.of(job) == null || (inherited && record != null && record.deleted())) {
-      return Step.act(new Action.Adopt(RunId.fresh(job)));
+      return Transition.act(new Action.AddFinalizer(RunId.fresh(job)));
     }
     if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
-      return Step.act(new Action.Adopt(requireNonNull(RunId.of(job))));
+      return Transition.act(new Action.AddFinalizer(requireNonNull(RunId.of(job))));
     }
-    return Step.act(new Action.Stage()).showing(blocked);
+    return Transition.act(new Action.Stage()).showing(blocked);
   }
 
-  private static Step staged(SlurmJob job, Evidence evidence, Observation seen, Instant now) {
+  private static Transition staged(SlurmJob job, ObservedJob observed, Observation seen, Instant now) {
     if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
-      return Step.act(new Action.Adopt(requireNonNullElse(RunId.of(job), RunId.fresh(job))));
+      return Transition.act(new Action.AddFinalizer(requireNonNullElse(RunId.of(job), RunId.fresh(job))));
     }
-    Verdict outcome = Outcome.of(evidence, seen.dependencies());
+    PhaseAndReason outcome = Outcome.of(observed, seen.dependencies());
     if (outcome != null) {
-      return conclude(outcome, evidence, seen);
+      return conclude(outcome, observed, seen);
     }
     if (job.annotation(SlurmJob.CANCEL) != null
-        || JobRecord.NOBODY.equals(evidence.record().start())) {
-      Step stopping = Stopper.next(Order.Halt.CANCEL, evidence, seen, now);
-      return stopping == null || seen.did(Order.Finish.class)
-          ? conclude(CANCELLED, evidence, seen)
+        || JobRecord.NOBODY.equals(observed.record().start())) {
+      Transition stopping = Stopper.next(RemoteOperation.Halt.CANCEL, observed, seen, now);
+      return stopping == null || seen.did(RemoteOperation.Finish.class)
+          ? conclude(CANCELLED, observed, seen)
           : stopping.showing(stopping(job, seen, "Cancelling"));
     }
-    if (Submitter.needed(evidence)) {
-      Step step = Submitter.next(evidence, seen);
-      Verdict verdict = step.verdict();
+    if (Submitter.needed(observed)) {
+      Transition transition = Submitter.next(observed, seen);
+      PhaseAndReason verdict = transition.verdict();
       return verdict != null && verdict.phase().isFinal()
-          ? conclude(verdict, evidence, seen)
-          : step;
+          ? conclude(verdict, observed, seen)
+          : transition;
     }
-    if (evidence.jobId() == null) {
-      return Step.WAIT;
+    if (observed.jobId() == null) {
+      return Transition.WAIT;
     }
-    Step step = Step.WAIT;
+    Transition transition = Transition.WAIT;
     if (job.getSpec().suspended()) {
-      step = requireNonNullElse(Stopper.next(Order.Halt.SUSPEND, evidence, seen, now), Step.WAIT);
-    } else if (evidence.record().suspended()
-        && !evidence.attemptRunning()
-        && evidence.rows().stream().noneMatch(QueueEntry::running)) {
-      step = Step.tell(new Order.Resume());
+      transition = requireNonNullElse(Stopper.next(RemoteOperation.Halt.SUSPEND, observed, seen, now), Transition.WAIT);
+    } else if (observed.record().suspended()
+        && !observed.attemptRunning()
+        && observed.rows().stream().noneMatch(QueueEntry::running)) {
+      transition = Transition.request(new RemoteOperation.Resume());
     }
-    return step.showing(Progress.of(evidence));
+    return transition.showing(SlurmProgress.of(observed));
   }
 
   /** A final phase is shown only once the cluster is tidy, so a finished job needs no watching. */
-  private static Step conclude(Verdict outcome, Evidence evidence, Observation seen) {
-    JobRecord record = evidence.record();
+  private static Transition conclude(PhaseAndReason outcome, ObservedJob observed, Observation seen) {
+    JobRecord record = observed.record();
     JobRecord.Claim claim = record.claim();
-    JobRecord.Attempt attempt = evidence.attempt();
+    JobRecord.Attempt attempt = observed.attempt();
     boolean ownWord = attempt != null && attempt.conclusive();
     boolean leftInQueue =
         (claim != null && claim.contested())
             || (!ownWord
-                && (evidence.listing() == null
-                    ? record.verdict() != null && evidence.jobId() != null
-                    : evidence.listing().any(QueueEntry::waiting)));
+                && (observed.listing() == null
+                    ? record.verdict() != null && observed.jobId() != null
+                    : observed.listing().any(QueueEntry::waiting)));
     boolean untidy =
         record.secrets()
             || leftInQueue
             || (record.present() && !ownWord && record.verdict() == null);
-    return untidy && !seen.did(Order.Finish.class)
-        ? Step.tell(new Order.Finish(outcome.recorded(), leftInQueue))
-        : Step.show(outcome);
+    return untidy && !seen.did(RemoteOperation.Finish.class)
+        ? Transition.request(new RemoteOperation.Finish(outcome.recorded(), leftInQueue))
+        : Transition.show(outcome);
   }
 
-  private static Step finished(SlurmJob job, Instant now) {
+  private static Transition finished(SlurmJob job, Instant now) {
     Integer ttl = job.getSpec().ttlSecondsAfterFinished();
     if (ttl == null) {
-      return Step.WAIT;
+      return Transition.WAIT;
     }
     // By our own clock: completionTime is by the cluster's.
     Instant shown =
@@ -164,51 +164,51 @@ public final class Lifecycle {
             .orElse(now);
     Duration left = Duration.between(now, shown.plusSeconds(ttl));
     return left.isNegative() || left.isZero()
-        ? Step.act(new Action.Expire())
-        : new Step(null, null, left);
+        ? Transition.act(new Action.Expire())
+        : new Transition(null, null, left);
   }
 
-  private static Step deleted(
-      SlurmJob job, @Nullable Evidence evidence, Observation seen, Instant now) {
+  private static Transition deleted(
+      SlurmJob job, @Nullable ObservedJob observed, Observation seen, Instant now) {
     if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
-      return Step.WAIT;
+      return Transition.WAIT;
     }
-    Step release = Step.act(new Action.Release());
-    Step discard = seen.did(Order.Discard.class) ? release : Step.tell(new Order.Discard());
+    Transition release = Transition.act(new Action.RemoveFinalizer());
+    Transition discard = seen.did(RemoteOperation.Discard.class) ? release : Transition.request(new RemoteOperation.Discard());
     if (job.status().finished()
-        || (job.status().directory() == null && evidence == null && !RunId.inherited(job))) {
+        || (job.status().directory() == null && observed == null && !RunId.inherited(job))) {
       // Slurm has nothing of this job, so a cluster that is out of reach need not be waited for.
       boolean outOfReach =
-          seen.obstacle() != null && (seen.placement() == null || seen.obstacle().unreachable());
+          seen.blocker() != null && (seen.placement() == null || seen.blocker().unreachable());
       return outOfReach || RunId.key(job) == null
           ? release
-          : seen.placement() == null ? Step.WAIT : discard;
+          : seen.placement() == null ? Transition.WAIT : discard;
     }
-    Step step;
+    Transition transition;
     if (seen.placement() == null) {
-      step = Step.WAIT;
+      transition = Transition.WAIT;
     } else if (seen.record() == null) {
-      step = LOOK;
-    } else if (evidence == null || seen.did(Order.Discard.class)) {
-      step = discard;
+      transition = LOOK;
+    } else if (observed == null || seen.did(RemoteOperation.Discard.class)) {
+      transition = discard;
     } else {
-      step = requireNonNullElse(Stopper.next(Order.Halt.CANCEL, evidence, seen, now), discard);
+      transition = requireNonNullElse(Stopper.next(RemoteOperation.Halt.CANCEL, observed, seen, now), discard);
     }
-    return step.equals(release) ? step : step.showing(stopping(job, seen, "Deleting"));
+    return transition.equals(release) ? transition : transition.showing(stopping(job, seen, "Deleting"));
   }
 
-  private static Verdict stopping(SlurmJob job, Observation seen, String reason) {
-    Obstacle obstacle = seen.obstacle();
+  private static PhaseAndReason stopping(SlurmJob job, Observation seen, String reason) {
+    BlockingCondition blocker = seen.blocker();
     String message =
-        obstacle == null
+        blocker == null
             ? "The job is being cancelled."
-            : "The job will be cancelled as soon as it can be. " + obstacle.message();
-    if (obstacle != null && job.isMarkedForDeletion()) {
+            : "The job will be cancelled as soon as it can be. " + blocker.message();
+    if (blocker != null && job.isMarkedForDeletion()) {
       message +=
           " To let go of it now, and leave it running, remove the finalizer "
               + SlurmJob.FINALIZER
               + ".";
     }
-    return new Verdict(requireNonNullElse(job.status().phase(), Phase.Pending), reason, message);
+    return new PhaseAndReason(requireNonNullElse(job.status().phase(), Phase.Pending), reason, message);
   }
 }

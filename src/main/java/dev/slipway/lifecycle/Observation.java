@@ -2,8 +2,8 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 
@@ -19,25 +19,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record Observation(
     @Nullable Placement placement,
-    @Nullable Obstacle obstacle,
+    @Nullable BlockingCondition blocker,
     @Nullable JobRecord record,
     @Nullable Listing listing,
-    Order.@Nullable Done done,
+    RemoteOperation.@Nullable Done done,
     Dependencies dependencies,
     @Nullable String fault) {
 
   /** Where the job runs, or would. */
   public record Placement(String cluster, String user, JobDirectory directory) {}
 
-  public Observation blockedBy(Obstacle newer) {
+  public Observation blockedBy(BlockingCondition newer) {
     return new Observation(placement, newer, record, listing, done, dependencies, fault);
   }
 
   public Observation invalid(String why) {
-    return new Observation(placement, obstacle, record, listing, done, dependencies, why);
+    return new Observation(placement, blocker, record, listing, done, dependencies, why);
   }
 
-  boolean did(Class<? extends Order> kind) {
-    return done != null && kind.isInstance(done.order());
+  boolean did(Class<? extends RemoteOperation> kind) {
+    return done != null && kind.isInstance(done.operation());
   }
 }

@@ -42,36 +42,36 @@ final class Outcome {
   private Outcome() {}
 
   /** The final verdict, or null while the job may still run. */
-  static @Nullable Verdict of(Evidence evidence, Dependencies dependencies) {
-    JobRecord record = evidence.record();
-    JobRecord.Attempt attempt = evidence.attempt();
+  static @Nullable PhaseAndReason of(ObservedJob observed, Dependencies dependencies) {
+    JobRecord record = observed.record();
+    JobRecord.Attempt attempt = observed.attempt();
     if (record.verdict() != null) {
-      return Verdict.in(record.verdict());
+      return PhaseAndReason.in(record.verdict());
     }
     if (attempt != null && attempt.conclusive()) {
-      return because(requireNonNullElse(attempt.cause(), "Error"), evidence, "");
+      return because(requireNonNullElse(attempt.cause(), "Error"), observed, "");
     }
-    if (evidence.jobId() == null) {
-      return evidence.purged() && evidence.listing() != null
-          ? lost(evidence)
-          : neverAccepted(evidence);
+    if (observed.jobId() == null) {
+      return observed.purged() && observed.listing() != null
+          ? lost(observed)
+          : neverAccepted(observed);
     }
-    QueueEntry row = evidence.row();
+    QueueEntry row = observed.row();
     boolean blocked = row != null && row.reason().startsWith("Dependency");
     if (record.winner() == null
         && dependencies instanceof Dependencies.Unmeetable unmeetable
-        && (blocked || evidence.goneFromSlurm())) {
-      return Verdict.failed("DependencyFailed", unmeetable.why());
+        && (blocked || observed.goneFromSlurm())) {
+      return PhaseAndReason.failed("DependencyFailed", unmeetable.why());
     }
     if (record.winner() == null && row != null && row.reason().equals("DependencyNeverSatisfied")) {
-      return Verdict.failed(
+      return PhaseAndReason.failed(
           "DependencyFailed",
           "A job that this one depends on ended the wrong way (Slurm: DependencyNeverSatisfied).");
     }
-    if (evidence.isArray() && record.winner() != null) {
-      return ofArray(evidence);
+    if (observed.isArray() && record.winner() != null) {
+      return ofArray(observed);
     }
-    return evidence.goneFromSlurm() ? afterSlurm(evidence) : unwantedRequeue(evidence);
+    return observed.goneFromSlurm() ? afterSlurm(observed) : unwantedRequeue(observed);
   }
 
   /** The state that goes with a reason, for a job whose own record came before Slurm's word. */
@@ -79,39 +79,39 @@ final class Outcome {
     return STATE_OF_REASON.get(reason);
   }
 
-  private static @Nullable Verdict neverAccepted(Evidence evidence) {
-    JobRecord.Claim claim = evidence.record().claim();
+  private static @Nullable PhaseAndReason neverAccepted(ObservedJob observed) {
+    JobRecord.Claim claim = observed.record().claim();
     if (claim == null
-        || !(evidence.answer() instanceof SbatchAnswer.Refused refused)
-        || (claim.contested() && evidence.listing() == null)) {
+        || !(observed.answer() instanceof SbatchAnswer.Refused refused)
+        || (claim.contested() && observed.listing() == null)) {
       return null;
     }
-    return Submitter.outranByDependency(evidence, refused)
+    return Submitter.outranByDependency(observed, refused)
         ? null
-        : Verdict.failed("Rejected", "The cluster refused the job: " + refused.why());
+        : PhaseAndReason.failed("Rejected", "The cluster refused the job: " + refused.why());
   }
 
-  private static @Nullable Verdict ofArray(Evidence evidence) {
-    ArrayTally tally = ArrayTally.of(evidence);
+  private static @Nullable PhaseAndReason ofArray(ObservedJob observed) {
+    ArrayTally tally = ArrayTally.of(observed);
     if (!tally.done()) {
       return null;
     }
     String summary = "Of the array's elements, " + tally.summary() + ".";
     if (tally.failed().isEmpty()) {
-      return new Verdict(Phase.Succeeded, "Completed", summary, 0);
+      return new PhaseAndReason(Phase.Succeeded, "Completed", summary, 0);
     }
     JobRecord.Attempt first =
-        evidence.record().results().values().stream().anyMatch(code -> code != 0)
-            ? evidence.record().attempt()
+        observed.record().results().values().stream().anyMatch(code -> code != 0)
+            ? observed.record().attempt()
             : null;
-    QueueEntry row = evidence.row();
+    QueueEntry row = observed.row();
     String reason =
         first != null
             ? first.cause()
             : row != null && !row.state().equals("COMPLETED")
                 ? REASON_OF_STATE.get(row.state())
                 : null;
-    return new Verdict(
+    return new PhaseAndReason(
         Phase.Failed,
         requireNonNullElse(reason, "Lost"),
         summary,
@@ -119,31 +119,31 @@ final class Outcome {
   }
 
   /** Slurm is done with a job that left no last word of its own. */
-  private static @Nullable Verdict afterSlurm(Evidence evidence) {
-    QueueEntry row = evidence.row();
+  private static @Nullable PhaseAndReason afterSlurm(ObservedJob observed) {
+    QueueEntry row = observed.row();
     if (row != null) {
       return because(
           requireNonNull(REASON_OF_STATE.get(row.state())),
-          evidence,
+          observed,
           " (Slurm: " + row.state() + ")");
     }
-    JobRecord.Attempt attempt = evidence.attempt();
+    JobRecord.Attempt attempt = observed.attempt();
     String cause = attempt == null ? null : attempt.cause();
     if (cause != null
         && REASON_OF_STATE.containsValue(cause)
-        && !restartWanted(evidence.spec(), cause)) {
-      return because(cause, evidence, "");
+        && !restartWanted(observed.spec(), cause)) {
+      return because(cause, observed, "");
     }
-    return Submitter.droppedBySlurm(evidence) ? null : lost(evidence);
+    return Submitter.droppedBySlurm(observed) ? null : lost(observed);
   }
 
   /**
    * Slurm requeues for causes of its own. The job would refuse to run, but only once it had nodes.
    */
-  private static @Nullable Verdict unwantedRequeue(Evidence evidence) {
-    JobRecord.Attempt attempt = evidence.attempt();
-    QueueEntry row = evidence.row();
-    if (evidence.spec().script() != null
+  private static @Nullable PhaseAndReason unwantedRequeue(ObservedJob observed) {
+    JobRecord.Attempt attempt = observed.attempt();
+    QueueEntry row = observed.row();
+    if (observed.spec().script() != null
         || attempt == null
         || row == null
         || !row.waiting()
@@ -153,7 +153,7 @@ final class Outcome {
     String cause = requireNonNullElse(attempt.cause(), "NodeFailure");
     boolean counted =
         Arrays.stream(Restart.Cause.values()).anyMatch(known -> known.name().equals(cause));
-    return counted && !restartWanted(evidence.spec(), cause) ? because(cause, evidence, "") : null;
+    return counted && !restartWanted(observed.spec(), cause) ? because(cause, observed, "") : null;
   }
 
   private static boolean restartWanted(SlurmJobSpec spec, String cause) {
@@ -162,26 +162,26 @@ final class Outcome {
         && restart.when().stream().anyMatch(wanted -> wanted.name().equals(cause));
   }
 
-  private static Verdict lost(Evidence evidence) {
-    return Verdict.failed(
+  private static PhaseAndReason lost(ObservedJob observed) {
+    return PhaseAndReason.failed(
         "Lost",
-        evidence.purged()
+        observed.purged()
             ? "The job's directory is gone, and Slurm has no such job."
             : "Slurm no longer knows job "
-                + evidence.jobId()
+                + observed.jobId()
                 + ", and the job left no record of how it ended.");
   }
 
-  private static Verdict because(String cause, Evidence evidence, String quote) {
-    JobRecord.Attempt attempt = evidence.attempt();
-    QueueEntry row = evidence.row();
+  private static PhaseAndReason because(String cause, ObservedJob observed, String quote) {
+    JobRecord.Attempt attempt = observed.attempt();
+    QueueEntry row = observed.row();
     Fields ended = attempt == null ? new Fields(Map.of()) : attempt.ended();
     Integer exitCode = ended.number("exitCode");
     if (exitCode == null && row != null && row.ended() && row.exitCode() != 0) {
       exitCode = row.exitCode();
     }
     if (cause.equals("Succeeded")) {
-      return new Verdict(Phase.Succeeded, "Completed", "The job succeeded" + quote + ".", 0);
+      return new PhaseAndReason(Phase.Succeeded, "Completed", "The job succeeded" + quote + ".", 0);
     }
     String what =
         switch (cause) {
@@ -193,10 +193,10 @@ final class Outcome {
           default -> error(ended, exitCode);
         };
     String spent =
-        restartWanted(evidence.spec(), cause) && attempt != null && attempt.conclusive()
+        restartWanted(observed.spec(), cause) && attempt != null && attempt.conclusive()
             ? ", and restart.limit is used up"
             : "";
-    return new Verdict(Phase.Failed, cause, what + spent + quote + ".", exitCode);
+    return new PhaseAndReason(Phase.Failed, cause, what + spent + quote + ".", exitCode);
   }
 
   private static String error(Fields ended, @Nullable Integer exitCode) {

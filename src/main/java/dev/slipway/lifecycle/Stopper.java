@@ -2,7 +2,7 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Phase;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
@@ -22,46 +22,46 @@ final class Stopper {
   private Stopper() {}
 
   /** The next step towards a halt, or null once nothing of the job runs or can start. */
-  static @Nullable Step next(Order.Halt halt, Evidence evidence, Observation seen, Instant now) {
-    Order.Done done = seen.done();
-    Listing listing = evidence.listing();
+  static @Nullable Transition next(RemoteOperation.Halt halt, ObservedJob observed, Observation seen, Instant now) {
+    RemoteOperation.Done done = seen.done();
+    Listing listing = observed.listing();
     boolean mayStart =
         listing != null
-            && listing.any(row -> row.waiting() && (halt == Order.Halt.CANCEL || !row.held()));
-    if (done == null || !(done.order() instanceof Order.Stop last) || last.halt() != halt) {
+            && listing.any(row -> row.waiting() && (halt == RemoteOperation.Halt.CANCEL || !row.held()));
+    if (done == null || !(done.operation() instanceof RemoteOperation.Stop last) || last.halt() != halt) {
       boolean alreadyHeld =
-          halt == Order.Halt.SUSPEND
-              && evidence.stored().phase() == Phase.Suspended
-              && evidence.record().suspended();
+          halt == RemoteOperation.Halt.SUSPEND
+              && observed.stored().phase() == Phase.Suspended
+              && observed.record().suspended();
       return alreadyHeld && !mayStart
           ? null
-          : Step.tell(new Order.Stop(halt, evidence.spec().script() == null));
+          : Transition.request(new RemoteOperation.Stop(halt, observed.spec().script() == null));
     }
     if (mayStart) {
-      return Step.tell(last);
+      return Transition.request(last);
     }
-    if (quiet(evidence)) {
+    if (quiet(observed)) {
       return null;
     }
     boolean overdue =
-        now.isAfter(done.at().plusSeconds(evidence.spec().graceSeconds()).plus(WIND_UP));
+        now.isAfter(done.at().plusSeconds(observed.spec().graceSeconds()).plus(WIND_UP));
     return overdue && listing != null && listing.any(QueueEntry::running)
-        ? Step.tell(new Order.Stop(halt, false))
-        : new Step(null, null, RECHECK);
+        ? Transition.request(new RemoteOperation.Stop(halt, false))
+        : new Transition(null, null, RECHECK);
   }
 
-  private static boolean quiet(Evidence evidence) {
-    Listing listing = evidence.listing();
+  private static boolean quiet(ObservedJob observed) {
+    Listing listing = observed.listing();
     boolean noneRuns = listing != null && !listing.any(row -> !row.ended() && !row.waiting());
-    if (evidence.purged()) {
+    if (observed.purged()) {
       return noneRuns;
     }
-    if (evidence.record().winner() == null) {
-      return !(evidence.answer() instanceof SbatchAnswer.Unknown)
-          || evidence.searchSettled()
-          || evidence.jobId() != null;
+    if (observed.record().winner() == null) {
+      return !(observed.answer() instanceof SbatchAnswer.Unknown)
+          || observed.searchSettled()
+          || observed.jobId() != null;
     }
-    JobRecord.Attempt attempt = evidence.attempt();
+    JobRecord.Attempt attempt = observed.attempt();
     return noneRuns || (attempt != null && attempt.over());
   }
 }

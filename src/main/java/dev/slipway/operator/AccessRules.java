@@ -27,14 +27,14 @@ public final class AccessRules {
    *
    * @param accounts every cluster's entries, in their order
    */
-  static Account choose(
-      List<Account> accounts,
+  static ClusterAccess choose(
+      List<ClusterAccess> accounts,
       String namespace,
       Map<String, String> labels,
       @Nullable String cluster)
       throws NoAccess {
-    Map<String, Account> open = new TreeMap<>();
-    for (Account account : accounts) {
+    Map<String, ClusterAccess> open = new TreeMap<>();
+    for (ClusterAccess account : accounts) {
       if ((cluster == null || cluster.equals(account.clusterName()))
           && admits(account.access(), namespace, labels)) {
         open.putIfAbsent(account.clusterName(), account);

@@ -7,14 +7,14 @@ import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.Dependencies;
-import dev.slipway.lifecycle.Notice;
+import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.Observation;
 import dev.slipway.lifecycle.RunId;
-import dev.slipway.site.Login;
-import dev.slipway.site.Sighting;
+import dev.slipway.site.SiteClient;
+import dev.slipway.site.RemoteSnapshot;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
@@ -34,32 +34,32 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
 
   /** A run that a login tracks. */
   record Tracked(
-      Account account, Login login, SiteFacts facts, JobDirectory directory, Sighting sighting) {}
+      ClusterAccess account, SiteClient login, SiteFacts facts, JobDirectory directory, RemoteSnapshot snapshot) {}
 
-  static JobView of(SlurmJob job, JobPass.World world) {
+  static JobView of(SlurmJob job, SyncContext context) {
     boolean atRest =
         job.getSpec().managedElsewhere() || (job.status().finished() && !job.isMarkedForDeletion());
     if (atRest) {
       return new JobView(
           job, new Observation(null, null, null, null, null, Dependencies.NONE, null), null);
     }
-    Account account = null;
-    Obstacle obstacle;
+    ClusterAccess account = null;
+    BlockingCondition blocker;
     try {
-      account = world.accountOf(job);
-      obstacle = account.obstacle();
+      account = context.accountOf(job);
+      blocker = account.blocker();
     } catch (AccessRules.NoAccess e) {
-      obstacle = Obstacle.waiting("NoAccess", String.valueOf(e.getMessage()));
+      blocker = BlockingCondition.waiting("NoAccess", String.valueOf(e.getMessage()));
     }
-    Login login = account == null ? null : account.login();
+    SiteClient login = account == null ? null : account.login();
     SiteFacts facts = login == null ? null : login.facts();
     Dependencies dependencies =
         Dependencies.of(
-            job, name -> world.sibling(job, name), other -> slurmId(other, login, world));
+            job, name -> context.sibling(job, name), other -> slurmId(other, login, context));
     String fault = job.status().directory() == null ? fault(job) : null;
     if (account == null || login == null || facts == null) {
       return new JobView(
-          job, new Observation(null, obstacle, null, null, null, dependencies, fault), null);
+          job, new Observation(null, blocker, null, null, null, dependencies, fault), null);
     }
     String key = RunId.key(job);
     String path = job.status().directory();
@@ -67,30 +67,30 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
         path != null
             ? JobDirectory.at(path)
             : new JobDirectory(facts.stateDir(), requireNonNullElse(key, ""));
-    Sighting sighting =
+    RemoteSnapshot snapshot =
         key == null
-            ? Sighting.NONE
+            ? RemoteSnapshot.NONE
             : login.track(directory, job.status().jobId() != null && !job.status().finished());
     Observation seen =
         new Observation(
             new Observation.Placement(account.clusterName(), account.user(), directory),
-            obstacle != null ? obstacle : sighting.obstacle(),
-            sighting.record(),
-            sighting.listing(),
-            sighting.done(),
+            blocker != null ? blocker : snapshot.blocker(),
+            snapshot.record(),
+            snapshot.listing(),
+            snapshot.done(),
             dependencies,
             fault);
     return new JobView(
-        job, seen, key == null ? null : new Tracked(account, login, facts, directory, sighting));
+        job, seen, key == null ? null : new Tracked(account, login, facts, directory, snapshot));
   }
 
-  void want(@Nullable Order order) {
+  void want(@Nullable RemoteOperation operation) {
     if (tracked != null) {
-      tracked.login.want(tracked.directory.key(), tracked.sighting, order);
+      tracked.login.want(tracked.directory.key(), tracked.snapshot, operation);
     }
   }
 
-  @Nullable Order wanted() {
+  @Nullable RemoteOperation wanted() {
     return tracked == null ? null : tracked.login.wanted(tracked.directory.key());
   }
 
@@ -103,17 +103,17 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
   /**
    * The order that stages the job, or first fetches its script. Throws as {@link Translation} does.
    */
-  Order stagingOrder(JobPass.World world) {
+  RemoteOperation stagingOrder(SyncContext context) {
     Tracked run = requireNonNull(tracked);
-    if (wanted() instanceof Order.Stage underWay) {
+    if (wanted() instanceof RemoteOperation.Stage underWay) {
       return underWay;
     }
     Script script = job.getSpec().script();
     byte[] fetched = null;
     if (script != null && script.path() != null) {
-      Sighting.FetchedScript found = run.sighting.script();
+      RemoteSnapshot.FetchedScript found = run.snapshot.script();
       if (found == null) {
-        return new Order.Fetch(
+        return new RemoteOperation.Fetch(
             requireNonNullElse(job.getSpec().workingDir(), "~"),
             script.path(),
             Limits.SCRIPT_BYTES + 1);
@@ -125,16 +125,16 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
     }
     Submission submission =
         Translation.of(
-            job, run.account.site(run.facts, run.directory), world.sources(job), fetched);
-    world.announce(
+            job, run.account.site(run.facts, run.directory), context.sources(job), fetched);
+    context.recordEvents(
         job,
         Stream.concat(
                 submission.adjustments().stream()
-                    .map(change -> new Notice(false, "SiteAdjusted", change)),
+                    .map(change -> new JobEvent(false, "SiteAdjusted", change)),
                 submission.warnings().stream()
-                    .map(warning -> new Notice(true, "ScriptWarning", warning)))
+                    .map(warning -> new JobEvent(true, "ScriptWarning", warning)))
             .toList());
-    return new Order.Stage(submission.files(), submission.secrets());
+    return new RemoteOperation.Stage(submission.files(), submission.secrets());
   }
 
   private static @Nullable String fault(SlurmJob job) {
@@ -148,11 +148,11 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
 
   /** The id by which Slurm can wait for another job, which must be on the same login. */
   private static @Nullable String slurmId(
-      SlurmJob other, @Nullable Login login, JobPass.World world) {
+      SlurmJob other, @Nullable SiteClient login, SyncContext context) {
     String key = RunId.key(other);
     try {
       JobRecord record =
-          login == null || key == null || !login.equals(world.accountOf(other).login())
+          login == null || key == null || !login.equals(context.accountOf(other).login())
               ? null
               : login.record(key);
       return record == null || other.isMarkedForDeletion() ? null : Dependencies.certainId(record);

@@ -9,7 +9,7 @@ import java.util.List;
 record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics) implements LoginListener {
 
   @Override
-  public void sighted(String key) {
+  public void snapshotChanged(String key) {
     wakeups.run(key);
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.site.Login;
+import dev.slipway.site.SiteClient;
 import dev.slipway.slurm.SbatchAnswer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -60,7 +60,7 @@ final class Metrics {
     }
   }
 
-  void showLogins(Map<LoginPlan, Login> current) {
+  void showLogins(Map<LoginPlan, SiteClient> current) {
     logins.register(
         current.entrySet().stream()
             .<MultiGauge.Row<?>>map(
@@ -106,8 +106,8 @@ final class Metrics {
   }
 
   /** Not a number until the login has been tried, as on a standby replica. */
-  private static double health(Login login) {
-    return login.obstacle() != null ? 0 : login.facts() != null ? 1 : Double.NaN;
+  private static double health(SiteClient login) {
+    return login.blocker() != null ? 0 : login.facts() != null ? 1 : Double.NaN;
   }
 
   private static Duration[] buckets() {

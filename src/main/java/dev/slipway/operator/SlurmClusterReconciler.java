@@ -6,8 +6,8 @@ import dev.slipway.api.Conditions;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterStatus;
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.site.Login;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.site.SiteClient;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.container.ContainerRuntime;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -33,10 +33,10 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
   private static final Duration RETRY = Duration.ofSeconds(1);
 
   private final KubernetesClient client;
-  private final Accounts accounts;
+  private final AccessRegistry accounts;
   private final Wakeups wakeups;
 
-  SlurmClusterReconciler(KubernetesClient client, Accounts accounts, Wakeups wakeups) {
+  SlurmClusterReconciler(KubernetesClient client, AccessRegistry accounts, Wakeups wakeups) {
     this.client = client;
     this.accounts = accounts;
     this.wakeups = wakeups;
@@ -51,8 +51,8 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
   @Override
   public UpdateControl<SlurmCluster> reconcile(
       SlurmCluster cluster, Context<SlurmCluster> context) {
-    List<Account> entries = accounts.on(cluster.getMetadata().getName());
-    entries.stream().map(Account::login).filter(Objects::nonNull).forEach(Login::start);
+    List<ClusterAccess> entries = accounts.on(cluster.getMetadata().getName());
+    entries.stream().map(ClusterAccess::login).filter(Objects::nonNull).forEach(SiteClient::start);
     boolean outOfDate =
         entries.size() != cluster.getSpec().access().size()
             || entries.stream()
@@ -65,7 +65,7 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
                             .equals(cluster.getMetadata().getGeneration()));
     // Each login's first answer or failure brings another pass.
     if (outOfDate
-        || entries.stream().anyMatch(entry -> entry.facts() == null && entry.obstacle() == null)) {
+        || entries.stream().anyMatch(entry -> entry.facts() == null && entry.blocker() == null)) {
       return UpdateControl.noUpdate();
     }
     SlurmClusterStatus status = status(cluster, entries);
@@ -82,7 +82,7 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     }
   }
 
-  private static SlurmClusterStatus status(SlurmCluster cluster, List<Account> entries) {
+  private static SlurmClusterStatus status(SlurmCluster cluster, List<ClusterAccess> entries) {
     SlurmClusterStatus stored =
         requireNonNullElse(
             cluster.getStatus(),
@@ -91,8 +91,8 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     String profile = stored.profile();
     String runtime = stored.runtime();
     Set<SlurmClusterStatus.LoginHealth> logins = new LinkedHashSet<>();
-    for (Account entry : entries) {
-      Obstacle obstacle = entry.obstacle();
+    for (ClusterAccess entry : entries) {
+      BlockingCondition blocker = entry.blocker();
       SiteFacts facts = entry.facts();
       try {
         if (facts != null) {
@@ -105,16 +105,16 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
                   .orElse("None");
         }
       } catch (IllegalArgumentException e) {
-        obstacle =
-            Obstacle.waiting(
+        blocker =
+            BlockingCondition.waiting(
                 "ClusterMisconfigured", "The SlurmCluster cannot be used: " + e.getMessage());
       }
       logins.add(
-          obstacle == null
+          blocker == null
               ? new SlurmClusterStatus.LoginHealth(
                   entry.user(), true, "Connected", "The login works.")
               : new SlurmClusterStatus.LoginHealth(
-                  entry.user(), false, obstacle.reason(), obstacle.message()));
+                  entry.user(), false, blocker.reason(), blocker.message()));
     }
     Optional<SlurmClusterStatus.LoginHealth> ailing =
         logins.stream().filter(login -> !login.ready()).findFirst();

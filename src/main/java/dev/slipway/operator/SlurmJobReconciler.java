@@ -3,8 +3,8 @@ package dev.slipway.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
-import dev.slipway.lifecycle.Notice;
-import dev.slipway.site.Login;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.site.SiteClient;
 import dev.slipway.translate.Sources;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -26,7 +26,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link JobPass} whenever a job, its login's view of it, or a job that it depends on
+ * Runs a {@link JobSync} whenever a job, its login's view of it, or a job that it depends on
  * changes. The finalizer and every write are the pass's own: the SDK's would come before {@code
  * managedBy} is read, and are not locked.
  */
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
     name = SlurmJobReconciler.NAME,
     generationAwareEventProcessing = false,
     informer = @Informer(informerListLimit = 500))
-public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.World {
+public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncContext {
   static final String NAME = "slurmjobs";
 
   private static final Logger LOG = Logger.getLogger(SlurmJobReconciler.class);
@@ -42,27 +42,27 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.W
   private static final Duration AFTER_ERROR = Duration.ofSeconds(3);
 
   private final KubernetesClient client;
-  private final Accounts accounts;
+  private final AccessRegistry accounts;
   private final Wakeups wakeups;
-  private final Announcer announcer;
+  private final EventRecorder recorder;
   private final Metrics metrics;
   private final JobStore store;
-  private final JobPass pass;
+  private final JobSync pass;
   private @Nullable IndexerResourceCache<SlurmJob> cache;
 
   SlurmJobReconciler(
       KubernetesClient client,
-      Accounts accounts,
+      AccessRegistry accounts,
       Wakeups wakeups,
-      Announcer announcer,
+      EventRecorder recorder,
       Metrics metrics) {
     this.client = client;
     this.accounts = accounts;
     this.wakeups = wakeups;
-    this.announcer = announcer;
+    this.recorder = recorder;
     this.metrics = metrics;
     store = new JobStore(client);
-    pass = new JobPass(this, store, InstantSource.system());
+    pass = new JobSync(this, store, InstantSource.system());
   }
 
   @Override
@@ -119,9 +119,9 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.W
   }
 
   @Override
-  public Account accountOf(SlurmJob job) throws AccessRules.NoAccess {
-    Account account = accounts.of(job);
-    Optional.ofNullable(account.login()).ifPresent(Login::start);
+  public ClusterAccess accountOf(SlurmJob job) throws AccessRules.NoAccess {
+    ClusterAccess account = accounts.of(job);
+    Optional.ofNullable(account.login()).ifPresent(SiteClient::start);
     return account;
   }
 
@@ -138,8 +138,8 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, JobPass.W
   }
 
   @Override
-  public void announce(SlurmJob job, List<Notice> events) {
-    announcer.announce(job, events);
+  public void recordEvents(SlurmJob job, List<JobEvent> events) {
+    recorder.recordEvents(job, events);
   }
 
   @Override

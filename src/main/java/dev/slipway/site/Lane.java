@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.Order;
+import dev.slipway.launch.RemoteOperation;
 
 /** A login's kinds of work. Each has one thread and one channel, so none can hold up another. */
 enum Lane {
@@ -17,18 +17,18 @@ enum Lane {
     return this == STAGE || this == SUBMIT;
   }
 
-  static Lane of(Order order) {
-    if (order instanceof Order.Stage) {
+  static Lane of(RemoteOperation operation) {
+    if (operation instanceof RemoteOperation.Stage) {
       return STAGE;
     }
-    if (order instanceof Order.Submit) {
+    if (operation instanceof RemoteOperation.Submit) {
       return SUBMIT;
     }
     boolean needsSlurm =
-        order instanceof Order.Stop
-            || order instanceof Order.Resume
-            || order instanceof Order.Fetch
-            || (order instanceof Order.Finish finish && finish.clearQueue());
+        operation instanceof RemoteOperation.Stop
+            || operation instanceof RemoteOperation.Resume
+            || operation instanceof RemoteOperation.Fetch
+            || (operation instanceof RemoteOperation.Finish finish && finish.clearQueue());
     return needsSlurm ? QUEUE : FILES;
   }
 }

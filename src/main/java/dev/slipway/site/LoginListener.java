@@ -8,7 +8,7 @@ import java.util.List;
 public interface LoginListener {
 
   /** The sighting of this run may have changed. */
-  void sighted(String key);
+  void snapshotChanged(String key);
 
   /** The login's facts or its obstacle have changed. */
   void healthChanged();

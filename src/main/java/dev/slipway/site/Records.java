@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Obstacle;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,11 +44,11 @@ final class Records {
   }
 
   /** Why this release must leave the directory alone, if it must. */
-  static @Nullable Obstacle foreignFormat(Reply look) {
+  static @Nullable BlockingCondition foreignFormat(Reply look) {
     String format = look.text("format");
     return format == null || format.equals(JobDirectory.FORMAT)
         ? null
-        : Obstacle.outage(
+        : BlockingCondition.outage(
             "NewerFormat",
             "The job's directory has format "
                 + format

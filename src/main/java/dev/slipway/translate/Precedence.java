@@ -27,38 +27,38 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
       // As with sbatch, the command line speaks for the first component alone.
       boolean first = components.isEmpty();
       List<SbatchOption> upper = first ? own(job, site, adjusted) : List.of();
-      List<SbatchOption> lower = Options.under(upper, written);
-      lower = Options.over(lower, defaults(site, Options.over(upper, lower)));
+      List<SbatchOption> lower = RequestOptions.under(upper, written);
+      lower = RequestOptions.over(lower, defaults(site, RequestOptions.over(upper, lower)));
       if (first && Boolean.FALSE.equals(job.exclusive())) {
-        lower = Options.under(List.of(new SbatchOption("exclusive", null)), lower);
+        lower = RequestOptions.under(List.of(new SbatchOption("exclusive", null)), lower);
       }
-      List<SbatchOption> forced = forced(site, Options.over(upper, lower), adjusted);
-      upper = typed(Options.over(forced, accepted(upper, site, adjusted)), gpuType);
-      lower = typed(Options.under(forced, accepted(lower, site, adjusted)), gpuType);
+      List<SbatchOption> forced = forced(site, RequestOptions.over(upper, lower), adjusted);
+      upper = typed(RequestOptions.over(forced, accepted(upper, site, adjusted)), gpuType);
+      lower = typed(RequestOptions.under(forced, accepted(lower, site, adjusted)), gpuType);
       commandLine = first ? upper : commandLine;
-      components.add(first ? lower : Options.over(upper, lower));
+      components.add(first ? lower : RequestOptions.over(upper, lower));
     }
     return new Precedence(commandLine, components);
   }
 
   /** The first component's options, the weightiest last. */
   List<SbatchOption> effective() {
-    return Options.over(commandLine, header.get(0));
+    return RequestOptions.over(commandLine, header.get(0));
   }
 
   private static List<SbatchOption> own(Request job, SiteRules site, Consumer<String> adjusted) {
-    List<SbatchOption> own = Options.of(job, "spec.");
+    List<SbatchOption> own = RequestOptions.of(job, "spec.");
     if (site.drop().contains("sbatchArgs") && !job.sbatchArgs().isEmpty()) {
       adjusted.accept("The site does not accept sbatchArgs, so they were dropped.");
-      return Options.ofFields(job, "spec.");
+      return RequestOptions.ofFields(job, "spec.");
     }
     return own;
   }
 
   private static List<SbatchOption> defaults(SiteRules site, List<SbatchOption> asked) {
-    boolean hasGpus = asked.stream().anyMatch(Options::asksForGpus);
-    return Options.under(asked, stack(site.defaults())).stream()
-        .filter(option -> !site.drops(option) && !(hasGpus && Options.asksForGpus(option)))
+    boolean hasGpus = asked.stream().anyMatch(RequestOptions::asksForGpus);
+    return RequestOptions.under(asked, stack(site.defaults())).stream()
+        .filter(option -> !site.drops(option) && !(hasGpus && RequestOptions.asksForGpus(option)))
         .toList();
   }
 
@@ -67,12 +67,12 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
     List<SbatchOption> forced = stack(site.overrides());
     for (SbatchOption option : forced) {
       List<SbatchOption> rivals =
-          asked.stream().filter(other -> Options.rivals(option, other)).toList();
+          asked.stream().filter(other -> RequestOptions.rivals(option, other)).toList();
       if (!rivals.equals(List.of(option))) {
         adjusted.accept(
             "The site sets %s (%s)%s."
                 .formatted(
-                    Options.fieldOf(option.name()),
+                    RequestOptions.fieldOf(option.name()),
                     option.argument(),
                     rivals.isEmpty()
                         ? ""
@@ -82,11 +82,11 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
     if (site.exclude() == null) {
       return forced;
     }
-    String siteList = Options.hostList(site.exclude());
+    String siteList = RequestOptions.hostList(site.exclude());
     String ownList =
-        Options.valueOf(Options.over(forced, accepted(asked, site, any -> {})), "exclude");
+        RequestOptions.valueOf(RequestOptions.over(forced, accepted(asked, site, any -> {})), "exclude");
     adjusted.accept("The site adds " + siteList + " to exclude.");
-    return Options.over(
+    return RequestOptions.over(
         List.of(new SbatchOption("exclude", ownList == null ? siteList : ownList + "," + siteList)),
         forced);
   }
@@ -104,7 +104,7 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
       if (site.drops(option) || (neverExclusive && option.name().equals("exclusive"))) {
         adjusted.accept(
             "The site does not accept %s, so %s was dropped."
-                .formatted(Options.fieldOf(option.name()), option.argument()));
+                .formatted(RequestOptions.fieldOf(option.name()), option.argument()));
       } else {
         accepted.add(option);
       }
@@ -127,7 +127,7 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
 
   private static List<SbatchOption> stack(List<Request> weightiestFirst) {
     return weightiestFirst.stream()
-        .map(layer -> Options.of(layer, ""))
-        .reduce(List.of(), Options::over);
+        .map(layer -> RequestOptions.of(layer, ""))
+        .reduce(List.of(), RequestOptions::over);
   }
 }

@@ -39,10 +39,10 @@ public record SiteRules(
             drop,
             cluster.exclude());
     try {
-      rules.defaults.forEach(request -> Options.of(request, "defaults."));
-      rules.overrides.forEach(request -> Options.of(request, "overrides."));
+      rules.defaults.forEach(request -> RequestOptions.of(request, "defaults."));
+      rules.overrides.forEach(request -> RequestOptions.of(request, "overrides."));
       if (rules.exclude != null) {
-        Options.hostList("exclude", rules.exclude);
+        RequestOptions.hostList("exclude", rules.exclude);
       }
     } catch (InvalidJob e) {
       throw new IllegalArgumentException(e.getMessage(), e);
@@ -51,7 +51,7 @@ public record SiteRules(
   }
 
   boolean drops(SbatchOption option) {
-    return drop.contains(option.name()) || drop.contains(Options.fieldOf(option.name()));
+    return drop.contains(option.name()) || drop.contains(RequestOptions.fieldOf(option.name()));
   }
 
   /** A field that is no sbatch option, after the site has had its say. */

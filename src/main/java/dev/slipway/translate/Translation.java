@@ -75,16 +75,16 @@ public final class Translation {
     String setup =
         rules.settle("setup", spec.request(), Request::setup, adjustments::add).orElse("");
     List<SbatchOption> options =
-        Options.over(
+        RequestOptions.over(
             lifeCycle(),
-            Options.over(settled.commandLine(), Options.under(settled.effective(), fallbacks())));
+            RequestOptions.over(settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
     // --quiet would keep sbatch from printing the job's id.
     List<SbatchOption> quiet = List.of(new SbatchOption("quiet", null));
-    options = Options.under(quiet, options);
+    options = RequestOptions.under(quiet, options);
     settled =
         new Precedence(
             options,
-            settled.header().stream().map(component -> Options.under(quiet, component)).toList());
+            settled.header().stream().map(component -> RequestOptions.under(quiet, component)).toList());
 
     Map<String, byte[]> secrets = Inputs.gather(spec, site.directory(), sources);
     String batch;
@@ -105,7 +105,7 @@ public final class Translation {
               setup,
               srunArgs,
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
-      add("launch.json", LaunchJson.of(spec));
+      add("launch.json", LaunchFileWriter.of(spec));
       // Slurm opens its log before the batch script could make the folder.
       files.put(
           spec.array() == null ? "logs/slurm.log" : "logs/slurm-" + firstIndex(settled) + ".log",
@@ -116,7 +116,7 @@ public final class Translation {
         add("submit-dir", spec.workingDir());
       }
     }
-    String indices = Options.valueOf(settled.effective(), "array");
+    String indices = RequestOptions.valueOf(settled.effective(), "array");
     if (indices != null) {
       add("indices", Validation.indices("--array", indices).toString());
     }
@@ -139,7 +139,7 @@ public final class Translation {
   }
 
   private static int firstIndex(Precedence options) {
-    return IndexSet.parse(requireNonNull(Options.valueOf(options.effective(), "array"))).stream()
+    return IndexSet.parse(requireNonNull(RequestOptions.valueOf(options.effective(), "array"))).stream()
         .findFirst()
         .orElseThrow();
   }

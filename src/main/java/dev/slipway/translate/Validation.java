@@ -39,7 +39,7 @@ public final class Validation {
 
   /** Throws {@link InvalidJob} for the first fault. */
   public static void check(SlurmJobSpec spec) {
-    List<SbatchOption> options = Options.of(spec.request(), "spec.");
+    List<SbatchOption> options = RequestOptions.of(spec.request(), "spec.");
     refuse("spec.sbatchArgs", options, UNTRACKABLE);
     refuse("spec.sbatchArgs", options, HAS_A_FIELD);
     if (spec.script() == null) {

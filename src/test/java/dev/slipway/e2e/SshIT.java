@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.LoginException.Kind;
 import dev.slipway.site.Transport;
-import dev.slipway.site.ssh.Patience;
+import dev.slipway.site.ssh.SshTimeouts;
 import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.site.ssh.SshTransport;
 import java.io.ByteArrayInputStream;
@@ -181,7 +181,7 @@ class SshIT {
       unlistened.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       List<String> dead =
           List.of("127.0.0.1:" + unlistened.getLocalPort(), "127.0.0.1:" + silent.getLocalPort());
-      Patience brief = new Patience(LIMIT, Duration.ofSeconds(8), LIMIT);
+      SshTimeouts brief = new SshTimeouts(LIMIT, Duration.ofSeconds(8), LIMIT);
       try (Transport ssh =
           new SshTransport(
               usera(List.of(dead.get(0), dead.get(1), host), List.of(), pin("rsa")), brief)) {
@@ -194,7 +194,7 @@ class SshIT {
 
   @Test
   void oneConnectionServesAllCommandsAndComesBackWhenItHasDroppedOrHung() throws IOException {
-    Patience watchful = new Patience(LIMIT, LIMIT, Duration.ofSeconds(1));
+    SshTimeouts watchful = new SshTimeouts(LIMIT, LIMIT, Duration.ofSeconds(1));
     try (Transport ssh =
         new SshTransport(usera(List.of(host), List.of(), pin("ed25519")), watchful)) {
       String first = run(ssh, "echo $PPID");

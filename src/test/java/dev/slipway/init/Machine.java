@@ -1,6 +1,6 @@
 package dev.slipway.init;
 
-import dev.slipway.init.binding.Binding;
+import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.topology.CpuList;
 import java.io.IOException;
@@ -124,8 +124,8 @@ public final class Machine {
     List<String> words = new ArrayList<>(List.of("--sysroot", root.toString()));
     words.addAll(options.isEmpty() ? List.of() : List.of(options.split(" ")));
     List<String> warnings = new ArrayList<>();
-    Binding binding =
-        Binding.of(
+    TaskBinding binding =
+        TaskBinding.of(
             new Options(words, "/"),
             step.task(localRank),
             step.environment(localRank, variables),

@@ -8,7 +8,7 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import java.util.ArrayList;
@@ -130,9 +130,9 @@ class HistoryTest {
     }
 
     void act(Action action) {
-      if (action instanceof Action.Adopt) {
+      if (action instanceof Action.AddFinalizer) {
         scene.adopted();
-      } else if (action instanceof Action.Release) {
+      } else if (action instanceof Action.RemoveFinalizer) {
         assertThat(
                 slurm == null
                     || slurm.ended()
@@ -144,26 +144,26 @@ class HistoryTest {
       } else if (action instanceof Action.Stage) {
         scene.present = true;
         seen = scene.record();
-      } else if (action instanceof Action.Tell tell) {
-        obey(tell.order());
+      } else if (action instanceof Action.Request request) {
+        obey(request.operation());
         scene.done =
-            tell.order() instanceof Order.Look
+            request.operation() instanceof RemoteOperation.Look
                 ? scene.done
-                : new Order.Done(tell.order(), scene.now);
+                : new RemoteOperation.Done(request.operation(), scene.now);
         seen = scene.record();
       }
     }
 
-    void obey(Order order) {
-      if (order instanceof Order.Submit submit) {
+    void obey(RemoteOperation operation) {
+      if (operation instanceof RemoteOperation.Submit submit) {
         submit(submit.claim());
-      } else if (order instanceof Order.Stop stop) {
+      } else if (operation instanceof RemoteOperation.Stop stop) {
         stop(stop.halt());
-      } else if (order instanceof Order.Resume && (slurm == null || !slurm.running())) {
+      } else if (operation instanceof RemoteOperation.Resume && (slurm == null || !slurm.running())) {
         scene.suspended = false;
         scene.listing = null;
         move(slurm != null && slurm.waiting(), "PENDING", "None", 0);
-      } else if (order instanceof Order.Finish finish) {
+      } else if (operation instanceof RemoteOperation.Finish finish) {
         scene.verdict = Fields.parse(finish.verdict());
         scene.start = requireNonNullElse(scene.start, JobRecord.NOBODY);
         move(finish.clearQueue() && slurm != null && slurm.waiting(), "CANCELLED", "None", 0);
@@ -201,8 +201,8 @@ class HistoryTest {
       scene.listing = null;
     }
 
-    void stop(Order.Halt halt) {
-      boolean cancel = halt == Order.Halt.CANCEL;
+    void stop(RemoteOperation.Halt halt) {
+      boolean cancel = halt == RemoteOperation.Halt.CANCEL;
       scene.listing = null;
       scene.suspended |= !cancel;
       scene.start = cancel ? requireNonNullElse(scene.start, JobRecord.NOBODY) : scene.start;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
 import java.util.Map;
@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
-  private static final Obstacle DOWN = Obstacle.outage("Unreachable", "No route.");
-  private static final Order POLITE_CANCEL = new Order.Stop(Order.Halt.CANCEL, true);
+  private static final BlockingCondition DOWN = BlockingCondition.outage("Unreachable", "No route.");
+  private static final RemoteOperation POLITE_CANCEL = new RemoteOperation.Stop(RemoteOperation.Halt.CANCEL, true);
   private static final String TIMED_OUT = "sbatch: error: Socket timed out on send/recv operation";
 
   private static Scene job() {
@@ -29,13 +29,13 @@ class LifecycleTest {
   /** Each row: what it proves, the scene, "phase reason" afterwards, and the action. */
   static Stream<Arguments> table() {
     return Stream.of(
-        arguments("a new job is adopted first", job(), "", "Adopt"),
+        arguments("a new job is adopted first", job(), "", "AddFinalizer"),
         arguments("an adopted job is staged", job().adopted(), "", "Stage"),
         arguments(
             "a run id copied from another name is replaced",
             job().adopted().with(s -> s.job.getMetadata().setName("copy")),
             "",
-            "Adopt"),
+            "AddFinalizer"),
         arguments(
             "a foreign job is left alone",
             new Scene("managedBy: other").with(s -> s.fault = "bad"),
@@ -44,7 +44,7 @@ class LifecycleTest {
         arguments("a fault is final", job().with(s -> s.fault = "bad"), "Failed Invalid", ""),
         arguments(
             "no login is no failure",
-            job().with(s -> s.connected = false).with(s -> s.obstacle = DOWN),
+            job().with(s -> s.connected = false).with(s -> s.blocker = DOWN),
             "Pending Unreachable",
             ""),
         arguments(
@@ -128,7 +128,7 @@ class LifecycleTest {
             ""),
         arguments(
             "an outage changes no phase",
-            job().running().with(s -> s.read = false).with(s -> s.obstacle = DOWN),
+            job().running().with(s -> s.read = false).with(s -> s.blocker = DOWN),
             "Running Running",
             "Look"),
         arguments(
@@ -219,7 +219,7 @@ class LifecycleTest {
             "unless its run id is spent",
             job().running().restored().with(s -> s.deleted = true),
             "",
-            "Adopt"),
+            "AddFinalizer"),
         arguments(
             "a deleted job is stopped politely",
             job().running().deleting(),
@@ -247,9 +247,9 @@ class LifecycleTest {
             "Discard"),
         arguments(
             "and the object let go",
-            job().running().deleting().did(new Order.Discard()),
+            job().running().deleting().did(new RemoteOperation.Discard()),
             "Running Running",
-            "Release"),
+            "RemoveFinalizer"),
         arguments(
             "it is held while the cluster is away",
             job().running().deleting().with(s -> s.connected = false).with(s -> s.read = false),
@@ -257,9 +257,9 @@ class LifecycleTest {
             ""),
         arguments(
             "but not if it was never staged",
-            job().adopted().deleting().with(s -> s.obstacle = DOWN),
+            job().adopted().deleting().with(s -> s.blocker = DOWN),
             "",
-            "Release"),
+            "RemoveFinalizer"),
         arguments(
             "a final job expires",
             new Scene("ttlSecondsAfterFinished: 0").with(s -> s.fault = "bad").stored(),
@@ -293,7 +293,7 @@ class LifecycleTest {
         job().adopted().with(s -> s.read = true).with(s -> s.present = true).decide();
 
     assertThat(decision.status().directory()).isEqualTo("/state/jobs/lab.train.0");
-    assertThat(decision.action()).isEqualTo(new Action.Tell(new Order.Submit(1, "")));
+    assertThat(decision.action()).isEqualTo(new Action.Request(new RemoteOperation.Submit(1, "")));
   }
 
   @Test
@@ -310,7 +310,7 @@ class LifecycleTest {
   @Test
   void anOutageShowsAsAConditionAndDeletionSaysHowToLetGo() {
     SlurmJobStatus status =
-        job().running().deleting().with(s -> s.obstacle = DOWN).decide().status();
+        job().running().deleting().with(s -> s.blocker = DOWN).decide().status();
 
     assertThat(status.conditions())
         .anyMatch(

@@ -5,8 +5,8 @@ import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Obstacle;
-import dev.slipway.launch.Order;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Instant;
@@ -22,10 +22,10 @@ final class Scene {
   final SlurmJob job;
   Instant now = START;
   boolean connected = true;
-  Obstacle obstacle;
+  BlockingCondition blocker;
   Dependencies dependencies = Dependencies.NONE;
   String fault;
-  Order.Done done;
+  RemoteOperation.Done done;
   Listing listing;
 
   boolean read;
@@ -96,13 +96,13 @@ final class Scene {
     return listed(1, false, row("7", state, "None", 0));
   }
 
-  Scene did(Order order) {
-    done = new Order.Done(order, now);
+  Scene did(RemoteOperation operation) {
+    done = new RemoteOperation.Done(operation, now);
     return this;
   }
 
   Scene tidied() {
-    return did(new Order.Finish("", false));
+    return did(new RemoteOperation.Finish("", false));
   }
 
   Scene deleting() {
@@ -146,7 +146,7 @@ final class Scene {
     return Lifecycle.decide(
         job,
         new Observation(
-            connected ? placement : null, obstacle, record, listing, done, dependencies, fault),
+            connected ? placement : null, blocker, record, listing, done, dependencies, fault),
         now);
   }
 }

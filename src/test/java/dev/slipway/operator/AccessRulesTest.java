@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AccessRulesTest {
-  private static final List<Account> ACCOUNTS =
+  private static final List<ClusterAccess> ACCOUNTS =
       Stream.of(
               Manifests.cluster(
                   "east",
@@ -23,7 +23,7 @@ class AccessRulesTest {
           .flatMap(
               cluster ->
                   cluster.getSpec().access().stream()
-                      .map(access -> new Account(cluster, access, null, null)))
+                      .map(access -> new ClusterAccess(cluster, access, null, null)))
           .toList();
 
   @ParameterizedTest

@@ -6,9 +6,9 @@ import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.lifecycle.Notice;
+import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.site.InitBundle;
-import dev.slipway.site.Login;
+import dev.slipway.site.SiteClient;
 import dev.slipway.site.LoginListener;
 import dev.slipway.site.LoginSettings;
 import dev.slipway.site.Transport;
@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
  * The operator's own pass, store and login, on one thread and for one job, with a hook round every
  * call that changes something outside. A new instance has an empty memory.
  */
-public final class FragileOperator implements JobPass.World, LoginListener {
+public final class FragileOperator implements SyncContext, LoginListener {
   private static final Pattern CHANGES =
       Pattern.compile("call (stage|submit|mark|control|resume|finish|discard) ");
 
@@ -51,9 +51,9 @@ public final class FragileOperator implements JobPass.World, LoginListener {
   }
 
   private final KubernetesClient client;
-  private final Login login;
-  private final Account account;
-  private final JobPass pass;
+  private final SiteClient login;
+  private final ClusterAccess account;
+  private final JobSync pass;
 
   /** The saboteur may rewrite what is sent to the login node, byte for byte. */
   public FragileOperator(
@@ -68,15 +68,15 @@ public final class FragileOperator implements JobPass.World, LoginListener {
     LoginSettings settings =
         new LoginSettings("~/.fragile", true, poll, poll, 1000, 1000, 30, LoginSettings.PATIENCE);
     login =
-        new Login(
+        new SiteClient(
             new Hooked(transport, hook, saboteur),
             settings,
             InitBundle.read(init),
             this,
             InstantSource.system());
     SlurmCluster cluster = Manifests.cluster("fragile", "access: [{user: usera}]");
-    account = new Account(cluster, cluster.getSpec().access().get(0), login, null);
-    pass = new JobPass(this, new HookedStore(client, hook), InstantSource.system());
+    account = new ClusterAccess(cluster, cluster.getSpec().access().get(0), login, null);
+    pass = new JobSync(this, new HookedStore(client, hook), InstantSource.system());
   }
 
   /** A pass over this version of the object, which may be stale. */
@@ -94,7 +94,7 @@ public final class FragileOperator implements JobPass.World, LoginListener {
   }
 
   @Override
-  public Account accountOf(SlurmJob job) {
+  public ClusterAccess accountOf(SlurmJob job) {
     return account;
   }
 
@@ -109,13 +109,13 @@ public final class FragileOperator implements JobPass.World, LoginListener {
   }
 
   @Override
-  public void announce(SlurmJob job, List<Notice> events) {}
+  public void recordEvents(SlurmJob job, List<JobEvent> events) {}
 
   @Override
   public void statusChanged(SlurmJob before, SlurmJob after) {}
 
   @Override
-  public void sighted(String key) {}
+  public void snapshotChanged(String key) {}
 
   @Override
   public void healthChanged() {}

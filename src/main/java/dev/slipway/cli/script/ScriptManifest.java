@@ -37,7 +37,7 @@ public final class ScriptManifest {
     ObjectNode spec = job.withObjectProperty("spec");
     // A field would apply to one component only.
     if (script.components().size() == 1) {
-      Fields.lift(script.components().get(0), spec);
+      SpecFields.lift(script.components().get(0), spec);
     }
     addScript(spec, script.text(), arguments);
     return job;
@@ -50,7 +50,7 @@ public final class ScriptManifest {
     job.withObjectProperty("metadata").put("generateName", name(script, options, fileName) + "-");
     ObjectNode spec = job.withObjectProperty("spec");
     List<SbatchOption> directives = new ArrayList<>();
-    for (SbatchOption option : Fields.lift(options, spec)) {
+    for (SbatchOption option : SpecFields.lift(options, spec)) {
       String value = requireNonNullElse(option.value(), "");
       if (option.name().equals("chdir")) {
         spec.put("workingDir", value.matches("(?s)[/~$].*") ? value : "~/" + value);

@@ -49,12 +49,12 @@ public final class Rendezvous {
   }
 
   /** The first host and the untested port. */
-  public Decision assumed(List<String> warnings) {
+  public ElectionResult assumed(List<String> warnings) {
     if (task.rank() == 0 && task.node() != 0) {
       warnings.add(
           "rank 0 is not on the step's first host, and without a rendezvous the other ranks cannot know that");
     }
-    return new Decision(new Endpoint(addresses.assumed(), port.first()), 0, null);
+    return new ElectionResult(new Endpoint(addresses.assumed(), port.first()), 0, null);
   }
 
   public String ownHost(List<String> warnings) {
@@ -66,7 +66,7 @@ public final class Rendezvous {
     return port.tested(task.run().source() == Run.Source.NONE ? process : 0);
   }
 
-  public void publish(Decision decision) {
+  public void publish(ElectionResult decision) {
     if (task.worldSize() > 1) {
       channel().publish(decision.encode(), new Deadline(seconds));
     }
@@ -78,7 +78,7 @@ public final class Rendezvous {
       try {
         channel()
             .publish(
-                Decision.encodeFailure(message),
+                ElectionResult.encodeFailure(message),
                 new Deadline(Math.min(seconds, SECONDS_TO_TELL_OF_FAILURE)));
       } catch (InitFailure expected) {
         // Those who did not come will time out; the first failure is the one to report.
@@ -89,9 +89,9 @@ public final class Rendezvous {
   /**
    * Rank 0 gives a service the whole time-out, and it is the one to say that the service is late.
    */
-  public Decision fetch(boolean afterService) {
+  public ElectionResult fetch(boolean afterService) {
     Deadline deadline = new Deadline(afterService ? 2 * seconds + 1 : seconds);
-    return Decision.decode(channel().fetch(deadline), task.nodes());
+    return ElectionResult.decode(channel().fetch(deadline), task.nodes());
   }
 
   private Channel channel() {

@@ -92,7 +92,7 @@ final class AggregatedApi {
     Listener open = listener;
     if (open == null) {
       listener = new Listener(port, serving.get(), proxy, routes::handle);
-      registration.announce();
+      registration.recordEvents();
     } else {
       open.use(serving.get(), proxy);
     }

@@ -8,12 +8,12 @@ import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.operator.Account;
-import dev.slipway.operator.Accounts;
+import dev.slipway.operator.ClusterAccess;
+import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.access.Refusal;
-import dev.slipway.site.access.Trials;
+import dev.slipway.site.access.Preflight;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
@@ -40,10 +40,10 @@ final class Checks {
   record Verdict(String name, boolean accepted, String message, List<String> warnings) {}
 
   private final KubernetesClient client;
-  private final Accounts accounts;
+  private final AccessRegistry accounts;
   private final Targets targets;
 
-  Checks(KubernetesClient client, Accounts accounts, Targets targets) {
+  Checks(KubernetesClient client, AccessRegistry accounts, Targets targets) {
     this.client = client;
     this.accounts = accounts;
     this.targets = targets;
@@ -97,7 +97,7 @@ final class Checks {
       Submission submission = translate(job);
       // Only a script is submitted from its working directory.
       String directory = job.getSpec().script() == null ? "~" : workingDir(job);
-      Trials.Outcome outcome =
+      Preflight.Outcome outcome =
           trials(job).testOnly(directory, submission.batch(), submission.options());
       return new Verdict(name, outcome.ok(), outcome.words(), warnings(submission));
     } catch (InvalidJob | MissingInput | Refusal e) {
@@ -109,7 +109,7 @@ final class Checks {
   }
 
   private Submission translate(SlurmJob job) throws IOException {
-    Account account = targets.account(job);
+    ClusterAccess account = targets.account(job);
     SiteFacts known = account.facts();
     SiteFacts facts = known != null ? known : Targets.login(account).probe();
     String namespace = job.getMetadata().getNamespace();
@@ -126,8 +126,8 @@ final class Checks {
         fetched);
   }
 
-  private Trials trials(SlurmJob job) {
-    return new Trials(targets.access(targets.account(job)));
+  private Preflight trials(SlurmJob job) {
+    return new Preflight(targets.access(targets.account(job)));
   }
 
   private static String workingDir(SlurmJob job) {

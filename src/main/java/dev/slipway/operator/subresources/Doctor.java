@@ -3,11 +3,11 @@ package dev.slipway.operator.subresources;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.operator.AccessRules;
-import dev.slipway.operator.Account;
-import dev.slipway.operator.Accounts;
+import dev.slipway.operator.ClusterAccess;
+import dev.slipway.operator.AccessRegistry;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.SiteFacts;
-import dev.slipway.site.access.Trials;
+import dev.slipway.site.access.Preflight;
 import dev.slipway.translate.container.ContainerRuntime;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,18 +20,18 @@ import org.jspecify.annotations.Nullable;
 final class Doctor {
   record Finding(String check, boolean ok, String detail, String fix) {}
 
-  private final Accounts accounts;
+  private final AccessRegistry accounts;
   private final Targets targets;
   private final List<Finding> findings = new ArrayList<>();
 
-  Doctor(Accounts accounts, Targets targets) {
+  Doctor(AccessRegistry accounts, Targets targets) {
     this.accounts = accounts;
     this.targets = targets;
   }
 
   List<Finding> examine(String namespace, @Nullable String cluster) {
     try {
-      Account account = accounts.of(namespace, cluster);
+      ClusterAccess account = accounts.of(namespace, cluster);
       pass("access", "namespace " + namespace + " submits to " + account.clusterName());
       examine(account);
     } catch (AccessRules.NoAccess e) {
@@ -43,7 +43,7 @@ final class Doctor {
     return findings;
   }
 
-  private void examine(Account account) {
+  private void examine(ClusterAccess account) {
     String secret = "the Secret " + account.access().secretName() + " in the operator's namespace";
     try {
       SiteFacts facts = Targets.login(account).probe();
@@ -78,16 +78,16 @@ final class Doctor {
     }
   }
 
-  private void examine(Account account, SiteFacts facts) throws IOException {
+  private void examine(ClusterAccess account, SiteFacts facts) throws IOException {
     try {
       Targets.login(account).prepare();
     } catch (IOException e) {
       fail("init", e, stateDirectoryFix());
       return;
     }
-    Map<String, Trials.Outcome> outcomes =
-        new Trials(targets.access(account)).examine(facts.stateDir(), facts.initDir());
-    Trials.Outcome state = requireNonNull(outcomes.get("state"));
+    Map<String, Preflight.Outcome> outcomes =
+        new Preflight(targets.access(account)).examine(facts.stateDir(), facts.initDir());
+    Preflight.Outcome state = requireNonNull(outcomes.get("state"));
     note(
         "slurm",
         requireNonNull(outcomes.get("slurm")),
@@ -111,7 +111,7 @@ final class Doctor {
       boolean present = runtime != null && isInstalled(runtime, facts);
       note(
           "runtime",
-          new Trials.Outcome(present, "no " + name + " was found on the login node"),
+          new Preflight.Outcome(present, "no " + name + " was found on the login node"),
           name,
           fix);
     } catch (IllegalArgumentException e) {
@@ -132,7 +132,7 @@ final class Doctor {
     return "free some space, or set spec.stateDir to a place that the account can write and the compute nodes share";
   }
 
-  private void note(String check, Trials.Outcome outcome, String detail, String fix) {
+  private void note(String check, Preflight.Outcome outcome, String detail, String fix) {
     findings.add(
         new Finding(
             check, outcome.ok(), outcome.ok() ? detail : outcome.words(), outcome.ok() ? "" : fix));

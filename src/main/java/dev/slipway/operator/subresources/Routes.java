@@ -59,8 +59,8 @@ final class Routes {
       case LOG -> new Logs(targets.find(namespace, name), exchange).serve();
       case FILES -> Copies.serve(targets.find(namespace, name), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);
-      case EXEC -> Visits.exec(targets.find(namespace, name), exchange);
-      case PORTFORWARD -> Visits.forward(targets.find(namespace, name), exchange);
+      case EXEC -> ExecStreams.exec(targets.find(namespace, name), exchange);
+      case PORTFORWARD -> ExecStreams.forward(targets.find(namespace, name), exchange);
       case SIGNAL -> Controls.signal(targets.find(namespace, name), exchange);
       case CANCEL -> Controls.cancel(targets.find(namespace, name), exchange, user);
       case CHECK -> checks.serve(namespace, name, exchange);

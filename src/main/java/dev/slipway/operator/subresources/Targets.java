@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.operator.AccessRules;
-import dev.slipway.operator.Account;
-import dev.slipway.operator.Accounts;
-import dev.slipway.site.Login;
+import dev.slipway.operator.ClusterAccess;
+import dev.slipway.operator.AccessRegistry;
+import dev.slipway.site.SiteClient;
 import dev.slipway.site.access.LoginAccess;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -20,10 +20,10 @@ import java.util.WeakHashMap;
 @Singleton
 final class Targets {
   private final KubernetesClient client;
-  private final Accounts accounts;
-  private final Map<Login, LoginAccess> access = Collections.synchronizedMap(new WeakHashMap<>());
+  private final AccessRegistry accounts;
+  private final Map<SiteClient, LoginAccess> access = Collections.synchronizedMap(new WeakHashMap<>());
 
-  Targets(KubernetesClient client, Accounts accounts) {
+  Targets(KubernetesClient client, AccessRegistry accounts) {
     this.client = client;
     this.accounts = accounts;
   }
@@ -41,7 +41,7 @@ final class Targets {
     return new Target(this, job);
   }
 
-  Account account(SlurmJob job) {
+  ClusterAccess account(SlurmJob job) {
     try {
       return accounts.of(job);
     } catch (AccessRules.NoAccess e) {
@@ -49,8 +49,8 @@ final class Targets {
     }
   }
 
-  static Login login(Account account) {
-    Login login = account.login();
+  static SiteClient login(ClusterAccess account) {
+    SiteClient login = account.login();
     if (login == null) {
       throw new ApiError(
           ApiError.Reason.ServiceUnavailable, requireNonNull(account.fault()).message());
@@ -58,7 +58,7 @@ final class Targets {
     return login;
   }
 
-  LoginAccess access(Account account) {
+  LoginAccess access(ClusterAccess account) {
     boolean hasLoginShell = account.cluster().getSpec().local() == null;
     return access.computeIfAbsent(
         login(account), login -> new LoginAccess(login.transport(), hasLoginShell));

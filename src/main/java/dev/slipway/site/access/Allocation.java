@@ -32,7 +32,7 @@ public record Allocation(
       List.of("sh", "-c", "command -v bash >/dev/null && exec bash; exec sh");
 
   /** Starts a command beside a rank, in its image and environment; with no words, a shell. */
-  public Visit enter(int rank, List<String> command, @Nullable Terminal terminal)
+  public ExecSession enter(int rank, List<String> command, @Nullable Terminal terminal)
       throws IOException {
     List<String> call =
         new ArrayList<>(List.of("enter", rank(rank), terminal == null ? "" : "yes"));
@@ -41,7 +41,7 @@ public record Allocation(
   }
 
   /** Starts the relay to the ports of a rank's node. */
-  public Visit forward(int rank) throws IOException {
+  public ExecSession forward(int rank) throws IOException {
     return login.start(request(List.of("forward", rank(rank))), null, false);
   }
 

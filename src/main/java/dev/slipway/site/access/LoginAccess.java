@@ -19,8 +19,8 @@ public final class LoginAccess {
   private final String prelude;
   private final Transport transport;
   private final RemoteFiles files;
-  private final Share commands = new Share(COMMANDS, "shells, port forwards or other commands");
-  private final Share readers = new Share(READERS, "streams of logs or files");
+  private final StreamLimit commands = new StreamLimit(COMMANDS, "shells, port forwards or other commands");
+  private final StreamLimit readers = new StreamLimit(READERS, "streams of logs or files");
 
   public LoginAccess(Transport transport, boolean hasLoginShell) {
     this.prelude = PRELUDE + (hasLoginShell ? "log_in\n" : "");
@@ -38,11 +38,11 @@ public final class LoginAccess {
   }
 
   /** Starts a script in the login environment. It holds one of the commands' channels. */
-  Visit start(String script, Transport.@Nullable Terminal terminal, boolean countedInput)
+  ExecSession start(String script, Transport.@Nullable Terminal terminal, boolean countedInput)
       throws IOException {
     Closeable place = commands.take();
     try {
-      return new Visit(Session.open(transport, prelude + script, terminal), countedInput, place);
+      return new ExecSession(Session.open(transport, prelude + script, terminal), countedInput, place);
     } catch (IOException | RuntimeException e) {
       place.close();
       throw e;
@@ -51,8 +51,8 @@ public final class LoginAccess {
 
   /** Runs a script that ends soon, and returns its output. */
   byte[] run(String script) throws IOException {
-    try (Visit visit = start(script, null, false)) {
-      return visit.output();
+    try (ExecSession session = start(script, null, false)) {
+      return session.output();
     }
   }
 }

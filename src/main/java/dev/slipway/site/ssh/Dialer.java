@@ -30,16 +30,16 @@ final class Dialer implements AutoCloseable {
   private final List<Hop> jumps;
   private final PinnedKeys pinned;
   private final Credentials credentials;
-  private final Patience patience;
+  private final SshTimeouts timeouts;
   private final SshClient client = SshClient.setUpDefaultClient();
   private int lastGood;
 
-  Dialer(SshLogin login, Patience patience) throws LoginException {
+  Dialer(SshLogin login, SshTimeouts timeouts) throws LoginException {
     this.hosts = hops(login.hosts(), login.user());
     this.jumps = hops(login.jumpHosts(), login.user());
     this.pinned = new PinnedKeys(login.knownHosts());
     this.credentials = Credentials.of(login);
-    this.patience = patience;
+    this.timeouts = timeouts;
     configure();
     client.start();
   }
@@ -88,7 +88,7 @@ final class Dialer implements AutoCloseable {
     CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(client, false);
     CoreModuleProperties.TCP_NODELAY.set(client, true);
     CoreModuleProperties.NIO_WORKERS.set(client, 2);
-    CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, patience.keepAlive());
+    CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, timeouts.keepAlive());
     CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, 3);
     CoreModuleProperties.IDLE_TIMEOUT.set(client, Duration.ZERO);
     // A command may take as long as it likes to read its input.
@@ -119,10 +119,10 @@ final class Dialer implements AutoCloseable {
       session =
           client
               .connect(hop.user(), address.getHostName(), address.getPort(), handshake.context())
-              .verify(patience.connect(), CancelOption.CANCEL_ON_TIMEOUT)
+              .verify(timeouts.connect(), CancelOption.CANCEL_ON_TIMEOUT)
               .getSession();
       credentials.identities().forEach(session::addPublicKeyIdentity);
-      session.auth().verify(patience.authenticate());
+      session.auth().verify(timeouts.authenticate());
       return session;
     } catch (IOException | RuntimeException e) {
       drop(session);

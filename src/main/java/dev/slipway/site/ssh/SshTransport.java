@@ -14,19 +14,19 @@ import picocli.CommandLine.Command;
 /** Runs commands as channels of one SSH connection, which is made when it is first needed. */
 public final class SshTransport implements Transport {
   private final SshLogin login;
-  private final Patience patience;
+  private final SshTimeouts timeouts;
   private final AtomicReference<@Nullable ClientSession> current = new AtomicReference<>();
   private volatile @Nullable Dialer dialer;
   private volatile @Nullable LoginException lastFailure;
   private volatile boolean closed;
 
   public SshTransport(SshLogin login) {
-    this(login, Patience.USUAL);
+    this(login, SshTimeouts.USUAL);
   }
 
-  public SshTransport(SshLogin login, Patience patience) {
+  public SshTransport(SshLogin login, SshTimeouts timeouts) {
     this.login = login;
-    this.patience = patience;
+    this.timeouts = timeouts;
   }
 
   @Override
@@ -44,7 +44,7 @@ public final class SshTransport implements Transport {
     for (int attempt = 1; ; attempt++) {
       ClientSession session = session();
       try {
-        return SshCommand.start(session, commandLine, terminal, patience.connect());
+        return SshCommand.start(session, commandLine, terminal, timeouts.connect());
       } catch (IOException | IllegalStateException e) {
         if (e.getCause() instanceof SshChannelOpenException) {
           throw new LoginException(
@@ -107,7 +107,7 @@ public final class SshTransport implements Transport {
   private Dialer dialer() throws LoginException {
     Dialer started = dialer;
     if (started == null) {
-      started = new Dialer(login, patience);
+      started = new Dialer(login, timeouts);
       dialer = started;
     }
     if (closed) {

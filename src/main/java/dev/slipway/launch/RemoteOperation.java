@@ -1,0 +1,50 @@
+package dev.slipway.launch;
+
+import java.time.Instant;
+import java.util.Map;
+
+/** Something to do to one run on the cluster. Each is safe to repeat, after any crash. */
+public sealed interface RemoteOperation {
+
+  /** Read the job's directory. */
+  record Look() implements RemoteOperation {}
+
+  /** Read a batch script that the user keeps on the cluster. */
+  record Fetch(String workingDir, String path, int mostBytes) implements RemoteOperation {}
+
+  /** Create the job's directory, unless it is there or its run id is spent. */
+  record Stage(Map<String, byte[]> files, Map<String, byte[]> secrets) implements RemoteOperation {}
+
+  /** Take the submission claim of this number and, only if that works, call sbatch. */
+  record Submit(int claim, String dependency) implements RemoteOperation {}
+
+  /**
+   * Cancel the job, or hold it and free its nodes.
+   *
+   * @param polite if our own tasks have begun, signal them and leave the rest to the batch script,
+   *     as Slurm's own wait before the kill may be shorter than the job's grace period
+   */
+  record Stop(Halt halt, boolean polite) implements RemoteOperation {}
+
+  /** Release a job that {@link Stop} held. */
+  record Resume() implements RemoteOperation {}
+
+  /**
+   * Record the outcome, bar any later start and remove the secrets.
+   *
+   * @param clearQueue also cancel what is still waiting to run under this run id
+   */
+  record Finish(String verdict, boolean clearQueue) implements RemoteOperation {}
+
+  /** Spend the run id and remove the secrets. Retention counts from here. */
+  record Discard() implements RemoteOperation {}
+
+  /** The two ways to stop a job. */
+  enum Halt {
+    CANCEL,
+    SUSPEND
+  }
+
+  /** The latest order that was carried out, and when. */
+  record Done(RemoteOperation operation, Instant at) {}
+}

@@ -1,4 +1,0 @@
-package dev.slipway.lifecycle;
-
-/** A Kubernetes Event for a job's owner. */
-public record Notice(boolean warning, String reason, String message) {}

@@ -1,0 +1,120 @@
+package dev.slipway.lifecycle;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Phase;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.slurm.QueueEntry;
+import dev.slipway.slurm.QueueReason;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where a job stands while Slurm has it. */
+final class SlurmProgress {
+  private static final Set<String> FROZEN = Set.of("SUSPENDED", "STOPPED");
+
+  private SlurmProgress() {}
+
+  /** Null if nothing newer than the stored status is known. */
+  static @Nullable PhaseAndReason of(ObservedJob observed) {
+    QueueEntry row = observed.row();
+    JobRecord.Attempt attempt = observed.attempt();
+    Phase stored = observed.stored().phase();
+    boolean unlisted = observed.listing() == null;
+    if (row != null && FROZEN.contains(row.state())) {
+      return new PhaseAndReason(
+          Phase.Suspended,
+          "SuspendedBySlurm",
+          "Slurm has paused the job on its nodes (Slurm: " + row.state() + ").");
+    }
+    if (observed.isArray() ? arrayRunning(observed) : running(observed)) {
+      return unlisted && "SuspendedBySlurm".equals(observed.stored().reason())
+          ? null
+          : whileRunning(observed);
+    }
+    if (observed.record().suspended() && observed.spec().suspended()) {
+      return unlisted && observed.isArray() && stored == Phase.Running
+          ? null
+          : new PhaseAndReason(
+              Phase.Suspended,
+              "Suspended",
+              "The job is held, with no nodes, until spec.suspend is false.");
+    }
+    boolean betweenAttempts =
+        attempt != null && (row == null || row.restarts() <= attempt.number());
+    if (row != null && row.waiting() && !betweenAttempts) {
+      QueueReason reason = QueueReason.of(row.reason());
+      return new PhaseAndReason(
+          Phase.Queued,
+          reason.word(),
+          "The job is queued: " + reason.meaning() + " (Slurm: " + row.reason() + ").");
+    }
+    if (unlisted && (stored == Phase.Queued || (stored == Phase.Running && attempt == null))) {
+      return null;
+    }
+    if (attempt == null) {
+      return row == null
+          ? new PhaseAndReason(
+              Phase.Queued, "Submitted", "Slurm has accepted the job as " + observed.jobId() + ".")
+          : null;
+    }
+    String cause = requireNonNullElse(attempt.cause(), "NodeFailure");
+    boolean ending =
+        cause.equals("Cancelled")
+            || cause.equals("Signalled")
+            || Objects.equals(attempt.ended().number("exitCode"), 137);
+    return ending && attempt.number() == observed.restarts()
+        ? new PhaseAndReason(
+            Phase.Running,
+            "Completing",
+            "The job's tasks have been stopped, and Slurm is being asked why.")
+        : new PhaseAndReason(
+            Phase.Queued,
+            "Requeued",
+            "The job goes back to the queue, after attempt "
+                + attempt.number()
+                + " ended as "
+                + cause
+                + ".");
+  }
+
+  private static boolean running(ObservedJob observed) {
+    QueueEntry row = observed.row();
+    JobRecord.Attempt attempt = observed.attempt();
+    if (observed.attemptRunning()) {
+      return true;
+    }
+    boolean awaitsRecord = attempt == null || observed.restarts() > attempt.number();
+    if (observed.listing() == null) {
+      return awaitsRecord
+          && observed.stored().phase() == Phase.Running
+          && !observed.record().suspended();
+    }
+    return awaitsRecord && row != null && row.running();
+  }
+
+  private static boolean arrayRunning(ObservedJob observed) {
+    if (!ArrayTally.of(observed).running().isEmpty()) {
+      return true;
+    }
+    QueueEntry row = observed.row();
+    boolean held = observed.record().suspended() || (row != null && row.held());
+    return observed.record().winner() != null
+        && !held
+        && (row != null || observed.stored().phase() != Phase.Suspended);
+  }
+
+  private static PhaseAndReason whileRunning(ObservedJob observed) {
+    if (observed.spec().suspended()) {
+      return new PhaseAndReason(
+          Phase.Running, "Suspending", "The job has been told to stop, and will then be held.");
+    }
+    return new PhaseAndReason(
+        Phase.Running,
+        "Running",
+        observed.isArray()
+            ? "Of the array's elements, " + ArrayTally.of(observed).summary() + "."
+            : "The job is running.");
+  }
+}

@@ -1,0 +1,152 @@
+package dev.slipway.lifecycle;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.slurm.QueueEntry;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a status that report what the cluster shows, as opposed to our verdict on it. */
+record StatusFields(
+    @Nullable String cluster,
+    @Nullable String user,
+    @Nullable String directory,
+    @Nullable String jobId,
+    @Nullable String slurmState,
+    @Nullable String nodeList,
+    @Nullable Integer restarts,
+    @Nullable String submitTime,
+    @Nullable String expectedStartTime,
+    @Nullable String startTime,
+    @Nullable String completionTime,
+    @Nullable String outputPath,
+    @Nullable String coordinator,
+    SlurmJobStatus.@Nullable Failure failure,
+    SlurmJobStatus.@Nullable Elements array) {
+
+  static StatusFields stored(SlurmJobStatus s) {
+    return new StatusFields(
+        s.cluster(),
+        s.user(),
+        s.directory(),
+        s.jobId(),
+        s.slurmState(),
+        s.nodeList(),
+        s.restarts(),
+        s.submitTime(),
+        s.expectedStartTime(),
+        s.startTime(),
+        s.completionTime(),
+        s.outputPath(),
+        s.coordinator(),
+        s.failure(),
+        s.array());
+  }
+
+  static StatusFields of(ObservedJob observed, PhaseAndReason verdict, Observation.Placement placement) {
+    SlurmJobStatus stored = observed.stored();
+    String jobId = observed.jobId();
+    QueueEntry row = observed.row();
+    JobRecord.Claim claim = observed.record().claim();
+    JobRecord.Attempt attempt = observed.attempt();
+    Fields started = attempt == null ? new Fields(Map.of()) : attempt.started();
+    QueueEntry placed = row != null && !row.waiting() && !row.nodeList().isEmpty() ? row : null;
+
+    return new StatusFields(
+        placement.cluster(),
+        placement.user(),
+        placement.directory().path(),
+        jobId,
+        jobId == null ? null : slurmState(observed, verdict),
+        first(
+            started.text("nodeList"),
+            placed == null || observed.isArray() ? null : placed.nodeList(),
+            stored.nodeList()),
+        jobId == null ? null : observed.restarts(),
+        jobId == null
+            ? null
+            : first(stored.submitTime(), text(claim == null ? null : claim.time())),
+        expectedStart(observed, verdict),
+        first(
+            text(started.time("time")),
+            stored.startTime(),
+            text(placed == null ? null : placed.start())),
+        verdict.phase().isFinal() && attempt != null ? text(attempt.ended().time("time")) : null,
+        first(outputPath(observed, placement.directory()), stored.outputPath()),
+        attempt == null ? stored.coordinator() : attempt.coordinator(),
+        verdict.phase() == Phase.Succeeded ? null : failure(observed),
+        observed.isArray() && jobId != null ? elements(observed, verdict) : stored.array());
+  }
+
+  static @Nullable String text(@Nullable Instant time) {
+    return time == null ? null : time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  /** A job's own record is often ahead of the last poll, and then implies the state. */
+  private static @Nullable String slurmState(ObservedJob observed, PhaseAndReason verdict) {
+    QueueEntry row = observed.row();
+    Phase phase = verdict.phase();
+    if (row == null
+        && !phase.isFinal()
+        && phase == observed.stored().phase()
+        && observed.stored().slurmState() != null) {
+      return observed.stored().slurmState();
+    }
+    if (phase.isFinal()) {
+      return row != null && row.ended()
+          ? row.state()
+          : first(Outcome.slurmState(verdict.reason()), observed.stored().slurmState());
+    }
+    if (phase == Phase.Running) {
+      return row != null && !row.waiting() ? row.state() : "RUNNING";
+    }
+    return row != null && (!row.running() || verdict.reason().equals("SuspendedBySlurm"))
+        ? row.state()
+        : "PENDING";
+  }
+
+  /** An array has a file for each element, so its output is their folder. */
+  private static @Nullable String outputPath(ObservedJob observed, JobDirectory directory) {
+    JobRecord.Attempt attempt = observed.record().attempt();
+    String file = attempt == null ? null : attempt.started().text("output");
+    if (file == null || !observed.isArray()) {
+      return file;
+    }
+    return observed.spec().script() == null ? directory.logs() : file.replaceFirst("/[^/]*$", "");
+  }
+
+  private static @Nullable String expectedStart(ObservedJob observed, PhaseAndReason verdict) {
+    QueueEntry row = observed.row();
+    if (verdict.phase() != Phase.Queued) {
+      return null;
+    }
+    return row == null
+        ? observed.stored().expectedStartTime()
+        : text(row.waiting() ? row.start() : null);
+  }
+
+  private static SlurmJobStatus.@Nullable Failure failure(ObservedJob observed) {
+    JobRecord.Attempt attempt = observed.record().attempt();
+    if (attempt == null || !"Error".equals(attempt.cause()) || !attempt.over()) {
+      return observed.stored().failure();
+    }
+    return new SlurmJobStatus.Failure(
+        attempt.ended().number("rank"), attempt.ended().text("node"), attempt.tail());
+  }
+
+  private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason verdict) {
+    ArrayTally tally = ArrayTally.of(observed);
+    return (verdict.phase().isFinal() ? tally.closed() : tally).status();
+  }
+
+  private static @Nullable String first(@Nullable String... values) {
+    return Arrays.stream(values).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+}

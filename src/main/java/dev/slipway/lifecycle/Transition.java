@@ -1,0 +1,30 @@
+package dev.slipway.lifecycle;
+
+import dev.slipway.launch.RemoteOperation;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A decision before it is spelt out as a status.
+ *
+ * @param verdict null to leave the stored one as it is
+ */
+record Transition(@Nullable PhaseAndReason verdict, @Nullable Action action, @Nullable Duration again) {
+  static final Transition WAIT = new Transition(null, null, null);
+
+  static Transition show(@Nullable PhaseAndReason verdict) {
+    return new Transition(verdict, null, null);
+  }
+
+  static Transition act(Action action) {
+    return new Transition(null, action, null);
+  }
+
+  static Transition request(RemoteOperation operation) {
+    return act(new Action.Request(operation));
+  }
+
+  Transition showing(@Nullable PhaseAndReason shown) {
+    return new Transition(shown, action, again);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.slipway.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.site.SiteClient;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.translate.Site;
+import dev.slipway.translate.SiteProfile;
+import dev.slipway.translate.SiteRules;
+import dev.slipway.translate.container.ContainerRuntime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One access entry of a cluster, with its login.
+ *
+ * @param login null if the entry cannot be used as it is written
+ * @param fault why not
+ */
+public record ClusterAccess(
+    SlurmCluster cluster,
+    SlurmClusterSpec.Access access,
+    @Nullable SiteClient login,
+    @Nullable BlockingCondition fault) {
+
+  public String clusterName() {
+    return cluster.getMetadata().getName();
+  }
+
+  public @Nullable SiteFacts facts() {
+    return login == null ? null : login.facts();
+  }
+
+  public String user() {
+    SiteFacts facts = facts();
+    return cluster.getSpec().local() != null
+        ? (facts == null ? "local" : facts.user())
+        : requireNonNull(access.user());
+  }
+
+  /** What keeps this account from working, if anything does. */
+  public @Nullable BlockingCondition blocker() {
+    return login == null ? fault : login.blocker();
+  }
+
+  public SiteProfile profile(SiteFacts facts) {
+    return SiteProfile.choose(
+        cluster.getSpec().profile(), facts.system(), facts.release(), facts.hostName());
+  }
+
+  public @Nullable ContainerRuntime runtime(SiteFacts facts) {
+    return ContainerRuntime.choose(cluster.getSpec().runtime(), facts.programs()).orElse(null);
+  }
+
+  /** Throws IllegalArgumentException if the cluster's rules cannot be read. */
+  public Site site(SiteFacts facts, JobDirectory directory) {
+    return new Site(
+        directory,
+        facts.initDir(),
+        SiteRules.of(cluster.getSpec(), access, profile(facts)),
+        runtime(facts));
+  }
+}
