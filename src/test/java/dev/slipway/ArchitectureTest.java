@@ -4,6 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -22,15 +23,26 @@ class ArchitectureTest {
 
   private static final Map<String, List<String>> MAY_IMPORT =
       Map.of(
-          "api", List.of(),
-          "launch", List.of(),
-          "slurm", List.of(),
-          "translate", List.of("api", "slurm", "launch"),
-          "lifecycle", List.of("api", "slurm", "launch"),
-          "site", List.of("slurm", "launch"),
-          "operator", List.of("api", "launch", "slurm", "translate", "lifecycle", "site"),
-          "init", List.of("launch", "slurm"),
-          "cli", List.of("api", "slurm", "translate"));
+          "api",
+          List.of(),
+          "attempt",
+          List.of("slurm"),
+          "launch",
+          List.of("attempt"),
+          "slurm",
+          List.of(),
+          "translate",
+          List.of("attempt", "api", "slurm", "launch"),
+          "lifecycle",
+          List.of("attempt", "api", "slurm", "launch"),
+          "site",
+          List.of("attempt", "slurm", "launch"),
+          "operator",
+          List.of("attempt", "api", "launch", "slurm", "translate", "lifecycle", "site"),
+          "init",
+          List.of("attempt", "launch", "slurm"),
+          "cli",
+          List.of("api", "slurm", "translate"));
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.slipway." + name + "..").toArray(String[]::new);
@@ -68,7 +80,7 @@ class ArchitectureTest {
   void decisionsTouchNoFileSocketOrClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(Stream.of("lifecycle", "translate", "slurm")))
+        .resideInAnyPackage(packages(Stream.of("attempt", "lifecycle", "translate", "slurm")))
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
@@ -76,6 +88,13 @@ class ArchitectureTest {
         .orShould()
         .callMethod(Instant.class, "now")
         .check(OURS);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(OURS.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -16,7 +16,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the coordinator service beside rank 0, and waits until it is ready. */
-record ServiceStart(Launcher launcher, TaskRequest request, Launch.Service service, InputStream pipe) {
+record ServiceStart(
+    Launcher launcher, TaskRequest request, Launch.Service service, InputStream pipe) {
   private static final int LOOK_MILLIS = 20;
   private static final int LAST_LOOK_MILLIS = 1000;
   private static final int CONNECT_MILLIS = 1000;

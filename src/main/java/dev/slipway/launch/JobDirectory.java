@@ -1,5 +1,7 @@
 package dev.slipway.launch;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param key the run's name there: NAMESPACE.NAME.RUNID
  */
 public record JobDirectory(String stateDir, String key) {
-  /** The version of the layout. Each directory records the one it was written in. */
-  public static final String FORMAT = "1";
+  /** The version of the layout that new runs are staged in. Each run records its own. */
+  public static final int FORMAT = 2;
 
   private static final String JOBS = "/jobs/";
-  private static final String BATCH = "/.slipway/batch";
   private static final int LONGEST_NAME = 63;
+
+  /** A batch script's path in format 2, or in format 1. */
+  private static final Pattern BATCH =
+      Pattern.compile("/(?:records/([^/]+\\.[0-9a-f]{16})|jobs/([^/]+)/\\.slipway)/batch");
 
   public static String key(String namespace, String name, String runId) {
     return namespace + "." + name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "." + runId;
@@ -31,27 +36,27 @@ public record JobDirectory(String stateDir, String key) {
 
   /** The key of the run whose batch script a command line names, or null if it names none. */
   public static @Nullable String keyIn(String commandLine) {
-    int end = commandLine.indexOf(BATCH);
-    int jobs = commandLine.lastIndexOf(JOBS, end);
-    return end < 0 || jobs < 0 ? null : commandLine.substring(jobs + JOBS.length(), end);
+    Matcher batch = BATCH.matcher(commandLine);
+    return !batch.find() ? null : batch.group(batch.group(1) != null ? 1 : 2);
   }
 
   public String namespace() {
     return key.substring(0, key.indexOf('.'));
   }
 
+  /** The default working directory, which is the workload's to fill or to empty. */
   public String path() {
     return stateDir + JOBS + key;
   }
 
-  /** Slipway's own files, apart from what the workload writes beside them. */
-  public String own() {
-    return path() + "/.slipway";
+  /** Where a new run's records go. Those of format 1 are in {@code .slipway} under its path. */
+  public String records() {
+    return stateDir + "/records/" + key;
   }
 
-  /** The script that sbatch is given. Its path is how the run is found in Slurm. */
+  /** The script that sbatch is given for a new run. Its path is how the run is found in Slurm. */
   public String batch() {
-    return path() + BATCH;
+    return records() + "/batch";
   }
 
   public String logs() {

@@ -13,7 +13,8 @@ public sealed interface RemoteOperation {
   record Fetch(String workingDir, String path, int mostBytes) implements RemoteOperation {}
 
   /** Create the job's directory, unless it is there or its run id is spent. */
-  record Stage(Map<String, byte[]> files, Map<String, byte[]> secrets) implements RemoteOperation {}
+  record Stage(Map<String, byte[]> records, Map<String, byte[]> secrets)
+      implements RemoteOperation {}
 
   /** Take the submission claim of this number and, only if that works, call sbatch. */
   record Submit(int claim, String dependency) implements RemoteOperation {}

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's whole life, as a function of what is stored and what has been seen. */
 public final class Lifecycle {
-  private static final PhaseAndReason CANCELLED = PhaseAndReason.failed("Cancelled", "The job was cancelled.");
+  private static final PhaseAndReason CANCELLED =
+      PhaseAndReason.failed("Cancelled", "The job was cancelled.");
   private static final Transition LOOK = Transition.request(new RemoteOperation.Look());
 
   private Lifecycle() {}
@@ -89,9 +90,11 @@ public final class Lifecycle {
     return Transition.act(new Action.Stage()).showing(blocked);
   }
 
-  private static Transition staged(SlurmJob job, ObservedJob observed, Observation seen, Instant now) {
+  private static Transition staged(
+      SlurmJob job, ObservedJob observed, Observation seen, Instant now) {
     if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
-      return Transition.act(new Action.AddFinalizer(requireNonNullElse(RunId.of(job), RunId.fresh(job))));
+      return Transition.act(
+          new Action.AddFinalizer(requireNonNullElse(RunId.of(job), RunId.fresh(job))));
     }
     PhaseAndReason outcome = Outcome.of(observed, seen.dependencies());
     if (outcome != null) {
@@ -116,7 +119,9 @@ public final class Lifecycle {
     }
     Transition transition = Transition.WAIT;
     if (job.getSpec().suspended()) {
-      transition = requireNonNullElse(Stopper.next(RemoteOperation.Halt.SUSPEND, observed, seen, now), Transition.WAIT);
+      transition =
+          requireNonNullElse(
+              Stopper.next(RemoteOperation.Halt.SUSPEND, observed, seen, now), Transition.WAIT);
     } else if (observed.record().suspended()
         && !observed.attemptRunning()
         && observed.rows().stream().noneMatch(QueueEntry::running)) {
@@ -126,7 +131,8 @@ public final class Lifecycle {
   }
 
   /** A final phase is shown only once the cluster is tidy, so a finished job needs no watching. */
-  private static Transition conclude(PhaseAndReason outcome, ObservedJob observed, Observation seen) {
+  private static Transition conclude(
+      PhaseAndReason outcome, ObservedJob observed, Observation seen) {
     JobRecord record = observed.record();
     JobRecord.Claim claim = record.claim();
     JobRecord.Attempt attempt = observed.attempt();
@@ -174,7 +180,10 @@ public final class Lifecycle {
       return Transition.WAIT;
     }
     Transition release = Transition.act(new Action.RemoveFinalizer());
-    Transition discard = seen.did(RemoteOperation.Discard.class) ? release : Transition.request(new RemoteOperation.Discard());
+    Transition discard =
+        seen.did(RemoteOperation.Discard.class)
+            ? release
+            : Transition.request(new RemoteOperation.Discard());
     if (job.status().finished()
         || (job.status().directory() == null && observed == null && !RunId.inherited(job))) {
       // Slurm has nothing of this job, so a cluster that is out of reach need not be waited for.
@@ -192,9 +201,13 @@ public final class Lifecycle {
     } else if (observed == null || seen.did(RemoteOperation.Discard.class)) {
       transition = discard;
     } else {
-      transition = requireNonNullElse(Stopper.next(RemoteOperation.Halt.CANCEL, observed, seen, now), discard);
+      transition =
+          requireNonNullElse(
+              Stopper.next(RemoteOperation.Halt.CANCEL, observed, seen, now), discard);
     }
-    return transition.equals(release) ? transition : transition.showing(stopping(job, seen, "Deleting"));
+    return transition.equals(release)
+        ? transition
+        : transition.showing(stopping(job, seen, "Deleting"));
   }
 
   private static PhaseAndReason stopping(SlurmJob job, Observation seen, String reason) {
@@ -209,6 +222,7 @@ public final class Lifecycle {
               + SlurmJob.FINALIZER
               + ".";
     }
-    return new PhaseAndReason(requireNonNullElse(job.status().phase(), Phase.Pending), reason, message);
+    return new PhaseAndReason(
+        requireNonNullElse(job.status().phase(), Phase.Pending), reason, message);
   }
 }

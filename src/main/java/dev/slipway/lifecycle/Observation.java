@@ -1,8 +1,8 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;

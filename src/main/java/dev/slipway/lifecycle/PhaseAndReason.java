@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.Fields;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Fields;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -27,10 +27,16 @@ final class StatusBuilder {
   private StatusBuilder() {}
 
   static Decision of(
-      SlurmJob job, Transition transition, @Nullable ObservedJob observed, Observation seen, Instant now) {
+      SlurmJob job,
+      Transition transition,
+      @Nullable ObservedJob observed,
+      Observation seen,
+      Instant now) {
     SlurmJobStatus stored = job.status();
     PhaseAndReason verdict =
-        transition.verdict() != null && !stored.finished() ? transition.verdict() : PhaseAndReason.in(stored);
+        transition.verdict() != null && !stored.finished()
+            ? transition.verdict()
+            : PhaseAndReason.in(stored);
     if (verdict == null
         || transition.action() instanceof Action.RemoveFinalizer
         || transition.action() instanceof Action.AddFinalizer) {
@@ -71,7 +77,8 @@ final class StatusBuilder {
             facts.coordinator(),
             facts.failure(),
             facts.array());
-    return new Decision(status, transition.action(), events(stored, status, verdict), transition.again());
+    return new Decision(
+        status, transition.action(), events(stored, status, verdict), transition.again());
   }
 
   private static List<Condition> conditions(
@@ -126,7 +133,8 @@ final class StatusBuilder {
     List<JobEvent> events = new ArrayList<>();
     if (status.jobId() != null && !status.jobId().equals(stored.jobId())) {
       events.add(
-          new JobEvent(false, "Submitted", "Slurm has accepted the job as " + status.jobId() + "."));
+          new JobEvent(
+              false, "Submitted", "Slurm has accepted the job as " + status.jobId() + "."));
     }
     int restarts = requireNonNullElse(status.restarts(), 0);
     if (restarts > requireNonNullElse(stored.restarts(), 0)) {

@@ -50,7 +50,8 @@ record StatusFields(
         s.array());
   }
 
-  static StatusFields of(ObservedJob observed, PhaseAndReason verdict, Observation.Placement placement) {
+  static StatusFields of(
+      ObservedJob observed, PhaseAndReason verdict, Observation.Placement placement) {
     SlurmJobStatus stored = observed.stored();
     String jobId = observed.jobId();
     QueueEntry row = observed.row();

@@ -22,13 +22,17 @@ final class Stopper {
   private Stopper() {}
 
   /** The next step towards a halt, or null once nothing of the job runs or can start. */
-  static @Nullable Transition next(RemoteOperation.Halt halt, ObservedJob observed, Observation seen, Instant now) {
+  static @Nullable Transition next(
+      RemoteOperation.Halt halt, ObservedJob observed, Observation seen, Instant now) {
     RemoteOperation.Done done = seen.done();
     Listing listing = observed.listing();
     boolean mayStart =
         listing != null
-            && listing.any(row -> row.waiting() && (halt == RemoteOperation.Halt.CANCEL || !row.held()));
-    if (done == null || !(done.operation() instanceof RemoteOperation.Stop last) || last.halt() != halt) {
+            && listing.any(
+                row -> row.waiting() && (halt == RemoteOperation.Halt.CANCEL || !row.held()));
+    if (done == null
+        || !(done.operation() instanceof RemoteOperation.Stop last)
+        || last.halt() != halt) {
       boolean alreadyHeld =
           halt == RemoteOperation.Halt.SUSPEND
               && observed.stored().phase() == Phase.Suspended

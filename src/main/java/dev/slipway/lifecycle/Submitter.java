@@ -72,7 +72,8 @@ final class Submitter {
       return Transition.request(new RemoteOperation.Resume());
     }
     String dependency = ((Dependencies.Ready) seen.dependencies()).option();
-    return Transition.request(new RemoteOperation.Submit(claim == null ? 1 : claim.number() + 1, dependency))
+    return Transition.request(
+            new RemoteOperation.Submit(claim == null ? 1 : claim.number() + 1, dependency))
         .showing(whileSubmitting(observed, seen));
   }
 
@@ -89,7 +90,8 @@ final class Submitter {
               "The job is kept out of Slurm until spec.suspend is false."));
     }
     if (dependencies instanceof Dependencies.Waiting waiting) {
-      return Transition.show(new PhaseAndReason(Phase.Pending, "WaitingForDependency", waiting.why()));
+      return Transition.show(
+          new PhaseAndReason(Phase.Pending, "WaitingForDependency", waiting.why()));
     }
     return null;
   }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict null to leave the stored one as it is
  */
-record Transition(@Nullable PhaseAndReason verdict, @Nullable Action action, @Nullable Duration again) {
+record Transition(
+    @Nullable PhaseAndReason verdict, @Nullable Action action, @Nullable Duration again) {
   static final Transition WAIT = new Transition(null, null, null);
 
   static Transition show(@Nullable PhaseAndReason verdict) {

@@ -4,8 +4,8 @@ import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.InitBundle;
 import dev.slipway.site.SiteClient;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -109,7 +109,8 @@ public final class AccessRegistry {
           LoginPlan plan =
               LoginPlan.of(
                   cluster, access, name -> secrets.getStore().getByKey(ownNamespace + "/" + name));
-          found.add(new ClusterAccess(cluster, access, kept.computeIfAbsent(plan, this::loginFor), null));
+          found.add(
+              new ClusterAccess(cluster, access, kept.computeIfAbsent(plan, this::loginFor), null));
         } catch (IllegalArgumentException e) {
           found.add(
               new ClusterAccess(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
-import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.SiteClient;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.Site;

@@ -6,13 +6,10 @@ import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.Action;
 import dev.slipway.lifecycle.Decision;
 import dev.slipway.lifecycle.Lifecycle;
-import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.MissingInput;
-import dev.slipway.translate.Sources;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over one job: observe, decide, store the status, and then act. */
@@ -33,7 +30,8 @@ final class JobSync {
   @Nullable Duration run(SlurmJob job) {
     JobView view = JobView.of(job, context);
     Decision decision = Lifecycle.decide(job, view.seen(), clock.instant());
-    RemoteOperation operation = decision.action() instanceof Action.Request request ? request.operation() : null;
+    RemoteOperation operation =
+        decision.action() instanceof Action.Request request ? request.operation() : null;
     Duration again = decision.again();
     if (decision.action() instanceof Action.Stage) {
       try {
@@ -47,7 +45,9 @@ final class JobSync {
             Lifecycle.decide(
                 job,
                 view.seen()
-                    .blockedBy(BlockingCondition.waiting("WaitingForInput", String.valueOf(e.getMessage()))),
+                    .blockedBy(
+                        BlockingCondition.waiting(
+                            "WaitingForInput", String.valueOf(e.getMessage()))),
                 clock.instant());
         again = INPUT_RECHECK;
       } catch (IllegalArgumentException e) {
@@ -65,7 +65,8 @@ final class JobSync {
 
     SlurmJob stored = job;
     // A write that changes nothing still fails on a stale copy, which must never lead to sbatch.
-    boolean mustBeCurrent = operation instanceof RemoteOperation.Submit && !operation.equals(view.wanted());
+    boolean mustBeCurrent =
+        operation instanceof RemoteOperation.Submit && !operation.equals(view.wanted());
     if (mustBeCurrent || !decision.status().equals(job.status())) {
       view.want(null);
       stored = store.writeStatus(job, decision.status());

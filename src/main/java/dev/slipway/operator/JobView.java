@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.Observation;
 import dev.slipway.lifecycle.RunId;
-import dev.slipway.site.SiteClient;
 import dev.slipway.site.RemoteSnapshot;
+import dev.slipway.site.SiteClient;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
@@ -34,7 +34,11 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
 
   /** A run that a login tracks. */
   record Tracked(
-      ClusterAccess account, SiteClient login, SiteFacts facts, JobDirectory directory, RemoteSnapshot snapshot) {}
+      ClusterAccess account,
+      SiteClient login,
+      SiteFacts facts,
+      JobDirectory directory,
+      RemoteSnapshot snapshot) {}
 
   static JobView of(SlurmJob job, SyncContext context) {
     boolean atRest =
@@ -134,7 +138,7 @@ record JobView(SlurmJob job, Observation seen, @Nullable Tracked tracked) {
                 submission.warnings().stream()
                     .map(warning -> new JobEvent(true, "ScriptWarning", warning)))
             .toList());
-    return new RemoteOperation.Stage(submission.files(), submission.secrets());
+    return new RemoteOperation.Stage(submission.records(), submission.secrets());
   }
 
   private static @Nullable String fault(SlurmJob job) {

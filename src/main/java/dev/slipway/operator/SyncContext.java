@@ -6,17 +6,16 @@ import dev.slipway.translate.Sources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-  /** What a {@link JobSync} needs from outside. */
-  interface SyncContext {
-    ClusterAccess accountOf(SlurmJob job) throws AccessRules.NoAccess;
+/** What a {@link JobSync} needs from outside. */
+interface SyncContext {
+  ClusterAccess accountOf(SlurmJob job) throws AccessRules.NoAccess;
 
-    /** Another job of the same namespace. */
-    @Nullable SlurmJob sibling(SlurmJob job, String name);
+  /** Another job of the same namespace. */
+  @Nullable SlurmJob sibling(SlurmJob job, String name);
 
-    Sources sources(SlurmJob job);
+  Sources sources(SlurmJob job);
 
-    void recordEvents(SlurmJob job, List<JobEvent> events);
+  void recordEvents(SlurmJob job, List<JobEvent> events);
 
-    void statusChanged(SlurmJob before, SlurmJob after);
-  }
-
+  void statusChanged(SlurmJob before, SlurmJob after);
+}

@@ -37,7 +37,8 @@ final class ControlWorker implements Worker {
   private void carryOut(List<PendingOperation> tasks) throws IOException {
     Calls marks = Calls.slurm();
     tasks.forEach(task -> mark(task, marks));
-    boolean needsQueue = tasks.stream().anyMatch(task -> !(task.operation() instanceof RemoteOperation.Fetch));
+    boolean needsQueue =
+        tasks.stream().anyMatch(task -> !(task.operation() instanceof RemoteOperation.Fetch));
     List<Reply> marked = shell.send(needsQueue ? QueueSearch.addTo(marks) : marks);
     QueueSearch queue =
         needsQueue
@@ -78,7 +79,9 @@ final class ControlWorker implements Worker {
     RemoteOperation operation = task.operation();
     if (operation instanceof RemoteOperation.Stop stop) {
       request.call(
-          "mark", task.directory(), stop.halt() == RemoteOperation.Halt.CANCEL ? "cancel" : "suspend");
+          "mark",
+          task.directory(),
+          stop.halt() == RemoteOperation.Halt.CANCEL ? "cancel" : "suspend");
     } else if (operation instanceof RemoteOperation.Finish finish) {
       request.call("finish", task.directory(), finish.verdict());
     } else if (operation instanceof RemoteOperation.Fetch fetch) {
@@ -88,7 +91,8 @@ final class ControlWorker implements Worker {
     }
   }
 
-  private static void command(PendingOperation task, Reply marked, List<QueueEntry> entries, Calls request) {
+  private static void command(
+      PendingOperation task, Reply marked, List<QueueEntry> entries, Calls request) {
     List<String> waiting = targets(entries, QueueEntry::waiting);
     List<String> running = targets(entries, QueueEntry::running);
     RemoteOperation operation = task.operation();

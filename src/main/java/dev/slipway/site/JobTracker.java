@@ -2,9 +2,9 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import java.time.Duration;
@@ -44,7 +44,8 @@ final class JobTracker {
   }
 
   synchronized RemoteSnapshot track(JobDirectory directory, boolean submitted) {
-    return byKey.computeIfAbsent(directory.key(), key -> new TrackedJob(directory, submitted)).snapshot;
+    return byKey.computeIfAbsent(directory.key(), key -> new TrackedJob(directory, submitted))
+        .snapshot;
   }
 
   /**
@@ -138,7 +139,9 @@ final class JobTracker {
     String error = reply.error();
     Listing listing = task.listing() != null ? task.listing() : before.listing();
     if (reply.has("submitted")
-        || (error == null && (operation instanceof RemoteOperation.Stop || operation instanceof RemoteOperation.Resume))) {
+        || (error == null
+            && (operation instanceof RemoteOperation.Stop
+                || operation instanceof RemoteOperation.Resume))) {
       listing = null;
       voidSearches(run);
     }
@@ -154,7 +157,8 @@ final class JobTracker {
       blocker =
           error == null
               ? null
-              : BlockingCondition.waiting("CommandFailed", "A command failed on the login node: " + error);
+              : BlockingCondition.waiting(
+                  "CommandFailed", "A command failed on the login node: " + error);
       // A staged directory's files are not worth keeping in memory.
       done =
           error != null || operation instanceof RemoteOperation.Stage

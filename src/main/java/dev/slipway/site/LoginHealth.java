@@ -198,9 +198,11 @@ final class LoginHealth {
         e instanceof LoginException login ? login.kind() : LoginException.Kind.UNREACHABLE;
     return switch (kind) {
       case UNREACHABLE ->
-          BlockingCondition.outage("Unreachable", "The login node is unreachable: " + e.getMessage());
+          BlockingCondition.outage(
+              "Unreachable", "The login node is unreachable: " + e.getMessage());
       case HOST_KEY ->
-          BlockingCondition.outage("HostKeyRefused", "The login node is not trusted: " + e.getMessage());
+          BlockingCondition.outage(
+              "HostKeyRefused", "The login node is not trusted: " + e.getMessage());
       case REFUSED ->
           BlockingCondition.outage(
               "LoginRefused",

@@ -2,10 +2,9 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.HashMap;
@@ -46,7 +45,7 @@ final class Records {
   /** Why this release must leave the directory alone, if it must. */
   static @Nullable BlockingCondition foreignFormat(Reply look) {
     String format = look.text("format");
-    return format == null || format.equals(JobDirectory.FORMAT)
+    return format == null || format.matches("[12]")
         ? null
         : BlockingCondition.outage(
             "NewerFormat",

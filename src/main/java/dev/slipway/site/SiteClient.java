@@ -2,9 +2,9 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;

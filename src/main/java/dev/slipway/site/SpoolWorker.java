@@ -45,7 +45,9 @@ final class SpoolWorker implements Worker {
       if (task.operation() instanceof RemoteOperation.Finish finish) {
         request.call("finish", task.directory(), finish.verdict());
       } else {
-        request.call(task.operation() instanceof RemoteOperation.Discard ? "discard" : "true", task.directory());
+        request.call(
+            task.operation() instanceof RemoteOperation.Discard ? "discard" : "true",
+            task.directory());
       }
       request.call("look", task.directory());
     }

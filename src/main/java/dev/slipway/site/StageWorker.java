@@ -58,11 +58,11 @@ final class StageWorker implements Worker {
       for (PendingOperation task : tasks) {
         RemoteOperation.Stage stage = (RemoteOperation.Stage) task.operation();
         String key = task.directory().key();
-        for (Map.Entry<String, byte[]> file : stage.files().entrySet()) {
+        for (Map.Entry<String, byte[]> file : stage.records().entrySet()) {
           archive.add(
-              "jobs/" + key + "/" + file.getKey(),
+              "records/" + key + "/" + file.getKey(),
               file.getValue(),
-              file.getKey().endsWith("/script") ? 0700 : 0600);
+              file.getKey().equals("script") ? 0700 : 0600);
         }
         for (Map.Entry<String, byte[]> file : stage.secrets().entrySet()) {
           archive.add("secrets/" + key + "/" + file.getKey(), file.getValue(), 0600);

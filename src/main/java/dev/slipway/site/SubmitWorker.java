@@ -1,7 +1,7 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;

@@ -15,7 +15,8 @@ interface Worker {
   }
 
   /** Carries out tasks, and hands back those that a failure left unfinished. */
-  static boolean run(JobTracker runs, List<PendingOperation> tasks, Batch batch) throws IOException {
+  static boolean run(JobTracker runs, List<PendingOperation> tasks, Batch batch)
+      throws IOException {
     if (tasks.isEmpty()) {
       return false;
     }

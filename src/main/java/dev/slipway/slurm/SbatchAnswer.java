@@ -3,8 +3,7 @@ package dev.slipway.slurm;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,12 @@ public sealed interface SbatchAnswer {
   /** Slurm will never take the job as it is. */
   record Refused(String why) implements SbatchAnswer {}
 
-  /** Slurm certainly does not have the job, and may take it later. */
-  record NotNow(String why) implements SbatchAnswer {}
+  /**
+   * Slurm certainly does not have the job, and may take it later.
+   *
+   * @param anyJob whether any other job would get the same answer
+   */
+  record NotNow(String why, boolean anyJob) implements SbatchAnswer {}
 
   /** Slurm may or may not have the job. */
   record Unknown(String why) implements SbatchAnswer {}
@@ -54,48 +57,27 @@ public sealed interface SbatchAnswer {
     if (exitCode == 124 || (exitCode > 128 && exitCode < 255)) {
       return new Unknown("sbatch was stopped before it answered");
     }
-    if (mentions(
-        words,
-        "Socket timed out",
-        "Zero Bytes were transmitted",
-        "send failure",
-        "receive failure",
-        "shutdown failure",
-        "Unexpected message received",
-        "Connection reset",
-        "Broken pipe",
-        "Transport endpoint",
-        "missing socket")) {
+    ControllerError passing = ControllerError.in(words);
+    if (passing == ControllerError.UNANSWERED) {
       return new Unknown(words);
     }
-    boolean notNow =
-        exitCode == 126
+    // A partition's state, or a limit of one account or quality of service among several.
+    if (ControllerError.mentions(
+        words, List.of("inactive or drain", "MaxSubmitJob", "GrpSubmitJob"))) {
+      return new NotNow(words, false);
+    }
+    boolean closedToAll =
+        passing != null
+            || exitCode == 126
             || exitCode == 127
-            || mentions(
+            || ControllerError.mentions(
                 words,
-                "connect failure",
-                "Connection refused",
-                "Communication connection failure",
-                "MaxSubmitJob",
-                "GrpSubmitJob",
-                "temporarily unavailable",
-                "Unable to create job record",
-                "standby mode",
-                "submissions disabled",
-                "inactive or drain",
-                "authentication error",
-                "Munge encode failed",
-                "configuration source",
-                "Rate limit",
-                "I/O error writing script");
-    return notNow
-        ? new NotNow(words)
+                List.of(
+                    "Unable to create job record",
+                    "submissions disabled",
+                    "I/O error writing script"));
+    return closedToAll
+        ? new NotNow(words, true)
         : new Refused(words.isEmpty() ? "sbatch exited with " + exitCode : words);
-  }
-
-  private static boolean mentions(String words, String... phrases) {
-    String lower = words.toLowerCase(Locale.ROOT);
-    return Arrays.stream(phrases)
-        .anyMatch(phrase -> lower.contains(phrase.toLowerCase(Locale.ROOT)));
   }
 }

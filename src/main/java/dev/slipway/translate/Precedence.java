@@ -84,7 +84,8 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
     }
     String siteList = RequestOptions.hostList(site.exclude());
     String ownList =
-        RequestOptions.valueOf(RequestOptions.over(forced, accepted(asked, site, any -> {})), "exclude");
+        RequestOptions.valueOf(
+            RequestOptions.over(forced, accepted(asked, site, any -> {})), "exclude");
     adjusted.accept("The site adds " + siteList + " to exclude.");
     return RequestOptions.over(
         List.of(new SbatchOption("exclude", ownList == null ? siteList : ownList + "," + siteList)),

@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param options sbatch's options, before the script's path
  * @param batch the script that sbatch is given
- * @param files for the job's directory, by their paths in it
+ * @param records for the run's records directory, by name
  * @param secrets for its secrets directory
  * @param adjustments what the site changed
  * @param warnings what was mended in a script, or looks like a slip
@@ -16,7 +16,7 @@ import java.util.Map;
 public record Submission(
     List<String> options,
     String batch,
-    Map<String, byte[]> files,
+    Map<String, byte[]> records,
     Map<String, byte[]> secrets,
     List<String> adjustments,
     List<String> warnings) {}

@@ -14,7 +14,6 @@ import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.slurm.BatchScript;
-import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;
 import java.nio.charset.Charset;
@@ -34,7 +33,7 @@ public final class Translation {
   private final String name;
   private final Site site;
   private final Set<String> adjustments = new LinkedHashSet<>();
-  private final Map<String, byte[]> files = new TreeMap<>();
+  private final Map<String, byte[]> records = new TreeMap<>();
 
   private Translation(SlurmJob job, Site site) {
     this.spec = job.getSpec();
@@ -77,14 +76,17 @@ public final class Translation {
     List<SbatchOption> options =
         RequestOptions.over(
             lifeCycle(),
-            RequestOptions.over(settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
+            RequestOptions.over(
+                settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
     // --quiet would keep sbatch from printing the job's id.
     List<SbatchOption> quiet = List.of(new SbatchOption("quiet", null));
     options = RequestOptions.under(quiet, options);
     settled =
         new Precedence(
             options,
-            settled.header().stream().map(component -> RequestOptions.under(quiet, component)).toList());
+            settled.header().stream()
+                .map(component -> RequestOptions.under(quiet, component))
+                .toList());
 
     Map<String, byte[]> secrets = Inputs.gather(spec, site.directory(), sources);
     String batch;
@@ -106,10 +108,6 @@ public final class Translation {
               srunArgs,
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
       add("launch.json", LaunchFileWriter.of(spec));
-      // Slurm opens its log before the batch script could make the folder.
-      files.put(
-          spec.array() == null ? "logs/slurm.log" : "logs/slurm-" + firstIndex(settled) + ".log",
-          new byte[0]);
     } else {
       batch = BatchText.wrapping(script, settled, site, setup);
       if (spec.workingDir() != null) {
@@ -132,16 +130,10 @@ public final class Translation {
     return new Submission(
         words,
         batch,
-        files,
+        records,
         secrets,
         List.copyOf(adjustments),
         script == null ? List.of() : script.warnings());
-  }
-
-  private static int firstIndex(Precedence options) {
-    return IndexSet.parse(requireNonNull(RequestOptions.valueOf(options.effective(), "array"))).stream()
-        .findFirst()
-        .orElseThrow();
   }
 
   /** Reads the user's script, and stages its own bytes, mended. */
@@ -160,7 +152,7 @@ public final class Translation {
     BatchScript script =
         InvalidJob.in("spec.script", () -> BatchScript.parse(new String(bytes, encoding)));
     Validation.checkHeader(script);
-    files.put(".slipway/script", script.text().getBytes(encoding));
+    records.put("script", script.text().getBytes(encoding));
     return script;
   }
 
@@ -176,7 +168,10 @@ public final class Translation {
     }
     return List.of(
         new SbatchOption("job-name", name),
-        new SbatchOption("output", spec.array() == null ? "logs/slurm.log" : "logs/slurm-%a.log"),
+        new SbatchOption(
+            "output",
+            site.directory().records().replace("%", "%%")
+                + (spec.array() == null ? "/slurm.log" : "/slurm-%a.log")),
         new SbatchOption("open-mode", "append"));
   }
 
@@ -209,6 +204,6 @@ public final class Translation {
   }
 
   private void add(String file, String text) {
-    files.put(".slipway/" + file, text.getBytes(UTF_8));
+    records.put(file, text.getBytes(UTF_8));
   }
 }

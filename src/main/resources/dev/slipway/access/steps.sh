@@ -13,7 +13,7 @@ find_running() {
     [[ $queue == *'Invalid job id'* ]] || refuse "$queue"
   while read -r raw id element node nodes script; do
     [[ $element == N/A ]] && element=job
-    if [[ $script == "$directory/.slipway/batch"* && $id != *+[1-9]* && $element == "${index:-$element}" ]]; then
+    if [[ $script == "${directory%/jobs/*}/records/${directory##*/}/batch"* && $id != *+[1-9]* && $element == "${index:-$element}" ]]; then
       running+=("$raw $id $element $node $nodes")
     fi
   done <<<"$queue"
@@ -26,11 +26,11 @@ choose_element() {
   find_running
   ((${#running[@]} == 1)) || refuse "${#running[@]} elements of the array are running: choose one with --index"
   read -r raw _ element node nodes <<<"${running[0]}"
-  for candidate in "$directory/.slipway/attempts/$element".*; do
+  for candidate in "${directory%/jobs/*}/records/${directory##*/}/attempts/$element".*; do
     [[ -e $candidate/started ]] && ((${candidate##*.} > latest)) && latest=${candidate##*.}
   done
   ((latest >= 0)) || refuse "the job is still starting: try again in a moment"
-  attempt=$directory/.slipway/attempts/$element.$latest
+  attempt=${directory%/jobs/*}/records/${directory##*/}/attempts/$element.$latest
 }
 
 # choose_rank RANK: sets $node to its node. A script has no ranks, and keeps its own node.

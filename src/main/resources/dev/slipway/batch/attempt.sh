@@ -3,7 +3,7 @@
 # Keep to one $(...) in a command: bash 5.2 loses a trap whose signal comes between two of them.
 
 directory=$state/jobs/$key
-own=$directory/.slipway
+own=$state/records/$key
 secrets=$state/secrets/$key
 element=${SLURM_ARRAY_TASK_ID:-job}
 number=${SLURM_RESTART_COUNT:-0}

@@ -64,6 +64,7 @@ launch() {
       [[ -e $source ]] || fail "the path $source, which is to be mounted, does not exist"
     done
     share "$directory"
+    share "$own"
     share "$state/spool"
     share "$init" ro
     [[ -d $secrets ]] && share "$secrets" ro

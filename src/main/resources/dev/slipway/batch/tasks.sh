@@ -109,6 +109,7 @@ esac
 trap on_term TERM
 [[ $checkpoint_signal ]] && trap on_warning URG
 mkdir -p "$logs"
+[[ $output != "$own"/* ]] || ln -f "$output" "$directory/logs/"
 begin "$logs/$first_log"
 
 if [[ $workdir_error ]]; then

@@ -3,7 +3,7 @@
 
 # look STATE_DIR KEY
 look() {
-  local own=$1/jobs/$2/.slipway claim=0 attempt number latest=-1
+  local own=$1/records/$2 claim=0 attempt number latest=-1
   [[ -e $1/deleted/$2 ]] && say deleted
   [[ -e $1/secrets/$2 ]] && say secrets
   say_file format "$own/format"
@@ -52,12 +52,13 @@ stage() {
     say unprepared
   elif try mkdir -m 700 "$incoming" && (umask 077 && try tar -xmf - -C "$incoming"); then
     for key in "${@:3}"; do
-      [[ -e $state/jobs/$key/.slipway || -e $state/deleted/$key ]] && continue
-      jobs+=("$incoming/jobs/$key")
+      [[ -e $state/records/$key || -e $state/deleted/$key ]] && continue
+      mkdir -p "$state/jobs/$key"
+      jobs+=("$incoming/records/$key")
       [[ -d $incoming/secrets/$key ]] && secrets+=("$incoming/secrets/$key")
     done
     { ((${#secrets[@]} == 0)) || move_new "$state/secrets" "${secrets[@]}"; } &&
-      { ((${#jobs[@]} == 0)) || move_new "$state/jobs" "${jobs[@]}"; }
+      { ((${#jobs[@]} == 0)) || move_new "$state/records" "${jobs[@]}"; }
     rm -rf "$incoming"
     return
   fi
@@ -92,7 +93,7 @@ fetch() {
 # mark STATE_DIR KEY cancel|suspend: tells the batch script why it is about to be stopped.
 # It looks too, since the tasks may have begun after the order was given.
 mark() {
-  local own=$1/jobs/$2/.slipway
+  local own=$1/records/$2
   [[ $3 == cancel ]] && claim_start "$own" none
   : >"$own/$3"
   look "$1" "$2"
@@ -100,7 +101,7 @@ mark() {
 
 # finish STATE_DIR KEY VERDICT. On a full disk the verdict goes unrecorded, but the secrets go.
 finish() {
-  local own=$1/jobs/$2/.slipway
+  local own=$1/records/$2
   {
     [[ -s $own/verdict ]] || printf %s "$3" >"$own/verdict"
     claim_start "$own" none
@@ -112,7 +113,7 @@ finish() {
 discard() {
   {
     : >"$1/deleted/$2"
-    claim_start "$1/jobs/$2/.slipway" none
+    claim_start "$1/records/$2" none
   } 2>/dev/null
   [[ ! -e $1/secrets/$2 && ! -e $1/spool/$2 ]] || try rm -rf "$1/secrets/$2" "$1/spool/$2"
 }

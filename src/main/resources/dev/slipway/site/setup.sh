@@ -5,8 +5,8 @@
 probe() {
   local program
   expand_path "$1" || { say error "stateDir $expanded" && return; }
-  try mkdir -p "$expanded"/{jobs,secrets,spool,init,deleted} || return
-  try chmod 700 "$expanded"/{jobs,secrets,spool,init,deleted} || return
+  try mkdir -p "$expanded"/{jobs,records,secrets,spool,init,deleted} || return
+  try chmod 700 "$expanded"/{jobs,records,secrets,spool,init,deleted} || return
   say stateDir "$(cd "$expanded" && pwd)"
   say user "$(id -un)"
   say system "$(uname -s)"
@@ -47,7 +47,7 @@ sweep() {
   ((age < 0)) && age=0
   while IFS= read -r mark; do
     key=${mark#deleted/}
-    rm -rf "jobs/$key/.slipway" "secrets/$key" "spool/$key"
+    rm -rf "records/$key" "secrets/$key" "spool/$key"
     find "jobs/$key/logs" -regextype posix-extended -type f \
       -regex '.*/logs/(slurm(-[0-9]+)?|(index-[0-9]+/)?attempt-[0-9]+/(rank-[0-9]+[^/]*|service))\.log' -delete
     find "jobs/$key/logs" -depth -type d -empty -delete
@@ -56,6 +56,6 @@ sweep() {
   done < <(find deleted -type f -mmin "+$age") 2>/dev/null
   find . init -mindepth 1 -maxdepth 1 -name '*incoming.*' -mmin +60 -exec rm -rf {} +
   while IFS= read -r init; do
-    printf '%s\0' jobs/*/.slipway/batch | xargs -0 grep -lsF "$init" | grep -q . || rm -rf "$init"
+    printf '%s\0' records/*/batch | xargs -0 grep -lsF "$init" | grep -q . || rm -rf "$init"
   done < <(find init -mindepth 1 -maxdepth 1 ! -name "$3" ! -name '*incoming.*' -mmin "+$age")
 }

@@ -9,7 +9,7 @@ slurm() (
 
 # submit STATE_DIR KEY CLAIM TIMEOUT DEPENDENCY
 submit() {
-  local directory=$1/jobs/$2 own=$1/jobs/$2/.slipway word words=() output code
+  local directory=$1/jobs/$2 own=$1/records/$2 word words=() output code
   # Once sbatch is slow, the rest of the request is left for later.
   ((SECONDS < 5)) || return
   [[ -e $own/format && ! -e $own/start && ! -e $own/suspend ]] || return
@@ -44,8 +44,8 @@ submit() {
 enter() {
   local wanted
   cd "$1" || return
-  [[ -e .slipway/submit-dir ]] || return 0
-  IFS= read -r -d '' wanted <.slipway/submit-dir
+  [[ -e "$own/submit-dir" ]] || return 0
+  IFS= read -r -d '' wanted <"$own/submit-dir"
   expand_path "$wanted" || { echo "workingDir $expanded" && return 1; }
   cd "$expanded" 2>/dev/null || { echo "workingDir $expanded does not exist" && return 1; }
 }
@@ -76,7 +76,7 @@ control() { try slurm "$@"; }
 # resume STATE_DIR KEY [TARGETS]. The batch script holds a job that it finds marked `suspend`, so
 # that mark goes first; `resuming` stands in for it until the release is done.
 resume() {
-  local own=$1/jobs/$2/.slipway
+  local own=$1/records/$2
   mv -f "$own/suspend" "$own/resuming" 2>/dev/null
   [[ -z ${3-} ]] || control scontrol release "${@:3}" || return
   rm -f "$own/resuming"

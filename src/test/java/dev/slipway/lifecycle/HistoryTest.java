@@ -159,7 +159,8 @@ class HistoryTest {
         submit(submit.claim());
       } else if (operation instanceof RemoteOperation.Stop stop) {
         stop(stop.halt());
-      } else if (operation instanceof RemoteOperation.Resume && (slurm == null || !slurm.running())) {
+      } else if (operation instanceof RemoteOperation.Resume
+          && (slurm == null || !slurm.running())) {
         scene.suspended = false;
         scene.listing = null;
         move(slurm != null && slurm.waiting(), "PENDING", "None", 0);

@@ -18,8 +18,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
-  private static final BlockingCondition DOWN = BlockingCondition.outage("Unreachable", "No route.");
-  private static final RemoteOperation POLITE_CANCEL = new RemoteOperation.Stop(RemoteOperation.Halt.CANCEL, true);
+  private static final BlockingCondition DOWN =
+      BlockingCondition.outage("Unreachable", "No route.");
+  private static final RemoteOperation POLITE_CANCEL =
+      new RemoteOperation.Stop(RemoteOperation.Halt.CANCEL, true);
   private static final String TIMED_OUT = "sbatch: error: Socket timed out on send/recv operation";
 
   private static Scene job() {

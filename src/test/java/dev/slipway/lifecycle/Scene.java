@@ -2,10 +2,10 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;

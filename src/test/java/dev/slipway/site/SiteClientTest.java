@@ -29,8 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SiteClientTest implements LoginListener {
   private static final RemoteOperation STAGE =
       new RemoteOperation.Stage(
-          Map.of(".slipway/format", "1\n".getBytes(UTF_8), "logs/slurm.log", new byte[0]),
-          Map.of("env", new byte[1]));
+          Map.of("format", "2\n".getBytes(UTF_8)), Map.of("env", new byte[1]));
 
   @TempDir Path scratch;
   private Instant now = Instant.EPOCH;
@@ -148,7 +147,8 @@ class SiteClientTest implements LoginListener {
     }
     Path model = Files.createFile(state().resolve("jobs/lab.results.0/model.pt"));
     Path ownLog = Files.createFile(state().resolve("jobs/lab.results.0/logs/loss.log"));
-    Stream.of("bare", "results", "recent").forEach(name -> operation(login, name, new RemoteOperation.Discard()));
+    Stream.of("bare", "results", "recent")
+        .forEach(name -> operation(login, name, new RemoteOperation.Discard()));
     age(state().resolve("deleted/lab.bare.0"));
     age(state().resolve("deleted/lab.results.0"));
 
@@ -169,7 +169,8 @@ class SiteClientTest implements LoginListener {
     operation(
         second,
         "a",
-        new RemoteOperation.Stage(Map.of(".slipway/batch", ("init=" + named).getBytes(UTF_8)), Map.of()));
+        new RemoteOperation.Stage(
+            Map.of(".slipway/batch", ("init=" + named).getBytes(UTF_8)), Map.of()));
     age(unused);
     age(named);
 

@@ -157,7 +157,7 @@ class TranslationTest {
     assertThat(new String(submission.secrets().get("env"), UTF_8))
         .isEqualTo("RATE=2\0TOKEN=hush-hush\0SLIPWAY_FILES=/state/secrets/lab.train.0/files\0");
     assertThat(submission.secrets()).containsOnlyKeys("env", "masks", "files/keys/TOKEN");
-    assertThat(submission.files().values())
+    assertThat(submission.records().values())
         .noneMatch(file -> new String(file, UTF_8).contains("hush"));
   }
 
@@ -195,8 +195,7 @@ class TranslationTest {
     Site site = new Site(new JobDirectory("/state", "lab.train.0"), "/init", SiteRules.NONE, null);
     byte[] latin = "#!/bin/sh\necho café\n".getBytes(ISO_8859_1);
 
-    assertThat(Translation.of(job, site, SOURCES, latin).files().get(".slipway/script"))
-        .isEqualTo(latin);
+    assertThat(Translation.of(job, site, SOURCES, latin).records().get("script")).isEqualTo(latin);
     assertThatThrownBy(() -> Translation.of(job, site, SOURCES, new byte[Limits.SCRIPT_BYTES + 1]))
         .hasMessageContaining("limit of 4,194,304 bytes");
   }

@@ -8,12 +8,12 @@ import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.operator.ClusterAccess;
 import dev.slipway.operator.AccessRegistry;
+import dev.slipway.operator.ClusterAccess;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.site.SiteFacts;
-import dev.slipway.site.access.Refusal;
 import dev.slipway.site.access.Preflight;
+import dev.slipway.site.access.Refusal;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
@@ -83,7 +83,10 @@ final class Checks {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
     Map<String, String> staged = new TreeMap<>();
-    submission.files().forEach((path, bytes) -> staged.put(path, new String(bytes, UTF_8)));
+    // Programs know the files by these names, wherever the cluster keeps them.
+    submission
+        .records()
+        .forEach((name, bytes) -> staged.put(".slipway/" + name, new String(bytes, UTF_8)));
     List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
     String arguments = requireNonNull(staged.get(".slipway/arguments"));
     command.addAll(List.of(arguments.substring(0, arguments.length() - 1).split("\0", -1)));

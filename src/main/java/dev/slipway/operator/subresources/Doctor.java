@@ -2,9 +2,9 @@ package dev.slipway.operator.subresources;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
-import dev.slipway.operator.AccessRegistry;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.access.Preflight;

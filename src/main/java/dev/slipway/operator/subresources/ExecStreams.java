@@ -27,7 +27,8 @@ final class ExecStreams {
     String type = exchange.text("term");
     Terminal terminal = type == null ? null : terminal(type, exchange.text("size"));
     Allocation allocation = target.allocation(exchange.number("index"));
-    try (ExecSession session = allocation.enter(rank(exchange), exchange.parameters("command"), terminal)) {
+    try (ExecSession session =
+        allocation.enter(rank(exchange), exchange.parameters("command"), terminal)) {
       exchange.upgrade(outlet -> join(session, exchange.frames(), outlet.frames()));
     }
   }
@@ -35,7 +36,8 @@ final class ExecStreams {
   static void forward(Target target, Exchange exchange) throws IOException {
     requireAllowed(target.cluster().allowPortForward(), "port-forward", "allowPortForward");
     exchange.requireUpgrade();
-    try (ExecSession session = target.allocation(exchange.number("index")).forward(rank(exchange))) {
+    try (ExecSession session =
+        target.allocation(exchange.number("index")).forward(rank(exchange))) {
       exchange.upgrade(outlet -> join(session, exchange.frames(), outlet.frames()));
     }
   }
@@ -62,7 +64,8 @@ final class ExecStreams {
   private static int join(ExecSession session, InputStream caller, FrameWriter frames)
       throws IOException, InterruptedException {
     Daemons.start("input", () -> passInput(caller, session));
-    Thread errors = Daemons.start("errors", () -> frames.relay(session.stderr(), Frame.Kind.STDERR));
+    Thread errors =
+        Daemons.start("errors", () -> frames.relay(session.stderr(), Frame.Kind.STDERR));
     frames.relay(session.stdout(), Frame.Kind.DATA);
     errors.join();
     return session.exitCode();

@@ -3,9 +3,9 @@ package dev.slipway.operator.subresources;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
-import dev.slipway.operator.AccessRegistry;
 import dev.slipway.site.SiteClient;
 import dev.slipway.site.access.LoginAccess;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -21,7 +21,8 @@ import java.util.WeakHashMap;
 final class Targets {
   private final KubernetesClient client;
   private final AccessRegistry accounts;
-  private final Map<SiteClient, LoginAccess> access = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<SiteClient, LoginAccess> access =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   Targets(KubernetesClient client, AccessRegistry accounts) {
     this.client = client;

@@ -19,7 +19,8 @@ public final class LoginAccess {
   private final String prelude;
   private final Transport transport;
   private final RemoteFiles files;
-  private final StreamLimit commands = new StreamLimit(COMMANDS, "shells, port forwards or other commands");
+  private final StreamLimit commands =
+      new StreamLimit(COMMANDS, "shells, port forwards or other commands");
   private final StreamLimit readers = new StreamLimit(READERS, "streams of logs or files");
 
   public LoginAccess(Transport transport, boolean hasLoginShell) {
@@ -42,7 +43,8 @@ public final class LoginAccess {
       throws IOException {
     Closeable place = commands.take();
     try {
-      return new ExecSession(Session.open(transport, prelude + script, terminal), countedInput, place);
+      return new ExecSession(
+          Session.open(transport, prelude + script, terminal), countedInput, place);
     } catch (IOException | RuntimeException e) {
       place.close();
       throw e;

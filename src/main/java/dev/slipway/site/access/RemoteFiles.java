@@ -87,7 +87,7 @@ public final class RemoteFiles {
 
   /** "SIZE ELEMENT.ATTEMPT PATH" for each output file of a script. */
   List<String> outputs(JobDirectory job) throws IOException {
-    return ask(RemoteFiles::records, "outputs", job.own() + "/attempts");
+    return ask(RemoteFiles::records, "outputs", job.records() + "/attempts");
   }
 
   private <T> T ask(Reading<T> reading, Object... words) throws IOException {

@@ -72,7 +72,7 @@ class LogReaderTest {
     Path secret = Files.createDirectories(Path.of(job().secrets())).resolve("env");
     Path output =
         Files.createSymbolicLink(state.resolve("out.txt"), Files.writeString(secret, "A=b"));
-    Path attempt = Files.createDirectories(Path.of(job().own(), "attempts/job.0"));
+    Path attempt = Files.createDirectories(Path.of(job().records(), "attempts/job.0"));
     Files.writeString(attempt.resolve("started"), "stdout=" + output + "\nstderr=/dev/null\n");
     assertThatThrownBy(() -> new LogReader(job(), true, ALL, out).pass(files, true))
         .hasMessageContaining("among the login's secrets");
@@ -82,7 +82,7 @@ class LogReaderTest {
   void foldersAreListedWithoutTheSecretsInsideThem() throws IOException {
     Files.writeString(Files.createDirectories(Path.of(job().secrets())).resolve("env"), "A=b");
     Files.createSymbolicLink(
-        Files.createDirectories(Path.of(job().own())).resolve("workdir"), state);
+        Files.createDirectories(Path.of(job().records())).resolve("workdir"), state);
     Files.writeString(state.resolve("it's $a\nname"), "odd");
     Folder folder = new Folder(files, job(), ".");
     assertThat(folder.entries()).noneMatch(entry -> entry.path().contains("secrets"));
