@@ -28,7 +28,7 @@ class ArchitectureTest {
           "attempt",
           List.of("slurm"),
           "launch",
-          List.of("attempt"),
+          List.of("attempt", "slurm"),
           "slurm",
           List.of(),
           "translate",

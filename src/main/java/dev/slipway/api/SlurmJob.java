@@ -46,6 +46,9 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   /** The annotation that keys the job's directory. It outlives a backup, as the UID does not. */
   public static final String RUN_ID = "slipway.dev/run-id";
 
+  /** Holds the run id once the run's directory exists, which is then never made again. */
+  public static final String STAGED = "slipway.dev/staged";
+
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
 

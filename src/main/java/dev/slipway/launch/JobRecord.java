@@ -1,5 +1,7 @@
 package dev.slipway.launch;
 
+import dev.slipway.attempt.Cause;
+import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param indices an array's indices
  * @param results the exit code of each array element that has ended for good
  * @param verdict the outcome that the operator has already reached
+ * @param flaw why the records cannot be gone by, if they cannot
  */
 public record JobRecord(
     boolean present,
@@ -28,7 +31,8 @@ public record JobRecord(
     @Nullable Attempt attempt,
     @Nullable String indices,
     Map<Integer, Integer> results,
-    @Nullable Fields verdict) {
+    @Nullable Fields verdict,
+    @Nullable Flaw flaw) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";
@@ -43,15 +47,31 @@ public record JobRecord(
     return indices != null || (attempt != null && !attempt.over() && attempt.coordinator() != null);
   }
 
+  /** Whether Slurm may have a job for this run. */
+  public boolean mayBeInSlurm() {
+    return winner() != null
+        || flaw != null
+        || (claim != null && (claim.contested() || claim.answer().mayHaveLanded()));
+  }
+
+  /** What keeps a run's records from being understood. */
+  public sealed interface Flaw {
+    /** This record is not as Slipway writes it. */
+    record Damaged(String record) implements Flaw {}
+
+    /** A later release wrote them. */
+    record NewerFormat(int format) implements Flaw {}
+  }
+
   /**
    * The right to call sbatch once, and what came of it.
    *
    * @param time by the login node's clock
-   * @param exitCode null until sbatch has ended, and for ever if its caller died first
    * @param contested whether an earlier claim may have led to a job too
+   * @param returned whether its job began no task, and gave the start claim back
    */
   public record Claim(
-      int number, Instant time, @Nullable Integer exitCode, String output, boolean contested) {}
+      int number, Instant time, SbatchAnswer answer, boolean contested, boolean returned) {}
 
   /**
    * One start of the batch script.
@@ -67,12 +87,9 @@ public record JobRecord(
       @Nullable String coordinator,
       @Nullable String tail) {
 
-    /**
-     * Succeeded, Error, TimeLimit, Preempted, NodeFailure, Cancelled, Suspended, Requeued or
-     * Signalled.
-     */
-    public @Nullable String cause() {
-      return ended.text("cause");
+    /** Null if it has recorded none. */
+    public @Nullable Cause cause() {
+      return Cause.named(ended.text("cause"));
     }
 
     public boolean over() {

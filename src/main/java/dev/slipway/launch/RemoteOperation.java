@@ -2,6 +2,7 @@ package dev.slipway.launch;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Something to do to one run on the cluster. Each is safe to repeat, after any crash. */
 public sealed interface RemoteOperation {
@@ -14,7 +15,13 @@ public sealed interface RemoteOperation {
 
   /** Create the job's directory, unless it is there or its run id is spent. */
   record Stage(Map<String, byte[]> records, Map<String, byte[]> secrets)
-      implements RemoteOperation {}
+      implements RemoteOperation {
+    public long bytes() {
+      return Stream.concat(records.values().stream(), secrets.values().stream())
+          .mapToLong(content -> content.length)
+          .sum();
+    }
+  }
 
   /** Take the submission claim of this number and, only if that works, call sbatch. */
   record Submit(int claim, String dependency) implements RemoteOperation {}
@@ -46,6 +53,6 @@ public sealed interface RemoteOperation {
     SUSPEND
   }
 
-  /** The latest order that was carried out, and when. */
+  /** The latest operation that was carried out, and when. */
   record Done(RemoteOperation operation, Instant at) {}
 }

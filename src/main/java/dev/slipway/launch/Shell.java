@@ -44,13 +44,18 @@ public final class Shell {
     return texts.stream().map(Shell::quote).collect(joining(" "));
   }
 
-  /** A script under dev/slipway, less its comments, which the cluster has no use for. */
+  /** A script under dev/slipway, less its comments, which a job has no use for. */
   public static String script(String name) {
+    return source(name)
+        .lines()
+        .filter(line -> !line.isBlank() && !line.strip().startsWith("#"))
+        .collect(joining("\n", "", "\n"));
+  }
+
+  /** A script under dev/slipway, as it is written. */
+  public static String source(String name) {
     try (InputStream in = Shell.class.getResourceAsStream("/dev/slipway/" + name)) {
-      return new String(requireNonNull(in, name).readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.strip().startsWith("#"))
-          .collect(joining("\n", "", "\n"));
+      return new String(requireNonNull(in, name).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -114,12 +114,9 @@ public sealed interface Dependencies {
   /** The id that dependents may give Slurm, once no other submission of the run can win. */
   static @Nullable String certainId(JobRecord record) {
     JobRecord.Claim claim = record.claim();
-    if (record.start() != null || claim == null || claim.contested()) {
+    if (record.start() != null || claim == null || claim.contested() || claim.returned()) {
       return record.winner();
     }
-    return SbatchAnswer.of(claim.exitCode(), claim.output())
-            instanceof SbatchAnswer.Accepted accepted
-        ? accepted.jobId()
-        : null;
+    return claim.answer() instanceof SbatchAnswer.Accepted accepted ? accepted.jobId() : null;
   }
 }

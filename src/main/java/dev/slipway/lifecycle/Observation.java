@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * All that is known of a job, besides its own object.
  *
  * @param placement null while there is no login that has answered
- * @param obstacle what keeps the login, or the wanted order, from working
+ * @param obstacle what keeps the login, or the wanted operation, from working
  * @param record null until the job's directory has been read
  * @param listing null until Slurm has been searched since our last change; older than the record
- * @param done the latest order that this process has carried out
+ * @param done the latest operation that this process has carried out
  * @param fault why the job can never be submitted, if that is known
  */
 public record Observation(
@@ -29,7 +29,7 @@ public record Observation(
   /** Where the job runs, or would. */
   public record Placement(String cluster, String user, JobDirectory directory) {}
 
-  public Observation blockedBy(BlockingCondition newer) {
+  public Observation blockedBy(@Nullable BlockingCondition newer) {
     return new Observation(placement, newer, record, listing, done, dependencies, fault);
   }
 

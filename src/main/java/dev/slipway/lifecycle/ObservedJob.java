@@ -1,9 +1,14 @@
 package dev.slipway.lifecycle;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.slipway.api.Restart;
+import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
@@ -16,6 +21,19 @@ import org.jspecify.annotations.Nullable;
 record ObservedJob(
     SlurmJobSpec spec, SlurmJobStatus stored, JobRecord record, @Nullable Listing listing) {
 
+  /** Null if the job has not been staged, or its directory has not been read. */
+  static @Nullable ObservedJob of(SlurmJob job, Observation seen) {
+    JobRecord record = seen.record();
+    if (record == null) {
+      return null;
+    }
+    boolean listed = seen.listing() != null && !seen.listing().entries().isEmpty();
+    boolean staged =
+        RunId.staged(job)
+            || (record.deleted() ? !RunId.inherited(job) : record.present() || listed);
+    return staged ? new ObservedJob(job.getSpec(), job.status(), record, seen.listing()) : null;
+  }
+
   /** Whether the directory has been purged, wholly or of the submission that status tells of. */
   boolean purged() {
     return !record.present()
@@ -24,7 +42,7 @@ record ObservedJob(
 
   @Nullable SbatchAnswer answer() {
     JobRecord.Claim claim = record.claim();
-    return claim == null ? null : SbatchAnswer.of(claim.exitCode(), claim.output());
+    return claim == null ? null : claim.answer();
   }
 
   /** The Slurm job to follow: the one that started or else the one most likely to. */
@@ -73,6 +91,38 @@ record ObservedJob(
     JobRecord.Claim claim = record.claim();
     return listing != null
         && (claim == null || listing.takenAt().isAfter(claim.time().plus(SbatchAnswer.SETTLED)));
+  }
+
+  /** Whether a job of this run may still wait in Slurm, though the run has ended. */
+  boolean mayBeLeftInQueue() {
+    JobRecord.Claim claim = record.claim();
+    if (claim != null && claim.contested()) {
+      return true;
+    }
+    return !recordedItsOwnEnd()
+        && (listing == null
+            ? record.verdict() != null && jobId() != null
+            : listing.any(QueueEntry::waiting));
+  }
+
+  /** Whether a run that has ended still has secrets, or lacks a record of its outcome. */
+  boolean untidy() {
+    return record.secrets()
+        || (record.present() && !recordedItsOwnEnd() && record.verdict() == null);
+  }
+
+  boolean recordedItsOwnEnd() {
+    JobRecord.Attempt attempt = attempt();
+    return attempt != null && attempt.conclusive() && record.flaw() == null;
+  }
+
+  RestartPolicy restartPolicy() {
+    Restart restart = spec.restart();
+    return restart == null
+        ? RestartPolicy.NEVER
+        : new RestartPolicy(
+            restart.when().stream().map(cause -> Cause.valueOf(cause.name())).collect(toSet()),
+            restart.most());
   }
 
   boolean isArray() {

@@ -3,45 +3,20 @@ package dev.slipway.lifecycle;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.api.Phase;
-import dev.slipway.api.Restart;
-import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.attempt.Cause;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a job has ended for good, and how. */
 final class Outcome {
-  private static final Map<String, String> REASON_OF_STATE =
-      Map.of(
-          "COMPLETED", "Succeeded",
-          "FAILED", "Error",
-          "CANCELLED", "Cancelled",
-          "TIMEOUT", "TimeLimit",
-          "DEADLINE", "TimeLimit",
-          "NODE_FAIL", "NodeFailure",
-          "BOOT_FAIL", "NodeFailure",
-          "OUT_OF_MEMORY", "OutOfMemory",
-          "PREEMPTED", "Preempted");
-
-  private static final Map<String, String> STATE_OF_REASON =
-      Map.of(
-          "Completed", "COMPLETED",
-          "Error", "FAILED",
-          "Cancelled", "CANCELLED",
-          "DependencyFailed", "CANCELLED",
-          "TimeLimit", "TIMEOUT",
-          "NodeFailure", "NODE_FAIL",
-          "OutOfMemory", "OUT_OF_MEMORY",
-          "Preempted", "PREEMPTED");
-
   private Outcome() {}
 
-  /** The final verdict, or null while the job may still run. */
+  /** The outcome, or null while the job may still run. */
   static @Nullable PhaseAndReason of(ObservedJob observed, Dependencies dependencies) {
     JobRecord record = observed.record();
     JobRecord.Attempt attempt = observed.attempt();
@@ -49,7 +24,10 @@ final class Outcome {
       return PhaseAndReason.in(record.verdict());
     }
     if (attempt != null && attempt.conclusive()) {
-      return because(requireNonNullElse(attempt.cause(), "Error"), observed, "");
+      return because(requireNonNull(attempt.cause()), observed, "");
+    }
+    if (Submitter.returnedByItsJob(observed)) {
+      return null;
     }
     if (observed.jobId() == null) {
       return observed.purged() && observed.listing() != null
@@ -61,11 +39,11 @@ final class Outcome {
     if (record.winner() == null
         && dependencies instanceof Dependencies.Unmeetable unmeetable
         && (blocked || observed.goneFromSlurm())) {
-      return PhaseAndReason.failed("DependencyFailed", unmeetable.why());
+      return PhaseAndReason.failed(Reason.DependencyFailed, unmeetable.why());
     }
     if (record.winner() == null && row != null && row.reason().equals("DependencyNeverSatisfied")) {
       return PhaseAndReason.failed(
-          "DependencyFailed",
+          Reason.DependencyFailed,
           "A job that this one depends on ended the wrong way (Slurm: DependencyNeverSatisfied).");
     }
     if (observed.isArray() && record.winner() != null) {
@@ -74,9 +52,13 @@ final class Outcome {
     return observed.goneFromSlurm() ? afterSlurm(observed) : unwantedRequeue(observed);
   }
 
-  /** The state that goes with a reason, for a job whose own record came before Slurm's word. */
-  static @Nullable String slurmState(String reason) {
-    return STATE_OF_REASON.get(reason);
+  static PhaseAndReason damaged(JobRecord record) {
+    return PhaseAndReason.failed(
+        Reason.RecordDamaged,
+        "The job's record \""
+            + ((JobRecord.Flaw.Damaged) requireNonNull(record.flaw())).record()
+            + "\" is not as Slipway wrote it, so the job was stopped. A workload must leave"
+            + " Slipway's records alone.");
   }
 
   private static @Nullable PhaseAndReason neverAccepted(ObservedJob observed) {
@@ -88,7 +70,7 @@ final class Outcome {
     }
     return Submitter.outranByDependency(observed, refused)
         ? null
-        : PhaseAndReason.failed("Rejected", "The cluster refused the job: " + refused.why());
+        : PhaseAndReason.failed(Reason.Rejected, "The cluster refused the job: " + refused.why());
   }
 
   private static @Nullable PhaseAndReason ofArray(ObservedJob observed) {
@@ -98,43 +80,39 @@ final class Outcome {
     }
     String summary = "Of the array's elements, " + tally.summary() + ".";
     if (tally.failed().isEmpty()) {
-      return new PhaseAndReason(Phase.Succeeded, "Completed", summary, 0);
+      return PhaseAndReason.succeeded(summary);
     }
-    JobRecord.Attempt first =
-        observed.record().results().values().stream().anyMatch(code -> code != 0)
-            ? observed.record().attempt()
-            : null;
+    boolean failureOnRecord =
+        observed.record().results().values().stream().anyMatch(code -> code != 0);
+    JobRecord.Attempt first = failureOnRecord ? observed.record().attempt() : null;
     QueueEntry row = observed.row();
-    String reason =
-        first != null
-            ? first.cause()
-            : row != null && !row.state().equals("COMPLETED")
-                ? REASON_OF_STATE.get(row.state())
-                : null;
-    return new PhaseAndReason(
-        Phase.Failed,
-        requireNonNullElse(reason, "Lost"),
-        summary,
-        first == null ? null : first.ended().number("exitCode"));
+    Cause cause =
+        first != null ? first.cause() : row != null ? SlurmStates.causeOf(row.state()) : null;
+    return cause == null || cause == Cause.Succeeded
+        ? PhaseAndReason.failed(Reason.Lost, summary)
+        : PhaseAndReason.failed(
+            cause, summary, first == null ? null : first.ended().number("exitCode"));
   }
 
-  /** Slurm is done with a job that left no last word of its own. */
+  /** Slurm is done with a job whose own record leaves the outcome open. */
   private static @Nullable PhaseAndReason afterSlurm(ObservedJob observed) {
     QueueEntry row = observed.row();
     if (row != null) {
       return because(
-          requireNonNull(REASON_OF_STATE.get(row.state())),
+          requireNonNull(SlurmStates.causeOf(row.state())),
           observed,
           " (Slurm: " + row.state() + ")");
     }
     JobRecord.Attempt attempt = observed.attempt();
-    String cause = attempt == null ? null : attempt.cause();
+    Cause cause = attempt == null ? null : attempt.cause();
     if (cause != null
-        && REASON_OF_STATE.containsValue(cause)
-        && !restartWanted(observed.spec(), cause)) {
+        && SlurmStates.stateOf(cause) != null
+        && !observed.restartPolicy().covers(cause)) {
       return because(cause, observed, "");
     }
-    return Submitter.droppedBySlurm(observed) ? null : lost(observed);
+    // A start claim that was overwritten names the wrong id, while the job runs on under its own.
+    boolean runsOn = requireNonNull(observed.listing()).any(QueueEntry::running);
+    return runsOn || Submitter.droppedBySlurm(observed) ? null : lost(observed);
   }
 
   /**
@@ -150,21 +128,13 @@ final class Outcome {
         || row.restarts() <= attempt.number()) {
       return null;
     }
-    String cause = requireNonNullElse(attempt.cause(), "NodeFailure");
-    boolean counted =
-        Arrays.stream(Restart.Cause.values()).anyMatch(known -> known.name().equals(cause));
-    return counted && !restartWanted(observed.spec(), cause) ? because(cause, observed, "") : null;
-  }
-
-  private static boolean restartWanted(SlurmJobSpec spec, String cause) {
-    Restart restart = spec.restart();
-    return restart != null
-        && restart.when().stream().anyMatch(wanted -> wanted.name().equals(cause));
+    Cause cause = requireNonNullElse(attempt.cause(), Cause.UNRECORDED);
+    return observed.restartPolicy().forbids(cause) ? because(cause, observed, "") : null;
   }
 
   private static PhaseAndReason lost(ObservedJob observed) {
     return PhaseAndReason.failed(
-        "Lost",
+        Reason.Lost,
         observed.purged()
             ? "The job's directory is gone, and Slurm has no such job."
             : "Slurm no longer knows job "
@@ -172,7 +142,7 @@ final class Outcome {
                 + ", and the job left no record of how it ended.");
   }
 
-  private static PhaseAndReason because(String cause, ObservedJob observed, String quote) {
+  private static PhaseAndReason because(Cause cause, ObservedJob observed, String quote) {
     JobRecord.Attempt attempt = observed.attempt();
     QueueEntry row = observed.row();
     Fields ended = attempt == null ? new Fields(Map.of()) : attempt.ended();
@@ -180,23 +150,23 @@ final class Outcome {
     if (exitCode == null && row != null && row.ended() && row.exitCode() != 0) {
       exitCode = row.exitCode();
     }
-    if (cause.equals("Succeeded")) {
-      return new PhaseAndReason(Phase.Succeeded, "Completed", "The job succeeded" + quote + ".", 0);
+    if (cause == Cause.Succeeded) {
+      return PhaseAndReason.succeeded("The job succeeded" + quote + ".");
     }
     String what =
         switch (cause) {
-          case "TimeLimit" -> "The job reached its time limit";
-          case "Preempted" -> "The job was preempted";
-          case "NodeFailure" -> "A node of the job failed";
-          case "OutOfMemory" -> "The job ran out of memory";
-          case "Cancelled" -> "The job was cancelled";
+          case TimeLimit -> "The job reached its time limit";
+          case Preempted -> "The job was preempted";
+          case NodeFailure -> "A node of the job failed";
+          case OutOfMemory -> "The job ran out of memory";
+          case Cancelled -> "The job was cancelled";
           default -> error(ended, exitCode);
         };
     String spent =
-        restartWanted(observed.spec(), cause) && attempt != null && attempt.conclusive()
+        observed.restartPolicy().covers(cause) && observed.recordedItsOwnEnd()
             ? ", and restart.limit is used up"
             : "";
-    return new PhaseAndReason(Phase.Failed, cause, what + spent + quote + ".", exitCode);
+    return PhaseAndReason.failed(cause, what + spent + quote + ".", exitCode);
   }
 
   private static String error(Fields ended, @Nullable Integer exitCode) {

@@ -25,16 +25,25 @@ public final class RunId {
         : null;
   }
 
-  /** The key of the job's directory, or null if it has none yet. */
-  public static @Nullable String key(SlurmJob job) {
-    String directory = job.status().directory();
-    if (directory != null) {
-      return directory.substring(directory.lastIndexOf('/') + 1);
-    }
+  /** The id that the job has, or is about to be given. */
+  static String current(SlurmJob job) {
     String id = of(job);
-    return id == null
-        ? null
-        : JobDirectory.key(job.getMetadata().getNamespace(), job.getMetadata().getName(), id);
+    return id != null ? id : fresh(job);
+  }
+
+  /** The key of the job's directory, which need not exist yet. */
+  public static String key(SlurmJob job) {
+    String directory = job.status().directory();
+    return directory != null
+        ? directory.substring(directory.lastIndexOf('/') + 1)
+        : JobDirectory.key(
+            job.getMetadata().getNamespace(), job.getMetadata().getName(), current(job));
+  }
+
+  /** Whether this very object records that its directory was made. */
+  public static boolean staged(SlurmJob job) {
+    return job.status().directory() != null
+        || (!inherited(job) && fresh(job).equals(job.annotation(SlurmJob.STAGED)));
   }
 
   /** Whether the id came from an earlier object, as after a restore from a backup. */

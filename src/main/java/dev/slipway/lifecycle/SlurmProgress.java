@@ -3,7 +3,9 @@ package dev.slipway.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
+import dev.slipway.attempt.Cause;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.QueueReason;
 import java.util.Objects;
@@ -23,22 +25,22 @@ final class SlurmProgress {
     Phase stored = observed.stored().phase();
     boolean unlisted = observed.listing() == null;
     if (row != null && FROZEN.contains(row.state())) {
-      return new PhaseAndReason(
+      return PhaseAndReason.of(
           Phase.Suspended,
-          "SuspendedBySlurm",
+          Reason.SuspendedBySlurm,
           "Slurm has paused the job on its nodes (Slurm: " + row.state() + ").");
     }
     if (observed.isArray() ? arrayRunning(observed) : running(observed)) {
-      return unlisted && "SuspendedBySlurm".equals(observed.stored().reason())
+      return unlisted && Reason.SuspendedBySlurm.is(observed.stored().reason())
           ? null
           : whileRunning(observed);
     }
     if (observed.record().suspended() && observed.spec().suspended()) {
       return unlisted && observed.isArray() && stored == Phase.Running
           ? null
-          : new PhaseAndReason(
+          : PhaseAndReason.of(
               Phase.Suspended,
-              "Suspended",
+              Cause.Suspended,
               "The job is held, with no nodes, until spec.suspend is false.");
     }
     boolean betweenAttempts =
@@ -48,30 +50,33 @@ final class SlurmProgress {
       return new PhaseAndReason(
           Phase.Queued,
           reason.word(),
-          "The job is queued: " + reason.meaning() + " (Slurm: " + row.reason() + ").");
+          "The job is queued: " + reason.meaning() + " (Slurm: " + row.reason() + ").",
+          null);
     }
     if (unlisted && (stored == Phase.Queued || (stored == Phase.Running && attempt == null))) {
       return null;
     }
     if (attempt == null) {
       return row == null
-          ? new PhaseAndReason(
-              Phase.Queued, "Submitted", "Slurm has accepted the job as " + observed.jobId() + ".")
+          ? PhaseAndReason.of(
+              Phase.Queued,
+              Reason.Submitted,
+              "Slurm has accepted the job as " + observed.jobId() + ".")
           : null;
     }
-    String cause = requireNonNullElse(attempt.cause(), "NodeFailure");
+    Cause cause = requireNonNullElse(attempt.cause(), Cause.UNRECORDED);
     boolean ending =
-        cause.equals("Cancelled")
-            || cause.equals("Signalled")
+        cause == Cause.Cancelled
+            || cause == Cause.Signalled
             || Objects.equals(attempt.ended().number("exitCode"), 137);
     return ending && attempt.number() == observed.restarts()
-        ? new PhaseAndReason(
+        ? PhaseAndReason.of(
             Phase.Running,
-            "Completing",
+            Reason.Completing,
             "The job's tasks have been stopped, and Slurm is being asked why.")
-        : new PhaseAndReason(
+        : PhaseAndReason.of(
             Phase.Queued,
-            "Requeued",
+            Cause.Requeued,
             "The job goes back to the queue, after attempt "
                 + attempt.number()
                 + " ended as "
@@ -107,12 +112,14 @@ final class SlurmProgress {
 
   private static PhaseAndReason whileRunning(ObservedJob observed) {
     if (observed.spec().suspended()) {
-      return new PhaseAndReason(
-          Phase.Running, "Suspending", "The job has been told to stop, and will then be held.");
+      return PhaseAndReason.of(
+          Phase.Running,
+          Reason.Suspending,
+          "The job has been told to stop, and will then be held.");
     }
-    return new PhaseAndReason(
+    return PhaseAndReason.of(
         Phase.Running,
-        "Running",
+        Reason.Running,
         observed.isArray()
             ? "Of the array's elements, " + ArrayTally.of(observed).summary() + "."
             : "The job is running.");

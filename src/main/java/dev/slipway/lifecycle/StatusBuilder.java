@@ -7,7 +7,9 @@ import dev.slipway.api.Conditions;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.attempt.Cause;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,11 +20,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells a step out as a status and events. What has not been seen afresh stays as it is stored.
+ * Spells a transition out as a status and events. What has not been seen afresh stays as it is
+ * stored.
  */
 final class StatusBuilder {
   private static final int LONGEST_MESSAGE = 2000;
-  private static final Set<String> UNREMARKABLE = Set.of("Submitting", "Completing");
+  private static final Set<String> UNREMARKABLE =
+      Set.of(Reason.Connecting.name(), Reason.Submitting.name(), Reason.Completing.name());
 
   private StatusBuilder() {}
 
@@ -33,62 +37,62 @@ final class StatusBuilder {
       Observation seen,
       Instant now) {
     SlurmJobStatus stored = job.status();
-    PhaseAndReason verdict =
-        transition.verdict() != null && !stored.finished()
-            ? transition.verdict()
+    PhaseAndReason shown =
+        transition.shown() != null && !stored.finished()
+            ? transition.shown()
             : PhaseAndReason.in(stored);
-    if (verdict == null
+    if (shown == null
         || transition.action() instanceof Action.RemoveFinalizer
         || transition.action() instanceof Action.AddFinalizer) {
       return new Decision(stored, transition.action(), List.of(), transition.again());
     }
-    StatusFields facts =
+    StatusFields fields =
         observed == null || stored.finished()
             ? StatusFields.stored(stored)
-            : StatusFields.of(observed, verdict, requireNonNull(seen.placement()));
+            : StatusFields.of(observed, shown, requireNonNull(seen.placement()));
     String message =
-        verdict.message().length() > LONGEST_MESSAGE
-            ? verdict.message().substring(0, LONGEST_MESSAGE) + "..."
-            : verdict.message();
+        shown.message().length() > LONGEST_MESSAGE
+            ? shown.message().substring(0, LONGEST_MESSAGE) + "..."
+            : shown.message();
     String completed =
-        facts.completionTime() == null && verdict.phase().isFinal()
+        fields.completionTime() == null && shown.phase().isFinal()
             ? StatusFields.text(now)
-            : facts.completionTime();
+            : fields.completionTime();
     SlurmJobStatus status =
         new SlurmJobStatus(
-            verdict.phase(),
-            verdict.reason(),
+            shown.phase(),
+            shown.reason(),
             message,
-            conditions(stored.conditions(), verdict, message, facts.jobId(), seen, now),
+            conditions(stored.conditions(), shown, message, fields.jobId(), seen, now),
             job.getMetadata().getGeneration(),
-            facts.cluster(),
-            facts.user(),
-            facts.directory(),
-            facts.jobId(),
-            facts.slurmState(),
-            facts.nodeList(),
-            facts.restarts(),
-            verdict.exitCode(),
-            facts.submitTime(),
-            facts.expectedStartTime(),
-            facts.startTime(),
+            fields.cluster(),
+            fields.user(),
+            fields.directory(),
+            fields.jobId(),
+            fields.slurmState(),
+            fields.nodeList(),
+            fields.restarts(),
+            shown.exitCode(),
+            fields.submitTime(),
+            fields.expectedStartTime(),
+            fields.startTime(),
             completed,
-            facts.outputPath(),
-            facts.coordinator(),
-            facts.failure(),
-            facts.array());
+            fields.outputPath(),
+            fields.coordinator(),
+            fields.failure(),
+            fields.array());
     return new Decision(
-        status, transition.action(), events(stored, status, verdict), transition.again());
+        status, transition.action(), events(stored, status, shown), transition.again());
   }
 
   private static List<Condition> conditions(
       List<Condition> old,
-      PhaseAndReason verdict,
+      PhaseAndReason shown,
       String message,
       @Nullable String jobId,
       Observation seen,
       Instant now) {
-    Phase phase = verdict.phase();
+    Phase phase = shown.phase();
     Map<String, Boolean> truths = new LinkedHashMap<>();
     truths.put("Suspended", phase == Phase.Suspended);
     truths.put("Complete", phase == Phase.Succeeded);
@@ -101,7 +105,7 @@ final class StatusBuilder {
             old,
             "Submitted",
             jobId != null,
-            jobId != null ? "Accepted" : verdict.reason(),
+            jobId != null ? "Accepted" : shown.reason(),
             jobId != null ? "Slurm job " + jobId + "." : "",
             now));
     truths.forEach(
@@ -111,13 +115,13 @@ final class StatusBuilder {
                     old,
                     type,
                     holds,
-                    holds ? verdict.reason() : phase.name(),
+                    holds ? shown.reason() : phase.name(),
                     holds ? message : "",
                     now)));
     BlockingCondition blocker = seen.blocker();
     if (!phase.isFinal() && blocker != null && (blocker.unreachable() || jobId != null)) {
       conditions.add(
-          Conditions.of(old, "Reachable", false, blocker.reason(), blocker.message(), now));
+          Conditions.of(old, "Reachable", false, blocker.reason().name(), blocker.message(), now));
     } else if (!phase.isFinal() && seen.record() == null) {
       old.stream()
           .filter(condition -> condition.getType().equals("Reachable"))
@@ -129,24 +133,28 @@ final class StatusBuilder {
   }
 
   private static List<JobEvent> events(
-      SlurmJobStatus stored, SlurmJobStatus status, PhaseAndReason verdict) {
+      SlurmJobStatus stored, SlurmJobStatus status, PhaseAndReason shown) {
     List<JobEvent> events = new ArrayList<>();
     if (status.jobId() != null && !status.jobId().equals(stored.jobId())) {
       events.add(
           new JobEvent(
-              false, "Submitted", "Slurm has accepted the job as " + status.jobId() + "."));
+              false,
+              Reason.Submitted.name(),
+              "Slurm has accepted the job as " + status.jobId() + "."));
     }
     int restarts = requireNonNullElse(status.restarts(), 0);
     if (restarts > requireNonNullElse(stored.restarts(), 0)) {
       events.add(
           new JobEvent(
-              false, "Requeued", "Slurm has requeued the job; this is restart " + restarts + "."));
+              false,
+              Cause.Requeued.name(),
+              "Slurm has requeued the job; this is restart " + restarts + "."));
     }
-    boolean news = verdict.phase() != stored.phase() || !verdict.reason().equals(stored.reason());
-    if (news && verdict.phase() != Phase.Queued && !UNREMARKABLE.contains(verdict.reason())) {
-      String reason = verdict.phase() == Phase.Succeeded ? "Succeeded" : verdict.reason();
+    boolean news = shown.phase() != stored.phase() || !shown.reason().equals(stored.reason());
+    if (news && shown.phase() != Phase.Queued && !UNREMARKABLE.contains(shown.reason())) {
+      String reason = shown.phase() == Phase.Succeeded ? "Succeeded" : shown.reason();
       events.add(
-          new JobEvent(verdict.phase() == Phase.Failed, reason, requireNonNull(status.message())));
+          new JobEvent(shown.phase() == Phase.Failed, reason, requireNonNull(status.message())));
     }
     return events;
   }

@@ -2,9 +2,11 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.attempt.Cause;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a status that report what the cluster shows, as opposed to our verdict on it. */
+/** The fields of a status that report what the cluster shows, as opposed to what we make of it. */
 record StatusFields(
     @Nullable String cluster,
     @Nullable String user,
@@ -51,7 +53,7 @@ record StatusFields(
   }
 
   static StatusFields of(
-      ObservedJob observed, PhaseAndReason verdict, Observation.Placement placement) {
+      ObservedJob observed, PhaseAndReason shown, Observation.Placement placement) {
     SlurmJobStatus stored = observed.stored();
     String jobId = observed.jobId();
     QueueEntry row = observed.row();
@@ -65,7 +67,7 @@ record StatusFields(
         placement.user(),
         placement.directory().path(),
         jobId,
-        jobId == null ? null : slurmState(observed, verdict),
+        jobId == null ? null : slurmState(observed, shown),
         first(
             started.text("nodeList"),
             placed == null || observed.isArray() ? null : placed.nodeList(),
@@ -74,16 +76,16 @@ record StatusFields(
         jobId == null
             ? null
             : first(stored.submitTime(), text(claim == null ? null : claim.time())),
-        expectedStart(observed, verdict),
+        expectedStart(observed, shown),
         first(
             text(started.time("time")),
             stored.startTime(),
             text(placed == null ? null : placed.start())),
-        verdict.phase().isFinal() && attempt != null ? text(attempt.ended().time("time")) : null,
+        shown.phase().isFinal() && attempt != null ? text(attempt.ended().time("time")) : null,
         first(outputPath(observed, placement.directory()), stored.outputPath()),
         attempt == null ? stored.coordinator() : attempt.coordinator(),
-        verdict.phase() == Phase.Succeeded ? null : failure(observed),
-        observed.isArray() && jobId != null ? elements(observed, verdict) : stored.array());
+        shown.phase() == Phase.Succeeded ? null : failure(observed),
+        observed.isArray() && jobId != null ? elements(observed, shown) : stored.array());
   }
 
   static @Nullable String text(@Nullable Instant time) {
@@ -91,9 +93,9 @@ record StatusFields(
   }
 
   /** A job's own record is often ahead of the last poll, and then implies the state. */
-  private static @Nullable String slurmState(ObservedJob observed, PhaseAndReason verdict) {
+  private static @Nullable String slurmState(ObservedJob observed, PhaseAndReason shown) {
     QueueEntry row = observed.row();
-    Phase phase = verdict.phase();
+    Phase phase = shown.phase();
     if (row == null
         && !phase.isFinal()
         && phase == observed.stored().phase()
@@ -103,12 +105,12 @@ record StatusFields(
     if (phase.isFinal()) {
       return row != null && row.ended()
           ? row.state()
-          : first(Outcome.slurmState(verdict.reason()), observed.stored().slurmState());
+          : first(SlurmStates.stateOf(shown), observed.stored().slurmState());
     }
     if (phase == Phase.Running) {
       return row != null && !row.waiting() ? row.state() : "RUNNING";
     }
-    return row != null && (!row.running() || verdict.reason().equals("SuspendedBySlurm"))
+    return row != null && (!row.running() || Reason.SuspendedBySlurm.is(shown.reason()))
         ? row.state()
         : "PENDING";
   }
@@ -123,9 +125,9 @@ record StatusFields(
     return observed.spec().script() == null ? directory.logs() : file.replaceFirst("/[^/]*$", "");
   }
 
-  private static @Nullable String expectedStart(ObservedJob observed, PhaseAndReason verdict) {
+  private static @Nullable String expectedStart(ObservedJob observed, PhaseAndReason shown) {
     QueueEntry row = observed.row();
-    if (verdict.phase() != Phase.Queued) {
+    if (shown.phase() != Phase.Queued) {
       return null;
     }
     return row == null
@@ -135,16 +137,16 @@ record StatusFields(
 
   private static SlurmJobStatus.@Nullable Failure failure(ObservedJob observed) {
     JobRecord.Attempt attempt = observed.record().attempt();
-    if (attempt == null || !"Error".equals(attempt.cause()) || !attempt.over()) {
+    if (attempt == null || attempt.cause() != Cause.Error || !attempt.over()) {
       return observed.stored().failure();
     }
     return new SlurmJobStatus.Failure(
         attempt.ended().number("rank"), attempt.ended().text("node"), attempt.tail());
   }
 
-  private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason verdict) {
+  private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason shown) {
     ArrayTally tally = ArrayTally.of(observed);
-    return (verdict.phase().isFinal() ? tally.closed() : tally).status();
+    return (shown.phase().isFinal() ? tally.closed() : tally).status();
   }
 
   private static @Nullable String first(@Nullable String... values) {

@@ -1,7 +1,12 @@
 package dev.slipway.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
@@ -54,10 +59,27 @@ final class Stopper {
         : new Transition(null, null, RECHECK);
   }
 
+  /** What a job shows until it has stopped. */
+  static PhaseAndReason waiting(SlurmJob job, @Nullable BlockingCondition blocker, Reason reason) {
+    String done = reason == Reason.Suspending ? "held" : "cancelled";
+    String message =
+        blocker == null
+            ? "The job is being " + done + "."
+            : "The job will be " + done + " as soon as it can be. " + blocker.message();
+    if (blocker != null && job.isMarkedForDeletion()) {
+      message +=
+          " To let go of it now, and leave it running, remove the finalizer "
+              + SlurmJob.FINALIZER
+              + ".";
+    }
+    return PhaseAndReason.of(
+        requireNonNullElse(job.status().phase(), Phase.Pending), reason, message);
+  }
+
   private static boolean quiet(ObservedJob observed) {
     Listing listing = observed.listing();
     boolean noneRuns = listing != null && !listing.any(row -> !row.ended() && !row.waiting());
-    if (observed.purged()) {
+    if (observed.purged() || observed.record().flaw() != null) {
       return noneRuns;
     }
     if (observed.record().winner() == null) {

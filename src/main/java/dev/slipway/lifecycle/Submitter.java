@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.attempt.Cause;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.SbatchAnswer;
@@ -18,13 +21,28 @@ final class Submitter {
   private static final int DEPENDENCY_TRIES = 5;
 
   private static final PhaseAndReason SUBMITTING =
-      new PhaseAndReason(Phase.Pending, "Submitting", "The job is being handed to Slurm.");
+      PhaseAndReason.of(Phase.Pending, Reason.Submitting, "The job is being handed to Slurm.");
 
   private Submitter() {}
 
   /** Whether Slurm is not known to have the job. */
   static boolean needed(ObservedJob observed) {
-    return !observed.purged() && (observed.jobId() == null || droppedBySlurm(observed));
+    return !observed.purged()
+        && (observed.jobId() == null || droppedBySlurm(observed) || returnedByItsJob(observed));
+  }
+
+  /**
+   * Whether the batch script has recorded that a crashed controller refused its srun, and has given
+   * the start claim back. A script or an array may have done work without any srun of ours.
+   */
+  static boolean returnedByItsJob(ObservedJob observed) {
+    JobRecord record = observed.record();
+    return record.claim() != null
+        && record.claim().returned()
+        && record.start() == null
+        && record.attempt() == null
+        && observed.spec().script() == null
+        && !observed.isArray();
   }
 
   /**
@@ -35,6 +53,7 @@ final class Submitter {
     Listing listing = observed.listing();
     return !observed.purged()
         && observed.record().start() == null
+        && observed.record().attempt() == null
         && listing != null
         && listing.accounted()
         && listing.entries().isEmpty();
@@ -50,23 +69,25 @@ final class Submitter {
   }
 
   static Transition next(ObservedJob observed, Observation seen) {
-    SbatchAnswer answer = observed.answer();
     JobRecord.Claim claim = observed.record().claim();
-    if ((answer instanceof SbatchAnswer.Unknown || answer instanceof SbatchAnswer.Accepted)
-        && !observed.searchSettled()) {
+    SbatchAnswer answer = observed.answer();
+    if (answer != null
+        && answer.mayHaveLanded()
+        && !observed.searchSettled()
+        && !returnedByItsJob(observed)) {
       String why =
           answer instanceof SbatchAnswer.Unknown unknown
               ? unknown.why()
               : "Slurm accepted it and no longer lists it";
       return Transition.show(
-          new PhaseAndReason(
+          PhaseAndReason.of(
               Phase.Pending,
-              "SubmitUnconfirmed",
+              Reason.SubmitUnconfirmed,
               "Slurm is being searched for the job, which it may or may not have: " + why + "."));
     }
-    Transition held = heldBack(observed.spec(), seen.dependencies());
+    PhaseAndReason held = heldBack(observed.spec(), seen.dependencies());
     if (held != null) {
-      return held;
+      return Transition.show(held);
     }
     if (observed.record().suspended()) {
       return Transition.request(new RemoteOperation.Resume());
@@ -78,33 +99,30 @@ final class Submitter {
   }
 
   /** What keeps a job that is not in Slurm out of it, if anything does. */
-  static @Nullable Transition heldBack(SlurmJobSpec spec, Dependencies dependencies) {
+  static @Nullable PhaseAndReason heldBack(SlurmJobSpec spec, Dependencies dependencies) {
     if (dependencies instanceof Dependencies.Unmeetable unmeetable) {
-      return Transition.show(PhaseAndReason.failed("DependencyFailed", unmeetable.why()));
+      return PhaseAndReason.failed(Reason.DependencyFailed, unmeetable.why());
     }
     if (spec.suspended()) {
-      return Transition.show(
-          new PhaseAndReason(
-              Phase.Suspended,
-              "Suspended",
-              "The job is kept out of Slurm until spec.suspend is false."));
+      return PhaseAndReason.of(
+          Phase.Suspended,
+          Cause.Suspended,
+          "The job is kept out of Slurm until spec.suspend is false.");
     }
     if (dependencies instanceof Dependencies.Waiting waiting) {
-      return Transition.show(
-          new PhaseAndReason(Phase.Pending, "WaitingForDependency", waiting.why()));
+      return PhaseAndReason.of(Phase.Pending, Reason.WaitingForDependency, waiting.why());
     }
     return null;
   }
 
   private static @Nullable PhaseAndReason whileSubmitting(ObservedJob observed, Observation seen) {
     if (observed.answer() instanceof SbatchAnswer.NotNow notNow) {
-      return new PhaseAndReason(
-          Phase.Pending, "SubmitDeferred", "Slurm is not taking the job for now: " + notNow.why());
+      return PhaseAndReason.pending(BlockingCondition.deferred(notNow));
     }
     if (seen.blocker() != null) {
       return PhaseAndReason.pending(seen.blocker());
     }
     // After a restart the login has yet to say that its limit is reached.
-    return "Throttled".equals(observed.stored().reason()) ? null : SUBMITTING;
+    return Reason.Throttled.is(observed.stored().reason()) ? null : SUBMITTING;
   }
 }

@@ -7,14 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A decision before it is spelt out as a status.
  *
- * @param verdict null to leave the stored one as it is
+ * @param shown null to leave the stored one as it is
  */
 record Transition(
-    @Nullable PhaseAndReason verdict, @Nullable Action action, @Nullable Duration again) {
+    @Nullable PhaseAndReason shown, @Nullable Action action, @Nullable Duration again) {
   static final Transition WAIT = new Transition(null, null, null);
+  static final Transition LOOK = request(new RemoteOperation.Look());
 
-  static Transition show(@Nullable PhaseAndReason verdict) {
-    return new Transition(verdict, null, null);
+  static Transition show(@Nullable PhaseAndReason shown) {
+    return new Transition(shown, null, null);
   }
 
   static Transition act(Action action) {
@@ -25,7 +26,7 @@ record Transition(
     return act(new Action.Request(operation));
   }
 
-  Transition showing(@Nullable PhaseAndReason shown) {
-    return new Transition(shown, action, again);
+  Transition showing(@Nullable PhaseAndReason other) {
+    return new Transition(other, action, again);
   }
 }

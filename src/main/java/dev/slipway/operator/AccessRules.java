@@ -1,6 +1,8 @@
 package dev.slipway.operator;
 
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Reason;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import java.util.List;
@@ -18,6 +20,10 @@ public final class AccessRules {
     NoAccess(String message) {
       super(message, null, false, false);
     }
+
+    public BlockingCondition blocker() {
+      return BlockingCondition.waiting(Reason.NoAccess, String.valueOf(getMessage()));
+    }
   }
 
   private AccessRules() {}
@@ -28,16 +34,16 @@ public final class AccessRules {
    * @param accounts every cluster's entries, in their order
    */
   static ClusterAccess choose(
-      List<ClusterAccess> accounts,
+      List<ClusterAccess> entries,
       String namespace,
       Map<String, String> labels,
       @Nullable String cluster)
       throws NoAccess {
     Map<String, ClusterAccess> open = new TreeMap<>();
-    for (ClusterAccess account : accounts) {
-      if ((cluster == null || cluster.equals(account.clusterName()))
-          && admits(account.access(), namespace, labels)) {
-        open.putIfAbsent(account.clusterName(), account);
+    for (ClusterAccess entry : entries) {
+      if ((cluster == null || cluster.equals(entry.clusterName()))
+          && admits(entry.access(), namespace, labels)) {
+        open.putIfAbsent(entry.clusterName(), entry);
       }
     }
     if (open.size() > 1) {

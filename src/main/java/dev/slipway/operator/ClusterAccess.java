@@ -6,7 +6,7 @@ import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.site.SiteClient;
+import dev.slipway.launch.Reason;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.Site;
 import dev.slipway.translate.SiteProfile;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ClusterAccess(
     SlurmCluster cluster,
     SlurmClusterSpec.Access access,
-    @Nullable SiteClient login,
+    @Nullable Login login,
     @Nullable BlockingCondition fault) {
 
   public String clusterName() {
@@ -31,11 +31,14 @@ public record ClusterAccess(
   }
 
   public @Nullable SiteFacts facts() {
-    return login == null ? null : login.facts();
+    return login == null ? null : login.client().facts();
   }
 
   public String user() {
-    SiteFacts facts = facts();
+    return user(facts());
+  }
+
+  String user(@Nullable SiteFacts facts) {
     return cluster.getSpec().local() != null
         ? (facts == null ? "local" : facts.user())
         : requireNonNull(access.user());
@@ -43,7 +46,7 @@ public record ClusterAccess(
 
   /** What keeps this account from working, if anything does. */
   public @Nullable BlockingCondition blocker() {
-    return login == null ? fault : login.blocker();
+    return login == null ? fault : login.client().blocker();
   }
 
   public SiteProfile profile(SiteFacts facts) {
@@ -53,6 +56,12 @@ public record ClusterAccess(
 
   public @Nullable ContainerRuntime runtime(SiteFacts facts) {
     return ContainerRuntime.choose(cluster.getSpec().runtime(), facts.programs()).orElse(null);
+  }
+
+  static BlockingCondition misconfigured(IllegalArgumentException unreadableRule) {
+    return BlockingCondition.waiting(
+        Reason.ClusterMisconfigured,
+        "The SlurmCluster cannot be used: " + unreadableRule.getMessage());
   }
 
   /** Throws IllegalArgumentException if the cluster's rules cannot be read. */

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -118,7 +119,14 @@ final class EventRecorder {
     try {
       client.resource(event).create();
     } catch (KubernetesClientException e) {
-      LOG.debugf("An Event was not posted: %s", e.getMessage());
+      // A repeated sync finds its Event there, and a namespace that is being deleted takes none.
+      boolean expected =
+          e.getCode() == HttpURLConnection.HTTP_CONFLICT
+              || String.valueOf(e.getMessage()).contains("being terminated");
+      LOG.logf(
+          expected ? Logger.Level.DEBUG : Logger.Level.WARN,
+          "An Event was not posted: %s",
+          e.getMessage());
     }
   }
 }

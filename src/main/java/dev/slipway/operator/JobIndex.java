@@ -5,7 +5,6 @@ import dev.slipway.lifecycle.RunId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The indexes of the cache of SlurmJobs. */
 final class JobIndex {
@@ -14,7 +13,7 @@ final class JobIndex {
 
   static final Map<String, Function<SlurmJob, List<String>>> ALL =
       Map.of(
-          BY_KEY, job -> Stream.ofNullable(RunId.key(job)).toList(),
+          BY_KEY, job -> List.of(RunId.key(job)),
           BY_DEPENDENCY,
               job ->
                   job.getSpec().dependsOn().stream()

@@ -55,16 +55,19 @@ class JobStore {
             .updateStatus());
   }
 
-  SlurmJob adopt(SlurmJob job, String runId) {
+  SlurmJob addFinalizer(SlurmJob job, String runId, boolean staged) {
     List<String> finalizers =
         Stream.concat(job.getFinalizers().stream(), Stream.of(SlurmJob.FINALIZER))
             .distinct()
             .toList();
-    return patch(
-        job, Map.of("finalizers", finalizers, "annotations", Map.of(SlurmJob.RUN_ID, runId)));
+    return patch(job, Map.of("finalizers", finalizers, "annotations", annotations(runId, staged)));
   }
 
-  void release(SlurmJob job) {
+  static Map<String, String> annotations(String runId, boolean staged) {
+    return Map.of(SlurmJob.RUN_ID, runId, SlurmJob.STAGED, staged ? runId : "");
+  }
+
+  void removeFinalizer(SlurmJob job) {
     patch(
         job,
         Map.of(

@@ -1,13 +1,14 @@
 package dev.slipway.operator;
 
 import dev.slipway.site.LoginListener;
+import dev.slipway.site.OwnedRun;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Duration;
 import java.util.List;
 
 /** Passes on what a login does, to the reconcilers and the metrics. */
-record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics) implements LoginListener {
-
+record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners owners)
+    implements LoginListener {
   @Override
   public void snapshotChanged(String key) {
     wakeups.run(key);
@@ -19,12 +20,16 @@ record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics) implements 
   }
 
   @Override
-  public void called(List<String> verbs, Duration took) {
-    metrics.called(plan.cluster(), verbs, took);
+  public void submitted(SbatchAnswer answer) {
+    metrics.submitted(plan.cluster(), answer);
   }
 
   @Override
-  public void submitted(SbatchAnswer answer) {
-    metrics.submitted(plan.cluster(), answer);
+  public boolean isOrphan(OwnedRun run) {
+    return owners.hasNone(run);
+  }
+
+  void called(List<String> verbs, Duration took) {
+    metrics.called(plan.cluster(), verbs, took);
   }
 }

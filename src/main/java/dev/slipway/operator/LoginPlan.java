@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ record LoginPlan(
   static LoginPlan of(
       SlurmCluster cluster,
       SlurmClusterSpec.Access access,
+      String installation,
       Function<String, @Nullable Secret> secrets) {
     SlurmClusterSpec spec = cluster.getSpec();
     SlurmClusterSpec.Limits limits =
@@ -38,14 +40,13 @@ record LoginPlan(
     SlurmClusterSpec.Ssh ssh = spec.ssh();
     LoginSettings settings =
         new LoginSettings(
+            installation,
             requireNonNullElse(spec.stateDir(), "$HOME/.slipway"),
-            ssh != null,
             Duration.ofSeconds(requireNonNullElse(limits.pollSeconds(), 30)),
             Duration.ofSeconds(requireNonNullElse(limits.filePollSeconds(), 1)),
             requireNonNullElse(limits.submitsPerMinute(), 120),
             requireNonNullElse(limits.maxActiveJobs(), 1000),
-            requireNonNullElse(spec.retentionDays(), 30),
-            LoginSettings.PATIENCE);
+            requireNonNullElse(spec.retentionDays(), 30));
     String name = cluster.getMetadata().getName();
     if (ssh == null) {
       return new LoginPlan(name, null, "", settings);
@@ -73,6 +74,12 @@ record LoginPlan(
 
   String user() {
     return ssh == null ? "local" : ssh.user();
+  }
+
+  /** Changes with all that could make a refused login work, and tells nothing of its key. */
+  String fingerprint() {
+    String route = ssh == null ? "" : ssh + " " + ssh.jumpHosts();
+    return DigestUtils.sha256Hex(route + " " + secretVersion).substring(0, 12);
   }
 
   Transport transport() {

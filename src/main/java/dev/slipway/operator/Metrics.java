@@ -15,6 +15,7 @@ import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,14 +61,14 @@ final class Metrics {
     }
   }
 
-  void showLogins(Map<LoginPlan, SiteClient> current) {
+  void showLogins(Collection<Login> current) {
     logins.register(
-        current.entrySet().stream()
+        current.stream()
             .<MultiGauge.Row<?>>map(
-                entry ->
+                login ->
                     MultiGauge.Row.of(
-                        Tags.of("cluster", entry.getKey().cluster(), "user", entry.getKey().user()),
-                        entry.getValue(),
+                        Tags.of("cluster", login.plan().cluster(), "user", login.plan().user()),
+                        login.client(),
                         Metrics::health))
             .toList(),
         true);

@@ -3,6 +3,8 @@ package dev.slipway.operator;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** The operator's own settings; each is also a variable, as in SLIPWAY_INIT_DIR. */
 @ConfigMapping(prefix = "slipway")
@@ -15,6 +17,9 @@ public interface Settings {
   /** A build of slipway-init, or a folder of builds for several architectures. */
   @WithDefault("target/slipway-init")
   Path initDir();
+
+  /** The namespaces whose jobs are run; all if there are none. */
+  Optional<List<String>> watchNamespaces();
 
   @WithDefault("false")
   boolean leaderElection();

@@ -19,6 +19,7 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -26,19 +27,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Starts a cluster's logins, and reports what they find. */
 @ControllerConfiguration(name = "slurmclusters", generationAwareEventProcessing = false)
 public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
+  private static final Logger LOG = Logger.getLogger(SlurmClusterReconciler.class);
   private static final Duration RETRY = Duration.ofSeconds(1);
 
   private final KubernetesClient client;
-  private final AccessRegistry accounts;
+  private final AccessRegistry registry;
   private final Wakeups wakeups;
 
-  SlurmClusterReconciler(KubernetesClient client, AccessRegistry accounts, Wakeups wakeups) {
+  SlurmClusterReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups) {
     this.client = client;
-    this.accounts = accounts;
+    this.registry = registry;
     this.wakeups = wakeups;
   }
 
@@ -51,8 +55,12 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
   @Override
   public UpdateControl<SlurmCluster> reconcile(
       SlurmCluster cluster, Context<SlurmCluster> context) {
-    List<ClusterAccess> entries = accounts.on(cluster.getMetadata().getName());
-    entries.stream().map(ClusterAccess::login).filter(Objects::nonNull).forEach(SiteClient::start);
+    List<ClusterAccess> entries = registry.on(cluster.getMetadata().getName());
+    entries.stream()
+        .map(ClusterAccess::login)
+        .filter(Objects::nonNull)
+        .map(Login::client)
+        .forEach(SiteClient::start);
     boolean outOfDate =
         entries.size() != cluster.getSpec().access().size()
             || entries.stream()
@@ -78,6 +86,11 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
       }
       return UpdateControl.noUpdate();
     } catch (KubernetesClientException e) {
+      LOG.logf(
+          e.getCode() == HttpURLConnection.HTTP_CONFLICT ? Logger.Level.DEBUG : Logger.Level.WARN,
+          "The status of SlurmCluster %s was not written: %s",
+          cluster.getMetadata().getName(),
+          e.getMessage());
       return UpdateControl.<SlurmCluster>noUpdate().rescheduleAfter(RETRY);
     }
   }
@@ -105,16 +118,14 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
                   .orElse("None");
         }
       } catch (IllegalArgumentException e) {
-        blocker =
-            BlockingCondition.waiting(
-                "ClusterMisconfigured", "The SlurmCluster cannot be used: " + e.getMessage());
+        blocker = ClusterAccess.misconfigured(e);
       }
       logins.add(
           blocker == null
               ? new SlurmClusterStatus.LoginHealth(
                   entry.user(), true, "Connected", "The login works.")
               : new SlurmClusterStatus.LoginHealth(
-                  entry.user(), false, blocker.reason(), blocker.message()));
+                  entry.user(), false, blocker.reason().name(), blocker.message()));
     }
     Optional<SlurmClusterStatus.LoginHealth> ailing =
         logins.stream().filter(login -> !login.ready()).findFirst();
@@ -126,11 +137,17 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
             ailing.map(SlurmClusterStatus.LoginHealth::reason).orElse("Connected"),
             ailing.map(login -> login.user() + ": " + login.message()).orElse("Every login works."),
             Instant.now());
+    Stream<Condition> refusals =
+        entries.stream()
+            .map(ClusterAccess::login)
+            .filter(Objects::nonNull)
+            .distinct()
+            .flatMap(login -> RefusedLogins.condition(cluster, login, Instant.now()).stream());
     return new SlurmClusterStatus(
         version,
         profile,
         runtime,
-        List.of(ready),
+        Stream.concat(Stream.of(ready), refusals).toList(),
         cluster.getMetadata().getGeneration(),
         List.copyOf(logins));
   }

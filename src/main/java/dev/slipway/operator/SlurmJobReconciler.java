@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.lifecycle.JobEvent;
-import dev.slipway.site.SiteClient;
+import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.Sources;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -21,14 +21,13 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a {@link JobSync} whenever a job, its login's view of it, or a job that it depends on
- * changes. The finalizer and every write are the pass's own: the SDK's would come before {@code
- * managedBy} is read, and are not locked.
+ * changes. The finalizer and every write are its own: the SDK's would come before {@code managedBy}
+ * is read, and are not locked.
  */
 @ControllerConfiguration(
     name = SlurmJobReconciler.NAME,
@@ -42,27 +41,27 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   private static final Duration AFTER_ERROR = Duration.ofSeconds(3);
 
   private final KubernetesClient client;
-  private final AccessRegistry accounts;
+  private final AccessRegistry registry;
   private final Wakeups wakeups;
   private final EventRecorder recorder;
   private final Metrics metrics;
   private final JobStore store;
-  private final JobSync pass;
+  private final JobSync sync;
   private @Nullable IndexerResourceCache<SlurmJob> cache;
 
   SlurmJobReconciler(
       KubernetesClient client,
-      AccessRegistry accounts,
+      AccessRegistry registry,
       Wakeups wakeups,
       EventRecorder recorder,
       Metrics metrics) {
     this.client = client;
-    this.accounts = accounts;
+    this.registry = registry;
     this.wakeups = wakeups;
     this.recorder = recorder;
     this.metrics = metrics;
     store = new JobStore(client);
-    pass = new JobSync(this, store, InstantSource.system());
+    sync = new JobSync(this, store, InstantSource.system());
   }
 
   @Override
@@ -79,9 +78,9 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
     Duration again = null;
     try {
       if (context.isPrimaryResourceDeleted()) {
-        letGo(cached);
+        sync.gone(cached);
       } else {
-        again = pass.run(store.latest(cached));
+        again = sync.run(store.latest(cached));
       }
     } catch (KubernetesClientException e) {
       boolean changed =
@@ -91,7 +90,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
       again = changed ? AFTER_CONFLICT : AFTER_ERROR;
     } catch (RuntimeException e) {
       // The SDK's own retries would end, and leave the job unattended.
-      LOG.error("A pass over the job failed", e);
+      LOG.error("A sync of the job failed", e);
       again = AFTER_ERROR;
     }
     wakeDependents(cached);
@@ -112,17 +111,23 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
     return job.status().finished() || job.status().jobId() != null;
   }
 
-  /** The object is gone, perhaps because somebody removed its finalizer. */
-  private void letGo(SlurmJob job) {
-    store.forget(job);
-    JobView.of(job, this).forget();
-  }
-
   @Override
-  public ClusterAccess accountOf(SlurmJob job) throws AccessRules.NoAccess {
-    ClusterAccess account = accounts.of(job);
-    Optional.ofNullable(account.login()).ifPresent(SiteClient::start);
-    return account;
+  public Destination destinationOf(SlurmJob job) {
+    ClusterAccess access;
+    try {
+      access = registry.of(job);
+    } catch (AccessRules.NoAccess e) {
+      return new Unconnected(e.blocker());
+    }
+    Login login = access.login();
+    if (login == null) {
+      return new Unconnected(access.blocker());
+    }
+    login.client().start();
+    SiteFacts facts = login.client().facts();
+    return facts == null
+        ? new Unconnected(access.blocker())
+        : new Connected(access, login.client(), facts);
   }
 
   @Override

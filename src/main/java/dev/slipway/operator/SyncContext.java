@@ -1,14 +1,18 @@
 package dev.slipway.operator;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.site.SiteClient;
+import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.Sources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link JobSync} needs from outside. */
 interface SyncContext {
-  ClusterAccess accountOf(SlurmJob job) throws AccessRules.NoAccess;
+  /** Where the job runs, or would. */
+  Destination destinationOf(SlurmJob job);
 
   /** Another job of the same namespace. */
   @Nullable SlurmJob sibling(SlurmJob job, String name);
@@ -18,4 +22,14 @@ interface SyncContext {
   void recordEvents(SlurmJob job, List<JobEvent> events);
 
   void statusChanged(SlurmJob before, SlurmJob after);
+
+  /** Whether there is a login for a job. */
+  sealed interface Destination {}
+
+  /** There is one, and it has answered. */
+  record Connected(ClusterAccess access, SiteClient client, SiteFacts facts)
+      implements Destination {}
+
+  /** There is none yet; a null blocker means that one is connecting. */
+  record Unconnected(@Nullable BlockingCondition blocker) implements Destination {}
 }

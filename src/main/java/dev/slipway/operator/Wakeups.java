@@ -52,6 +52,11 @@ final class Wakeups {
       }
     }
 
+    boolean has(String index, String key) {
+      IndexerResourceCache<P> objects = cache;
+      return objects != null && isRunning() && !objects.byIndex(index, key).isEmpty();
+    }
+
     void wakeAll(Predicate<P> which) {
       IndexerResourceCache<P> objects = cache;
       if (objects != null && isRunning()) {

@@ -1,12 +1,14 @@
 package dev.slipway.site;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,30 +18,39 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of one login: what is known of each, and what is due to be done to it. */
 final class JobTracker {
-  private static final RemoteOperation LOOK = new RemoteOperation.Look();
-  private static final Duration BREATH = Duration.ofSeconds(1);
+  /** The files of jobs that wait to be staged are in memory, up to so many bytes. */
+  private static final long STAGING_BYTES = 32 << 20;
 
   private final Map<String, TrackedJob> byKey = new HashMap<>();
-  private final Map<Lane, Set<TrackedJob>> due = new EnumMap<>(Lane.class);
+  private final Map<Lane, Set<TrackedJob>> waiting = new EnumMap<>(Lane.class);
+  private final Map<Lane, FairQueue> turns = new EnumMap<>(Lane.class);
   private final Consumer<Lane> wake;
   private final LoginListener listener;
   private final InstantSource clock;
+
+  /** What a lane does with the operations that it has taken. */
+  interface Round {
+    void carryOut(List<PendingOperation> operations) throws IOException;
+  }
+
+  /** A run that a search is about to look for. */
+  record Sought(TrackedJob job, long epoch, JobRecord record) {}
 
   JobTracker(Consumer<Lane> wake, LoginListener listener, InstantSource clock) {
     this.wake = wake;
     this.listener = listener;
     this.clock = clock;
     for (Lane lane : Lane.values()) {
-      due.put(lane, new LinkedHashSet<>());
+      waiting.put(lane, new LinkedHashSet<>());
+      turns.put(lane, new FairQueue());
     }
   }
 
@@ -49,214 +60,195 @@ final class JobTracker {
   }
 
   /**
-   * Replaces what is wanted for a run, unless it was decided from a sighting that is out of date.
+   * Replaces what is wanted for a run, unless it was decided from a snapshot that is out of date.
    */
   synchronized void want(String key, long version, @Nullable RemoteOperation operation) {
-    TrackedJob run = byKey.get(key);
-    if (run != null && run.snapshot.version() == version) {
-      run.wanted = operation;
-      schedule(run);
+    TrackedJob job = byKey.get(key);
+    if (job != null && job.snapshot.version() == version) {
+      job.wanted = operation;
+      schedule(job);
     }
   }
 
   synchronized @Nullable RemoteOperation wanted(String key) {
-    TrackedJob run = byKey.get(key);
-    return run == null ? null : run.wanted;
+    TrackedJob job = byKey.get(key);
+    return job == null ? null : job.wanted;
   }
 
   synchronized @Nullable JobRecord record(String key) {
-    TrackedJob run = byKey.get(key);
-    return run == null ? null : run.snapshot.record();
+    TrackedJob job = byKey.get(key);
+    return job == null ? null : job.snapshot.record();
   }
 
+  synchronized boolean tracks(String key) {
+    return byKey.containsKey(key);
+  }
+
+  /** Withdraws whatever is wanted for a run, and drops what is known of it. */
   synchronized void forget(String key) {
-    TrackedJob run = byKey.remove(key);
-    due.values().forEach(runs -> runs.remove(run));
+    TrackedJob job = byKey.remove(key);
+    waiting.values().forEach(jobs -> jobs.remove(job));
   }
 
   /** Notes that these runs' directories have news. Keys that are not ours are passed over. */
-  synchronized void stale(Stream<String> keys) {
-    keys.map(byKey::get)
-        .filter(Objects::nonNull)
-        .forEach(
-            run -> {
-              run.stale = true;
-              schedule(run);
-            });
+  synchronized void stale(List<String> keys) {
+    for (String key : keys) {
+      TrackedJob job = byKey.get(key);
+      if (job != null) {
+        job.stale = true;
+        schedule(job);
+      }
+    }
   }
 
+  /** How many runs count against the limit of active jobs. */
   synchronized int active() {
-    return (int) byKey.values().stream().filter(run -> run.active).count();
+    return (int)
+        byKey.values().stream().filter(job -> job.active && !job.needs(Lane.SUBMIT)).count();
   }
 
   synchronized Set<String> activeStateDirs() {
     return byKey.values().stream()
-        .filter(run -> run.active)
-        .map(run -> run.directory.stateDir())
-        .collect(Collectors.toSet());
+        .filter(job -> job.active)
+        .map(job -> job.directory.stateDir())
+        .collect(toSet());
   }
 
-  /** Takes up to {@code most} tasks of a lane, one from each namespace in turn. */
-  synchronized List<PendingOperation> take(Lane lane, int most, FairQueue turns) {
-    Instant now = clock.instant();
-    List<PendingOperation> tasks = new ArrayList<>();
-    Stream<TrackedJob> ready =
-        dueIn(lane).stream()
-            .filter(run -> !now.isBefore(run.notBefore) || (lane == Lane.FILES && run.stale));
-    for (TrackedJob run : turns.pick(ready, run -> run.directory.namespace(), most)) {
-      RemoteOperation wanted = run.wanted;
-      boolean its = wanted != null && Lane.of(wanted) == lane && !now.isBefore(run.notBefore);
-      tasks.add(new PendingOperation(run, its ? requireNonNull(wanted) : LOOK, run.unpublished));
-      run.unpublished = null;
-      run.stale = false;
-      run.busy = true;
-      schedule(run);
+  /** A namespace with no job waiting always has room, so that none can crowd out another. */
+  synchronized boolean hasRoomToStage(String namespace) {
+    long bytes = 0;
+    for (TrackedJob job : waitingIn(Lane.STAGE)) {
+      bytes += ((RemoteOperation.Stage) requireNonNull(job.wanted)).bytes();
     }
-    return tasks;
+    return bytes < STAGING_BYTES
+        || waitingIn(Lane.STAGE).stream()
+            .noneMatch(job -> job.directory.namespace().equals(namespace));
   }
 
-  synchronized boolean anyDue(Lane lane) {
-    return !dueIn(lane).isEmpty();
+  synchronized boolean anyWaiting(Lane lane) {
+    return !waitingIn(lane).isEmpty();
   }
 
   /** Tells every run that waits in a lane why it does. */
   synchronized void block(Lane lane, BlockingCondition blocker) {
-    for (TrackedJob run : dueIn(lane)) {
-      if (!blocker.equals(run.snapshot.blocker())) {
-        run.snapshot = run.snapshot.blockedBy(blocker);
-        listener.snapshotChanged(run.directory.key());
+    for (TrackedJob job : waitingIn(lane)) {
+      if (!blocker.equals(job.snapshot.blocker())) {
+        job.snapshot = job.snapshot.blockedBy(blocker);
+        listener.snapshotChanged(job.directory.key());
       }
     }
   }
 
-  /** Ends a task with the reply to its order and the look that followed. */
-  synchronized void finish(PendingOperation task, Reply reply, Reply look, Duration pause) {
-    TrackedJob run = task.run();
-    RemoteSnapshot before = run.snapshot;
-    RemoteOperation operation = task.operation();
-    BlockingCondition foreign = Records.foreignFormat(look);
-    JobRecord record = foreign == null ? Records.read(look) : null;
-    String error = reply.error();
-    Listing listing = task.listing() != null ? task.listing() : before.listing();
-    if (reply.has("submitted")
-        || (error == null
-            && (operation instanceof RemoteOperation.Stop
-                || operation instanceof RemoteOperation.Resume))) {
-      listing = null;
-      voidSearches(run);
-    }
-    RemoteOperation.Done done = before.done();
-    BlockingCondition blocker = before.blocker();
-    if (!operation.equals(LOOK)) {
-      boolean fruitless =
-          error != null
-              || (done != null
-                  && done.operation().equals(operation)
-                  && Objects.equals(record, before.record()));
-      run.notBefore = clock.instant().plus(fruitless && pause.isZero() ? BREATH : pause);
-      blocker =
-          error == null
-              ? null
-              : BlockingCondition.waiting(
-                  "CommandFailed", "A command failed on the login node: " + error);
-      // A staged directory's files are not worth keeping in memory.
-      done =
-          error != null || operation instanceof RemoteOperation.Stage
-              ? done
-              : new RemoteOperation.Done(operation, clock.instant());
-    }
-    if (foreign != null) {
-      blocker = foreign;
-      run.notBefore = Instant.MAX;
-    }
-    RemoteSnapshot.FetchedScript script =
-        operation instanceof RemoteOperation.Fetch
-            ? new RemoteSnapshot.FetchedScript(
-                reply.has("script") ? reply.raw("script") : null, reply.raw("missing"))
-            : record != null && record.present() ? null : before.script();
-    run.active = record != null && Records.mayBeInSlurm(record);
-    publish(run, new RemoteSnapshot(before.version() + 1, record, listing, done, script, blocker));
-  }
-
-  /** Ends tasks whose request failed, and which may or may not have been carried out. */
-  synchronized void abandon(List<PendingOperation> tasks) {
-    for (PendingOperation task : tasks) {
-      TrackedJob run = task.run();
-      if (run.busy) {
-        RemoteSnapshot before = run.snapshot;
-        voidSearches(run);
-        run.active |= task.operation() instanceof RemoteOperation.Submit;
-        run.notBefore = clock.instant().plus(BREATH);
-        publish(
-            run,
-            new RemoteSnapshot(
-                before.version() + 1,
-                null,
-                null,
-                before.done(),
-                before.script(),
-                before.blocker()));
+  /** Carries out up to {@code most} operations that are due, and says whether there were any. */
+  boolean round(Lane lane, int most, Predicate<TrackedJob> which, Round round) throws IOException {
+    List<PendingOperation> taken = take(lane, most, which);
+    try {
+      if (!taken.isEmpty()) {
+        round.carryOut(taken);
       }
+    } catch (IOException | RuntimeException e) {
+      taken.forEach(this::abandon);
+      throw e;
+    }
+    return !taken.isEmpty();
+  }
+
+  /** Ends an operation with its reply. The run's next one waits for the time of the pause. */
+  synchronized void finish(PendingOperation pending, JobReply reply, Duration pause) {
+    TrackedJob job = pending.job();
+    if (reply instanceof JobReply.Made made) {
+      publish(job, job.after(pending, made, clock.instant(), pause));
+    } else {
+      putBack(pending);
+      schedule(job);
     }
   }
 
-  /** A run that a search is about to look for. */
-  record Sought(TrackedJob run, long epoch, JobRecord record) {}
+  synchronized void fetched(PendingOperation pending, LoginNode.FetchedScript script) {
+    putBack(pending);
+    publish(pending.job(), pending.job().snapshot.fetched(script));
+  }
 
   synchronized List<Sought> sought() {
     return byKey.values().stream()
         .filter(TrackedJob::polled)
-        .map(run -> new Sought(run, run.epoch, requireNonNull(run.snapshot.record())))
+        .map(job -> new Sought(job, job.epoch, requireNonNull(job.snapshot.record())))
         .toList();
   }
 
   /** Takes in what a search found of a run. */
   synchronized void found(Sought sought, Listing listing) {
-    TrackedJob run = sought.run();
-    if (run.epoch != sought.epoch()) {
+    TrackedJob job = sought.job();
+    if (job.epoch != sought.epoch()) {
       return;
     }
-    Listing before = run.snapshot.listing();
-    if (run.unpublished == null
-        && !run.busy
+    Listing before = job.snapshot.listing();
+    if (job.unpublished == null
+        && !job.busy
         && before != null
         && !listing.entries().isEmpty()
         && before.entries().equals(listing.entries())) {
-      run.snapshot = run.snapshot.with(listing);
+      job.snapshot = job.snapshot.with(listing);
     } else {
-      run.unpublished = listing;
-      run.stale = true;
-      schedule(run);
+      job.unpublished = listing;
+      job.stale = true;
+      schedule(job);
     }
   }
 
-  private static void voidSearches(TrackedJob run) {
-    run.epoch++;
-    run.unpublished = null;
+  /** One from each namespace in turn. */
+  private synchronized List<PendingOperation> take(
+      Lane lane, int most, Predicate<TrackedJob> which) {
+    Instant now = clock.instant();
+    Stream<TrackedJob> due =
+        waitingIn(lane).stream().filter(job -> job.dueIn(lane, now) != null).filter(which);
+    List<PendingOperation> taken = new ArrayList<>();
+    for (TrackedJob job :
+        requireNonNull(turns.get(lane)).pick(due, one -> one.directory.namespace(), most)) {
+      taken.add(new PendingOperation(job, requireNonNull(job.dueIn(lane, now)), job.unpublished));
+      job.unpublished = null;
+      job.stale = false;
+      job.busy = true;
+    }
+    return taken;
   }
 
-  private void publish(TrackedJob run, RemoteSnapshot snapshot) {
-    run.snapshot = snapshot;
-    run.wanted = null;
-    run.busy = false;
-    schedule(run);
-    listener.snapshotChanged(run.directory.key());
+  /** The records were not read, so whatever news there was is still to be read. */
+  private static void putBack(PendingOperation pending) {
+    TrackedJob job = pending.job();
+    job.unpublished = job.unpublished != null ? job.unpublished : pending.listing();
+    job.stale |= pending.listing() != null || pending.operation() instanceof RemoteOperation.Look;
+    job.busy = false;
   }
 
-  private void schedule(TrackedJob run) {
-    boolean free = !run.busy && run.equals(byKey.get(run.directory.key()));
+  private synchronized void abandon(PendingOperation pending) {
+    TrackedJob job = pending.job();
+    if (job.busy) {
+      publish(job, job.afterFailure(pending, clock.instant()));
+    }
+  }
+
+  private void publish(TrackedJob job, RemoteSnapshot snapshot) {
+    job.snapshot = snapshot;
+    job.wanted = null;
+    job.busy = false;
+    schedule(job);
+    listener.snapshotChanged(job.directory.key());
+  }
+
+  private void schedule(TrackedJob job) {
+    boolean tracked = job.equals(byKey.get(job.directory.key()));
     for (Lane lane : Lane.values()) {
-      RemoteOperation wanted = run.wanted;
-      if (!free
-          || !((wanted != null && Lane.of(wanted) == lane) || (lane == Lane.FILES && run.stale))) {
-        dueIn(lane).remove(run);
-      } else if (dueIn(lane).add(run)) {
+      if (!tracked || !job.needs(lane)) {
+        waitingIn(lane).remove(job);
+      } else {
+        waitingIn(lane).add(job);
         wake.accept(lane);
       }
     }
   }
 
-  private Set<TrackedJob> dueIn(Lane lane) {
-    return requireNonNull(due.get(lane));
+  private Set<TrackedJob> waitingIn(Lane lane) {
+    return requireNonNull(waiting.get(lane));
   }
 }

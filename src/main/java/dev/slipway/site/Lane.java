@@ -2,19 +2,21 @@ package dev.slipway.site;
 
 import dev.slipway.launch.RemoteOperation;
 
-/** A login's kinds of work. Each has one thread and one channel, so none can hold up another. */
+/** A login's kinds of work. Each has a thread of its own, so none can hold up another. */
 enum Lane {
+  HEALTH,
+  UPKEEP,
   STAGE,
   SUBMIT,
   FILES,
   QUEUE;
 
   /**
-   * Whether the lane pauses between rounds while new jobs keep coming. A round costs the login node
-   * more than a job in it does, so fewer and fuller ones are faster.
+   * Whether the lane pauses between rounds while new jobs keep coming. A round of staging costs the
+   * login node more than a job in it does, so fewer and fuller ones are faster.
    */
   boolean gathers() {
-    return this == STAGE || this == SUBMIT;
+    return this == STAGE;
   }
 
   static Lane of(RemoteOperation operation) {
@@ -27,7 +29,6 @@ enum Lane {
     boolean needsSlurm =
         operation instanceof RemoteOperation.Stop
             || operation instanceof RemoteOperation.Resume
-            || operation instanceof RemoteOperation.Fetch
             || (operation instanceof RemoteOperation.Finish finish && finish.clearQueue());
     return needsSlurm ? QUEUE : FILES;
   }

@@ -51,6 +51,11 @@ public final class LocalTransport implements Transport {
     }
 
     @Override
+    public boolean isAlive() {
+      return process.isAlive();
+    }
+
+    @Override
     public int waitFor(Duration limit) throws IOException {
       try {
         if (process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {

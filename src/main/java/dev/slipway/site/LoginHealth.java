@@ -1,52 +1,45 @@
 package dev.slipway.site;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Reason;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a login works, what its node is like, and the upkeep of its state directory. */
-final class LoginHealth {
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(15);
+/** Whether a login works, and what its node is like. Nothing that it does takes long. */
+final class LoginHealth implements Worker {
   private static final Duration HEARTBEAT = Duration.ofMinutes(1);
-  private static final Duration SWEEP = Duration.ofHours(1);
-  private static final Duration UPLOAD = Duration.ofMinutes(15);
 
-  private final RemoteShell shell;
+  private final LoginNode node;
   private final LoginSettings settings;
-  private final InitBundle init;
   private final LoginListener listener;
   private final InstantSource clock;
+  private final Backoff backoff;
 
   private volatile @Nullable SiteFacts facts;
   private volatile @Nullable BlockingCondition outage;
+  private volatile @Nullable BlockingCondition initFailure;
   private volatile @Nullable BlockingCondition slurmOutage;
-  private volatile boolean prepared;
+  private volatile StateDirectory stateDirectory = StateDirectory.UNKNOWN;
   private volatile boolean suspect;
-  private Duration backoff = Duration.ZERO;
-  private Instant nextTry = Instant.MIN;
   private Instant nextHeartbeat = Instant.MIN;
-  private Instant nextSweep = Instant.MIN;
 
-  LoginHealth(
-      RemoteShell shell,
-      LoginSettings settings,
-      InitBundle init,
-      LoginListener listener,
-      InstantSource clock) {
-    this.shell = shell;
+  private enum StateDirectory {
+    UNKNOWN,
+    LACKS_INIT,
+    PREPARED
+  }
+
+  LoginHealth(LoginNode node, LoginSettings settings, LoginListener listener, InstantSource clock) {
+    this.node = node;
     this.settings = settings;
-    this.init = init;
     this.listener = listener;
     this.clock = clock;
+    backoff = new Backoff(clock);
   }
 
   @Nullable SiteFacts facts() {
@@ -54,8 +47,20 @@ final class LoginHealth {
   }
 
   @Nullable BlockingCondition blocker() {
-    BlockingCondition login = outage;
-    return login != null ? login : slurmOutage;
+    return Stream.of(outage, initFailure, slurmOutage)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** What keeps new jobs from being staged, if anything does. */
+  @Nullable BlockingCondition stagingBlocker() {
+    BlockingCondition known = outage != null ? outage : initFailure;
+    return known != null || prepared()
+        ? known
+        : BlockingCondition.waiting(
+            Reason.InstallingInit,
+            "The init is being copied to the cluster, as it is once for each release.");
   }
 
   /** Whether requests are worth sending. */
@@ -65,7 +70,11 @@ final class LoginHealth {
 
   /** Whether the state directory and the init are in place for new jobs. */
   boolean prepared() {
-    return prepared;
+    return stateDirectory == StateDirectory.PREPARED;
+  }
+
+  boolean lacksInit() {
+    return stateDirectory == StateDirectory.LACKS_INIT;
   }
 
   /** A request failed. One failure is no outage until a fresh try fails too. */
@@ -73,121 +82,96 @@ final class LoginHealth {
     suspect = true;
   }
 
-  /** The state directory has been purged. */
-  void unprepared() {
-    prepared = false;
+  /** Whatever was wrong may have been fixed. */
+  void retryNow() {
+    backoff.reset();
   }
 
-  void slurmAnswered(@Nullable String complaint) {
-    boolean changed = (complaint == null) != (slurmOutage == null);
-    if (changed) {
-      slurmOutage =
-          complaint == null
-              ? null
-              : BlockingCondition.outage("SlurmUnavailable", "Slurm does not answer: " + complaint);
+  /** The state directory has been purged. */
+  void unprepared() {
+    stateDirectory = StateDirectory.UNKNOWN;
+  }
+
+  /** A copy of the init has ended, with this failure or with none. */
+  void initCopied(@Nullable BlockingCondition failure) {
+    boolean news = failure == null || initFailure == null;
+    initFailure = failure;
+    if (failure == null) {
+      stateDirectory = StateDirectory.PREPARED;
+    }
+    if (news) {
       listener.healthChanged();
     }
   }
 
-  /** Does whatever upkeep is due. */
-  void tend(Transport transport) {
-    Instant now = clock.instant();
-    if (now.isBefore(nextTry) && (!suspect || outage != null)) {
-      return;
+  void slurmAnswered(@Nullable String complaint) {
+    if ((complaint == null) != (slurmOutage == null)) {
+      slurmOutage =
+          complaint == null
+              ? null
+              : BlockingCondition.outage(
+                  Reason.SlurmUnavailable, "Slurm does not answer: " + complaint);
+      listener.healthChanged();
+    }
+  }
+
+  @Override
+  public boolean step() {
+    node.tend();
+    boolean accountUnfit = outage != null && !outage.unreachable();
+    if (!backoff.isOver() && !(suspect && accountUnfit)) {
+      return false;
     }
     try {
-      if (suspect || now.isAfter(nextHeartbeat)) {
-        shell.send(Calls.setup(false));
-        suspect = false;
-        nextHeartbeat = now.plus(HEARTBEAT);
-      }
-      prepare();
-      if (now.isAfter(nextSweep)) {
-        nextSweep = now.plus(SWEEP);
-        shell.send(
-            Calls.setup(false)
-                .call(
-                    "sweep",
-                    requireNonNull(facts).stateDir(),
-                    "" + settings.retentionDays(),
-                    init.digest()),
-            RemoteShell.Payload.NONE,
-            UPLOAD);
-      }
-      backoff = Duration.ZERO;
+      check();
+      backoff.reset();
       report(null);
-    } catch (Unfit e) {
-      retryLater(e.blocker);
+    } catch (UnfitAccount e) {
+      // The cure may be in the account's profile.
+      node.renew();
+      backoff.failed();
+      report(e.blocker());
     } catch (IOException e) {
-      transport.reset();
+      node.reset();
       suspect = true;
-      retryLater(outageOf(e));
+      backoff.failed();
+      report(outageOf(e));
     }
+    return false;
   }
 
   /** Asks the login node about itself, and makes the state directory. */
   SiteFacts probe() throws IOException {
-    Reply reply =
-        shell.send(Calls.setup(true).call("probe", settings.stateDir(), init.digest())).get(0);
-    if (reply.error() != null) {
-      throw new Unfit("StateDirUnusable", "The state directory cannot be used: " + reply.error());
-    }
-    if (reply.text("slurmVersion") == null) {
-      throw new Unfit(
-          "SlurmNotFound", "There is no working sbatch on the PATH of " + reply.raw("user") + ".");
-    }
-    String stateDir = reply.raw("stateDir");
-    SiteFacts found =
-        new SiteFacts(
-            stateDir,
-            stateDir + "/init/" + init.digest(),
-            reply.raw("user"),
-            reply.raw("system"),
-            reply.raw("release"),
-            reply.raw("hostName"),
-            reply.raw("slurmVersion").replaceAll(".* ", ""),
-            reply.raw("programs").lines().collect(Collectors.toUnmodifiableSet()));
-    prepared = reply.has("init");
-    if (!found.equals(facts)) {
-      facts = found;
+    LoginNode.Probe found = node.probe(settings.stateDir());
+    boolean news = !found.facts().equals(facts) || found.initIntact() != prepared();
+    facts = found.facts();
+    stateDirectory = found.initIntact() ? StateDirectory.PREPARED : StateDirectory.LACKS_INIT;
+    initFailure = found.initIntact() ? null : initFailure;
+    if (news) {
       listener.healthChanged();
     }
-    return found;
+    return found.facts();
   }
 
-  /** Copies the init, unless it was last seen intact. */
-  synchronized void prepare() throws IOException {
-    if (prepared) {
-      return;
+  private void check() throws IOException {
+    if (suspect) {
+      node.ping();
+      suspect = false;
+    } else if (clock.instant().isAfter(nextHeartbeat)) {
+      nextHeartbeat = clock.instant().plus(HEARTBEAT);
+      node.connect();
     }
-    SiteFacts found = probe();
-    if (!prepared) {
-      String error =
-          shell
-              .send(Calls.setup(false).call("install_init", found.initDir()), init::writeTo, UPLOAD)
-              .get(0)
-              .error();
-      if (error != null) {
-        throw new Unfit(
-            "StateDirUnusable", "The init cannot be copied to " + found.initDir() + ": " + error);
-      }
-      prepared = true;
+    if (stateDirectory == StateDirectory.UNKNOWN) {
+      probe();
     }
-  }
-
-  private void retryLater(BlockingCondition blocker) {
-    backoff = Collections.min(List.of(backoff.multipliedBy(2).plusMillis(500), LONGEST_BACKOFF));
-    nextTry = clock.instant().plus(backoff);
-    report(blocker);
   }
 
   /**
-   * Only a new reason is news, or an outage would rewrite every job each time its wording changed.
+   * Only a new reason is news, or an outage would rewrite every job whenever its wording changed.
    */
   private void report(@Nullable BlockingCondition blocker) {
     BlockingCondition before = outage;
-    if (!Objects.equals(
-        before == null ? null : before.reason(), blocker == null ? null : blocker.reason())) {
+    if ((before == null ? null : before.reason()) != (blocker == null ? null : blocker.reason())) {
       outage = blocker;
       listener.healthChanged();
     }
@@ -199,26 +183,16 @@ final class LoginHealth {
     return switch (kind) {
       case UNREACHABLE ->
           BlockingCondition.outage(
-              "Unreachable", "The login node is unreachable: " + e.getMessage());
+              Reason.Unreachable, "The login node is unreachable: " + e.getMessage());
       case HOST_KEY ->
           BlockingCondition.outage(
-              "HostKeyRefused", "The login node is not trusted: " + e.getMessage());
+              Reason.HostKeyRefused, "The login node is not trusted: " + e.getMessage());
       case REFUSED ->
           BlockingCondition.outage(
-              "LoginRefused",
-              "The login was refused, and is not tried again until its Secret changes: "
+              Reason.LoginRefused,
+              "The login was refused, and is not tried again until its Secret changes or"
+                  + " `kubectl slurm doctor` is run: "
                   + e.getMessage());
     };
-  }
-
-  /** The login works, but the account cannot take new jobs. */
-  private static final class Unfit extends IOException {
-    private static final long serialVersionUID = 1L;
-    private final transient BlockingCondition blocker;
-
-    Unfit(String reason, String message) {
-      super(message);
-      blocker = BlockingCondition.waiting(reason, message);
-    }
   }
 }

@@ -6,13 +6,12 @@ import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order that a lane has taken.
+ * An operation that a lane has taken.
  *
- * @param listing one that arrived before the task began, to be published with the record it reads
+ * @param listing one that arrived before it began, to be published with the record that it reads
  */
-record PendingOperation(TrackedJob run, RemoteOperation operation, @Nullable Listing listing) {
-
+record PendingOperation(TrackedJob job, RemoteOperation operation, @Nullable Listing listing) {
   JobDirectory directory() {
-    return run.directory;
+    return job.directory;
   }
 }

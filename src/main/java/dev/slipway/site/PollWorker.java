@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
-import dev.slipway.slurm.QueueFormat;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,24 +26,28 @@ final class PollWorker implements Worker {
   private static final Duration LAG = Duration.ofMinutes(2);
 
   private static final int MOST_IDS = 5000;
+  private static final Duration LONGEST_SEARCH = Duration.ofDays(90);
 
-  private final RemoteShell shell;
-  private final JobTracker runs;
-  private final LoginHealth connection;
+  private final LoginNode node;
+  private final JobTracker tracker;
+  private final LoginHealth health;
+  private final Orphans orphans;
   private final LoginSettings settings;
   private final InstantSource clock;
   private Map<TrackedJob, Instant> absentSince = Map.of();
   private Instant nextPoll = Instant.MIN;
 
   PollWorker(
-      RemoteShell shell,
-      JobTracker runs,
-      LoginHealth connection,
+      LoginNode node,
+      JobTracker tracker,
+      LoginHealth health,
+      Orphans orphans,
       LoginSettings settings,
       InstantSource clock) {
-    this.shell = shell;
-    this.runs = runs;
-    this.connection = connection;
+    this.node = node;
+    this.tracker = tracker;
+    this.health = health;
+    this.orphans = orphans;
     this.settings = settings;
     this.clock = clock;
   }
@@ -53,71 +57,54 @@ final class PollWorker implements Worker {
     if (clock.instant().isBefore(nextPoll)) {
       return false;
     }
-    List<JobTracker.Sought> sought = runs.sought();
-    if (sought.isEmpty()) {
-      connection.slurmAnswered(null);
+    List<JobTracker.Sought> sought = tracker.sought();
+    List<OwnedRun> suspects = orphans.suspects();
+    if (sought.isEmpty() && suspects.isEmpty()) {
+      health.slurmAnswered(null);
       return false;
     }
     try {
-      poll(sought);
+      QueueSearch queue = node.queue();
+      health.slurmAnswered(queue.error() != null ? queue.error() : takeIn(sought, queue));
+      orphans.searched(suspects, queue);
     } finally {
       nextPoll = clock.instant().plus(settings.poll());
     }
     return true;
   }
 
-  private void poll(List<JobTracker.Sought> sought) throws IOException {
-    QueueSearch queue = QueueSearch.read(shell.send(QueueSearch.addTo(Calls.slurm())).get(0));
-    String error = queue.error();
-    if (error == null) {
-      List<JobTracker.Sought> absent = new ArrayList<>();
-      for (JobTracker.Sought one : sought) {
-        List<QueueEntry> entries = queue.of(one.run().directory);
-        if (entries.isEmpty()) {
-          absent.add(one);
-        } else {
-          runs.found(one, new Listing(entries, queue.takenAt(), false));
-        }
+  /** Returns the complaint of a search in accounting that failed. */
+  private @Nullable String takeIn(List<JobTracker.Sought> sought, QueueSearch queue)
+      throws IOException {
+    List<JobTracker.Sought> absent = new ArrayList<>();
+    for (JobTracker.Sought one : sought) {
+      List<QueueEntry> entries = queue.of(one.job().directory);
+      if (!entries.isEmpty()) {
+        tracker.found(one, new Listing(entries, queue.takenAt(), false));
+      } else if (absent.size() < MOST_IDS) {
+        absent.add(one);
       }
-      error =
-          absent.isEmpty()
-              ? null
-              : searchAccounting(
-                  absent.subList(0, Math.min(absent.size(), MOST_IDS)), queue.takenAt());
     }
-    connection.slurmAnswered(error);
+    return absent.isEmpty() ? null : searchAccounting(absent, queue.takenAt());
   }
 
-  /** Returns the complaint of a search that failed, which is never taken for "absent". */
   private @Nullable String searchAccounting(List<JobTracker.Sought> absent, Instant takenAt)
       throws IOException {
-    Reply reply =
-        shell
-            .send(
-                Calls.slurm()
-                    .call(
-                        "accounting",
-                        QueueFormat.SACCT,
-                        QueueFormat.FIELD_END,
-                        selection(absent, takenAt)))
-            .get(0);
-    String error = reply.error();
-    if (error != null && !error.contains("accounting storage is disabled")) {
-      return error;
+    QueueSearch accounted = accounting(absent, takenAt);
+    if (accounted.error() != null && !accounted.siteHasNoAccounting()) {
+      return accounted.error();
     }
-    Map<String, List<QueueEntry>> byKey = QueueSearch.byKey(QueueFormat.sacct(reply.raw("rows")));
     Map<TrackedJob, Instant> since = new HashMap<>();
     for (JobTracker.Sought one : absent) {
-      Instant first = absentSince.getOrDefault(one.run(), takenAt);
-      since.put(one.run(), first);
-      List<QueueEntry> entries = byKey.getOrDefault(one.run().directory.key(), List.of());
+      Instant first = absentSince.getOrDefault(one.job(), takenAt);
+      since.put(one.job(), first);
+      List<QueueEntry> entries = accounted.of(one.job().directory);
       // The search may have waited long for the controller, and the job have started meanwhile.
-      JobRecord record = requireNonNullElse(runs.record(one.run().directory.key()), one.record());
+      JobRecord record =
+          requireNonNullElse(tracker.record(one.job().directory.key()), one.record());
       if (!seemsAlive(record, entries) || takenAt.isAfter(first.plus(LAG))) {
-        runs.found(
-            one,
-            new Listing(
-                entries.stream().filter(QueueEntry::ended).toList(), takenAt, error == null));
+        List<QueueEntry> ended = entries.stream().filter(QueueEntry::ended).toList();
+        tracker.found(one, new Listing(ended, takenAt, accounted.error() == null));
       }
     }
     absentSince = since;
@@ -133,7 +120,7 @@ final class PollWorker implements Worker {
   }
 
   /** By id where every id is known, as that is cheap; otherwise by time. */
-  private static String selection(List<JobTracker.Sought> absent, Instant now) {
+  private QueueSearch accounting(List<JobTracker.Sought> absent, Instant now) throws IOException {
     List<String> ids = new ArrayList<>();
     Instant earliest = now;
     for (JobTracker.Sought one : absent) {
@@ -141,15 +128,17 @@ final class PollWorker implements Worker {
       String winner = one.record().winner();
       if (winner != null) {
         ids.add(winner);
-      } else if (claim != null && Records.answer(claim) instanceof SbatchAnswer.Accepted accepted) {
+      } else if (claim != null && claim.answer() instanceof SbatchAnswer.Accepted accepted) {
         ids.add(accepted.jobId());
       }
       if (claim != null && claim.time().isAfter(Instant.EPOCH) && claim.time().isBefore(earliest)) {
         earliest = claim.time();
       }
     }
-    return ids.size() == absent.size()
-        ? "--jobs=" + String.join(",", ids)
-        : "--starttime=now-" + (Duration.between(earliest, now).toHours() + 24) + "hours";
+    // A damaged record must not have sacct refuse the search for all, or go through years of jobs.
+    return ids.size() == absent.size() && ids.stream().allMatch(QueueEntry::isJobId)
+        ? node.accounting(ids)
+        : node.accounting(
+            Collections.min(List.of(Duration.between(earliest, now), LONGEST_SEARCH)).plusDays(1));
   }
 }

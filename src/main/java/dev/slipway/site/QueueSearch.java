@@ -2,7 +2,6 @@ package dev.slipway.site;
 
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.slurm.QueueEntry;
-import dev.slipway.slurm.QueueFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,24 +10,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One squeue for all of a login's jobs, by run. */
-record QueueSearch(Map<String, List<QueueEntry>> byKey, Instant takenAt, @Nullable String error) {
-
-  static Calls addTo(Calls request) {
-    return request.call("queue", QueueFormat.SQUEUE);
-  }
-
-  static QueueSearch read(Reply reply) {
-    Instant takenAt = Instant.ofEpochSecond(Long.parseLong(reply.raw("time")));
-    try {
-      return new QueueSearch(byKey(QueueFormat.squeue(reply.raw("rows"))), takenAt, reply.error());
-    } catch (IllegalArgumentException e) {
-      return new QueueSearch(Map.of(), takenAt, e.getMessage());
-    }
-  }
-
+/**
+ * One answer of squeue or sacct, by run.
+ *
+ * @param takenAt when the search began, by the login node's clock
+ * @param error the complaint of a search that failed, which is never taken for "absent"
+ */
+public record QueueSearch(
+    Map<String, List<QueueEntry>> byKey, Instant takenAt, @Nullable String error) {
   /** Jobs are known by their script's path, since ids are reused and names belong to the user. */
-  static Map<String, List<QueueEntry>> byKey(List<QueueEntry> entries) {
+  public static QueueSearch of(List<QueueEntry> entries, Instant takenAt, @Nullable String error) {
     Map<String, List<QueueEntry>> byKey = new HashMap<>();
     for (QueueEntry entry : entries) {
       String key = JobDirectory.keyIn(entry.command());
@@ -37,17 +28,17 @@ record QueueSearch(Map<String, List<QueueEntry>> byKey, Instant takenAt, @Nullab
       }
     }
     // squeue sorts by priority, which shifts from poll to poll.
-    byKey
-        .values()
-        .forEach(
-            rows ->
-                rows.sort(
-                    Comparator.comparing(QueueEntry::jobId)
-                        .thenComparing(row -> String.valueOf(row.indices()))));
-    return byKey;
+    Comparator<QueueEntry> byId =
+        Comparator.comparing(QueueEntry::jobId).thenComparing(row -> String.valueOf(row.indices()));
+    byKey.values().forEach(rows -> rows.sort(byId));
+    return new QueueSearch(byKey, takenAt, error);
   }
 
-  List<QueueEntry> of(JobDirectory job) {
+  public List<QueueEntry> of(JobDirectory job) {
     return byKey.getOrDefault(job.key(), List.of());
+  }
+
+  boolean siteHasNoAccounting() {
+    return error != null && error.contains("accounting storage is disabled");
   }
 }

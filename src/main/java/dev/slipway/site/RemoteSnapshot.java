@@ -8,26 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a login knows of one run. The record is always the newer of record and listing, so a job
- * that Slurm no longer lists has had its last word.
+ * that Slurm no longer lists has written all that it will.
  *
- * @param version rises with each order that ends, so that a decision from before it can be told
- * @param record null until the directory has been read, and after an order whose fate is unknown
+ * @param version rises with each operation that ends, so that a decision from before it can be told
+ * @param record null until the directory has been read, and after an operation of unknown fate
  * @param listing null until a search that began after the latest change of ours
- * @param script the bytes that {@link RemoteOperation.Fetch} read
- * @param obstacle why the wanted order is not being carried out
+ * @param script what {@link RemoteOperation.Fetch} read
+ * @param blocker why the wanted operation is not being carried out
  */
 public record RemoteSnapshot(
     long version,
     @Nullable JobRecord record,
     @Nullable Listing listing,
     RemoteOperation.@Nullable Done done,
-    @Nullable FetchedScript script,
+    LoginNode.@Nullable FetchedScript script,
     @Nullable BlockingCondition blocker) {
-
   public static final RemoteSnapshot NONE = new RemoteSnapshot(0, null, null, null, null, null);
-
-  /** A script from the cluster, or why there is none. */
-  public record FetchedScript(@Nullable String base64, String problem) {}
 
   RemoteSnapshot with(@Nullable Listing newer) {
     return new RemoteSnapshot(version, record, newer, done, script, blocker);
@@ -35,5 +31,14 @@ public record RemoteSnapshot(
 
   RemoteSnapshot blockedBy(@Nullable BlockingCondition newer) {
     return new RemoteSnapshot(version, record, listing, done, script, newer);
+  }
+
+  RemoteSnapshot fetched(LoginNode.FetchedScript found) {
+    return new RemoteSnapshot(version + 1, record, listing, done, found, blocker);
+  }
+
+  /** Nothing that was read before can be relied on. */
+  RemoteSnapshot unread() {
+    return new RemoteSnapshot(version + 1, null, null, done, script, blocker);
   }
 }

@@ -20,41 +20,44 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One account on one cluster. Callers say what they want for each run and are told when its
- * sighting changes; nothing that they call waits for the cluster, so a dead one slows no other.
+ * The work of one login. Callers say what they want for each run and are told when its snapshot
+ * changes; nothing that they call waits for the cluster, so a dead one slows no other.
  */
 public final class SiteClient implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(SiteClient.class.getName());
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration GATHER = Duration.ofMillis(200);
 
-  private final Transport transport;
-  private final LoginHealth connection;
-  private final JobTracker runs;
-  private final Map<Lane, List<Worker>> work = new EnumMap<>(Lane.class);
+  private final LoginNode node;
+  private final LoginSettings settings;
+  private final LoginHealth health;
+  private final JobTracker tracker;
+  private final Orphans orphans;
+  private final UpkeepWorker upkeep;
+  private final Map<Lane, List<Worker>> workers = new EnumMap<>(Lane.class);
   private final Map<Lane, Semaphore> doorbells = new EnumMap<>(Lane.class);
   private final Map<Lane, Thread> threads = new EnumMap<>(Lane.class);
   private volatile boolean closed;
 
   public SiteClient(
-      Transport transport,
-      LoginSettings settings,
-      InitBundle init,
-      LoginListener listener,
-      InstantSource clock) {
-    this.transport = new RefusalGuard(transport);
-    RemoteShell shell = new RemoteShell(this.transport, settings, listener);
+      LoginNode node, LoginSettings settings, LoginListener listener, InstantSource clock) {
+    this.node = node;
+    this.settings = settings;
     Arrays.stream(Lane.values()).forEach(lane -> doorbells.put(lane, new Semaphore(0)));
-    connection = new LoginHealth(shell, settings, init, listener, clock);
-    runs = new JobTracker(lane -> requireNonNull(doorbells.get(lane)).release(), listener, clock);
-    work.put(Lane.STAGE, List.of(new StageWorker(shell, runs, connection, settings)));
-    work.put(Lane.SUBMIT, List.of(new SubmitWorker(shell, runs, settings, listener, clock)));
-    work.put(Lane.FILES, List.of(new SpoolWorker(shell, runs, settings, clock)));
-    work.put(
+    health = new LoginHealth(node, settings, listener, clock);
+    tracker = new JobTracker(this::wake, listener, clock);
+    orphans = new Orphans(node, tracker, settings, listener);
+    upkeep = new UpkeepWorker(node, health, orphans, settings, clock);
+    workers.put(Lane.HEALTH, List.of(health));
+    workers.put(Lane.UPKEEP, List.of(upkeep, orphans));
+    workers.put(Lane.STAGE, List.of(new StageWorker(node, tracker, health, settings)));
+    workers.put(Lane.SUBMIT, List.of(new SubmitWorker(node, tracker, settings, listener, clock)));
+    workers.put(Lane.FILES, List.of(new SpoolWorker(node, tracker, settings, clock)));
+    workers.put(
         Lane.QUEUE,
         List.of(
-            new ControlWorker(shell, runs, settings),
-            new PollWorker(shell, runs, connection, settings, clock)));
+            new ControlWorker(node, tracker, settings),
+            new PollWorker(node, tracker, health, orphans, settings, clock)));
   }
 
   /** Begins to work in the background, if it has not yet. A standby replica never calls this. */
@@ -62,11 +65,16 @@ public final class SiteClient implements AutoCloseable {
     for (Lane lane : Lane.values()) {
       if (!closed && !threads.containsKey(lane)) {
         Thread thread =
-            RemoteShell.daemon("slipway-" + lane.name().toLowerCase(Locale.ROOT), () -> loop(lane));
+            new Thread(() -> loop(lane), "slipway-" + lane.name().toLowerCase(Locale.ROOT));
+        thread.setDaemon(true);
         threads.put(lane, thread);
         thread.start();
       }
     }
+  }
+
+  public synchronized boolean isStarted() {
+    return !threads.isEmpty();
   }
 
   /** Does one round of every lane on the caller's thread, in place of {@link #start}. */
@@ -74,54 +82,85 @@ public final class SiteClient implements AutoCloseable {
     Arrays.stream(Lane.values()).forEach(this::step);
   }
 
-  /** For streams of the caller's own. The login itself uses up to four channels. */
-  public Transport transport() {
-    return transport;
+  public LoginSettings settings() {
+    return settings;
   }
 
   /** Null until the login node has answered once. */
   public @Nullable SiteFacts facts() {
-    return connection.facts();
+    return health.facts();
   }
 
-  /** Asks the login node afresh, and waits for it. */
+  /** Asks the login node afresh, with the account's profile as it is now, and waits for it. */
   public SiteFacts probe() throws IOException {
-    return connection.probe();
+    node.renew();
+    try {
+      return health.probe();
+    } finally {
+      retryNow();
+    }
   }
 
-  /** Waits for a copy of the init that is under way, and makes one if there is still none. */
-  public void prepare() throws IOException {
-    connection.prepare();
+  /** Has a login that does not work tried without further wait. */
+  public void retryNow() {
+    health.retryNow();
+  }
+
+  /** After a probe: waits for a copy of the init that is under way, or makes one if it must. */
+  public void installInit() throws IOException {
+    upkeep.installInit();
   }
 
   public @Nullable BlockingCondition blocker() {
-    return connection.blocker();
+    return health.blocker();
+  }
+
+  /** What keeps new jobs from being staged, if anything does. */
+  public @Nullable BlockingCondition stagingBlocker() {
+    return health.stagingBlocker();
+  }
+
+  /** Whether the files of one more job may wait in memory to be staged. */
+  public boolean hasRoomToStage(String namespace) {
+    return tracker.hasRoomToStage(namespace);
   }
 
   /** Tracks a run, if it is not tracked yet, and returns what is known of it. */
   public RemoteSnapshot track(JobDirectory directory, boolean submitted) {
-    return runs.track(directory, submitted);
+    return tracker.track(directory, submitted);
   }
 
-  /** Sets the one order that is wanted for a run, as decided from {@code basis}. */
+  /** Sets the one operation that is wanted for a run, as decided from {@code basis}. */
   public void want(String key, RemoteSnapshot basis, @Nullable RemoteOperation operation) {
-    runs.want(key, basis.version(), operation);
+    tracker.want(key, basis.version(), operation);
   }
 
   public @Nullable RemoteOperation wanted(String key) {
-    return runs.wanted(key);
+    return tracker.wanted(key);
   }
 
   /** The record of a run, if it is tracked and has been read. */
   public @Nullable JobRecord record(String key) {
-    return runs.record(key);
+    return tracker.record(key);
   }
 
+  /** Stops tracking a run, and withdraws what is wanted for it. */
   public void forget(String key) {
-    runs.forget(key);
+    tracker.forget(key);
   }
 
-  /** Lets a submission in flight finish, and disconnects. */
+  /**
+   * The same for a run whose object is gone. Unless it was discarded, it is tidied when it ends.
+   */
+  public void abandon(JobDirectory directory, String name) {
+    JobRecord record = tracker.record(directory.key());
+    tracker.forget(directory.key());
+    if (record == null || !record.deleted()) {
+      orphans.suspect(new OwnedRun(directory, name, false));
+    }
+  }
+
+  /** Stops all work, and lets a submission in flight finish. */
   @Override
   public synchronized void close() {
     closed = true;
@@ -133,7 +172,10 @@ public final class SiteClient implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    transport.close();
+  }
+
+  private void wake(Lane lane) {
+    requireNonNull(doorbells.get(lane)).release();
   }
 
   private void loop(Lane lane) {
@@ -144,7 +186,7 @@ public final class SiteClient implements AutoCloseable {
           if (doorbell.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
             doorbell.drainPermits();
           }
-        } else if (lane.gathers() && runs.anyDue(lane)) {
+        } else if (lane.gathers() && tracker.anyWaiting(lane)) {
           Thread.sleep(GATHER.toMillis());
         }
       }
@@ -156,15 +198,13 @@ public final class SiteClient implements AutoCloseable {
   private boolean step(Lane lane) {
     boolean worked = false;
     try {
-      if (lane == Lane.STAGE) {
-        connection.tend(transport);
-      }
-      for (Worker next : requireNonNull(work.get(lane))) {
-        worked |= connection.usable() && next.step();
+      for (Worker worker : requireNonNull(workers.get(lane))) {
+        worked |= !closed && (lane == Lane.HEALTH || health.usable()) && worker.step();
       }
     } catch (IOException e) {
       LOG.log(System.Logger.Level.DEBUG, "A request to the login node failed", e);
-      connection.doubt();
+      health.doubt();
+      wake(Lane.HEALTH);
     } catch (RuntimeException e) {
       LOG.log(System.Logger.Level.ERROR, "A reply of the login node could not be handled", e);
     }

@@ -5,22 +5,22 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Watches the spool, and carries out the orders that need only the file system. */
+/** Watches the spool, and carries out the operations that need only the file system. */
 final class SpoolWorker implements Worker {
   private static final int BATCH = 250;
 
-  private final RemoteShell shell;
-  private final JobTracker runs;
+  private final LoginNode node;
+  private final JobTracker tracker;
   private final LoginSettings settings;
   private final InstantSource clock;
-  private final FairQueue turns = new FairQueue();
   private Instant nextListing = Instant.MIN;
 
-  SpoolWorker(RemoteShell shell, JobTracker runs, LoginSettings settings, InstantSource clock) {
-    this.shell = shell;
-    this.runs = runs;
+  SpoolWorker(LoginNode node, JobTracker tracker, LoginSettings settings, InstantSource clock) {
+    this.node = node;
+    this.tracker = tracker;
     this.settings = settings;
     this.clock = clock;
   }
@@ -29,31 +29,34 @@ final class SpoolWorker implements Worker {
   public boolean step() throws IOException {
     if (!clock.instant().isBefore(nextListing)) {
       nextListing = clock.instant().plus(settings.filePoll());
-      for (String stateDir : runs.activeStateDirs()) {
-        runs.stale(
-            shell.send(Calls.files().call("list_spool", stateDir)).get(0).raw("keys").lines());
+      for (String stateDir : tracker.activeStateDirs()) {
+        tracker.stale(node.news(stateDir));
       }
     }
-    return Worker.run(runs, runs.take(Lane.FILES, BATCH, turns), this::carryOut);
+    return tracker.round(Lane.FILES, BATCH, job -> true, this::carryOut);
   }
 
-  private void carryOut(List<PendingOperation> tasks) throws IOException {
-    Calls request =
-        Calls.files()
-            .call("clear_spool", tasks.stream().map(task -> task.directory().spool()).toList());
-    for (PendingOperation task : tasks) {
-      if (task.operation() instanceof RemoteOperation.Finish finish) {
-        request.call("finish", task.directory(), finish.verdict());
+  private void carryOut(List<PendingOperation> operations) throws IOException {
+    List<PendingOperation> asked = new ArrayList<>();
+    for (PendingOperation pending : operations) {
+      if (pending.operation() instanceof RemoteOperation.Fetch fetch) {
+        tracker.fetched(pending, node.fetch(fetch));
       } else {
-        request.call(
-            task.operation() instanceof RemoteOperation.Discard ? "discard" : "true",
-            task.directory());
+        asked.add(pending);
       }
-      request.call("look", task.directory());
     }
-    List<Reply> replies = shell.send(request);
-    for (int i = 0; i < tasks.size(); i++) {
-      runs.finish(tasks.get(i), replies.get(2 * i + 1), replies.get(2 * i + 2), Duration.ZERO);
+    List<JobReply> replies = node.call(asked.stream().map(SpoolWorker::call).toList());
+    for (int i = 0; i < asked.size(); i++) {
+      tracker.finish(asked.get(i), replies.get(i), Duration.ZERO);
     }
+  }
+
+  private static JobCall call(PendingOperation pending) {
+    if (pending.operation() instanceof RemoteOperation.Finish finish) {
+      return new JobCall.Finish(pending.directory(), finish.verdict());
+    }
+    return pending.operation() instanceof RemoteOperation.Discard
+        ? new JobCall.Discard(pending.directory())
+        : new JobCall.Look(pending.directory());
   }
 }

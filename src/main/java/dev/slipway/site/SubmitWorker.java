@@ -2,6 +2,7 @@ package dev.slipway.site;
 
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;
@@ -11,36 +12,40 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Calls sbatch, for many jobs in one round trip, within the login's limits. */
+/** Calls sbatch, for many jobs in one request, within the login's limits. */
 final class SubmitWorker implements Worker {
   private static final int BATCH = 40;
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
-  private final RemoteShell shell;
-  private final JobTracker runs;
+  private final LoginNode node;
+  private final JobTracker tracker;
   private final LoginSettings settings;
   private final LoginListener listener;
   private final InstantSource clock;
-  private final FairQueue turns = new FairQueue();
-  private final Deque<Instant> lastMinute = new ArrayDeque<>();
+  private final Deque<Instant> callsOfLastMinute = new ArrayDeque<>();
 
-  /** Set when Slurm turns jobs away: until one gets in, they are offered one at a time. */
-  private @Nullable BlockingCondition turnedAway;
+  /** Until when the jobs that Slurm turned away with these words are not offered again. */
+  private final Map<String, Instant> deferredUntil = new HashMap<>();
 
-  private Instant pausedUntil = Instant.MIN;
+  /** Set when Slurm takes no job at all: until one gets in, they are offered one at a time. */
+  private @Nullable BlockingCondition closed;
+
+  private Instant closedUntil = Instant.MIN;
 
   SubmitWorker(
-      RemoteShell shell,
-      JobTracker runs,
+      LoginNode node,
+      JobTracker tracker,
       LoginSettings settings,
       LoginListener listener,
       InstantSource clock) {
-    this.shell = shell;
-    this.runs = runs;
+    this.node = node;
+    this.tracker = tracker;
     this.settings = settings;
     this.listener = listener;
     this.clock = clock;
@@ -48,76 +53,81 @@ final class SubmitWorker implements Worker {
 
   @Override
   public boolean step() throws IOException {
-    if (!runs.anyDue(Lane.SUBMIT)) {
+    if (!tracker.anyWaiting(Lane.SUBMIT)) {
       return false;
     }
     Instant now = clock.instant();
-    while (!lastMinute.isEmpty() && lastMinute.getFirst().isBefore(now.minus(MINUTE))) {
-      lastMinute.removeFirst();
+    while (!callsOfLastMinute.isEmpty()
+        && callsOfLastMinute.getFirst().isBefore(now.minus(MINUTE))) {
+      callsOfLastMinute.removeFirst();
     }
-    int byRate = settings.submitsPerMinute() - lastMinute.size();
-    int byCount = settings.maxActiveJobs() - runs.active();
-    if (turnedAway != null && now.isBefore(pausedUntil)) {
-      runs.block(Lane.SUBMIT, turnedAway);
+    deferredUntil.values().removeIf(until -> !now.isBefore(until));
+    int byRate = settings.submitsPerMinute() - callsOfLastMinute.size();
+    int byCount = settings.maxActiveJobs() - tracker.active();
+    if (closed != null && now.isBefore(closedUntil)) {
+      tracker.block(Lane.SUBMIT, closed);
     } else if (byCount <= 0) {
-      throttle(
-          "The login has as many jobs in Slurm as maxActiveJobs allows, "
-              + settings.maxActiveJobs()
-              + ".");
+      throttle("has as many jobs in Slurm as maxActiveJobs allows, " + settings.maxActiveJobs());
     } else if (byRate <= 0) {
-      throttle(
-          "The login submits no faster than submitsPerMinute allows, "
-              + settings.submitsPerMinute()
-              + ".");
+      throttle("submits no faster than submitsPerMinute allows, " + settings.submitsPerMinute());
     } else {
-      int most = Math.min(turnedAway == null ? BATCH : 1, Math.min(byRate, byCount));
-      return Worker.run(runs, runs.take(Lane.SUBMIT, most, turns), this::submit);
+      int most = Math.min(closed == null ? BATCH : 1, Math.min(byRate, byCount));
+      // A job that Slurm has turned away goes after all others, and alone.
+      return tracker.round(Lane.SUBMIT, most, job -> job.deferral() == null, this::submit)
+          || tracker.round(
+              Lane.SUBMIT, 1, job -> !deferredUntil.containsKey(job.deferral()), this::submit);
     }
     return false;
   }
 
-  private void throttle(String message) {
-    runs.block(Lane.SUBMIT, BlockingCondition.waiting("Throttled", message));
+  private void throttle(String limit) {
+    tracker.block(
+        Lane.SUBMIT, BlockingCondition.waiting(Reason.Throttled, "The login " + limit + "."));
   }
 
-  private void submit(List<PendingOperation> tasks) throws IOException {
-    Calls request = Calls.slurm();
-    for (PendingOperation task : tasks) {
-      RemoteOperation.Submit submit = (RemoteOperation.Submit) task.operation();
-      request.call(
-          "submit",
-          task.directory(),
-          "" + submit.claim(),
-          "" + SbatchAnswer.TIMEOUT.toSeconds(),
-          submit.dependency());
-      request.call("look", task.directory());
-    }
-    List<Reply> replies;
+  private void submit(List<PendingOperation> operations) throws IOException {
+    List<JobReply> replies;
     try {
-      replies = shell.send(request);
-    } finally {
-      lastMinute.addAll(Collections.nCopies(tasks.size(), clock.instant()));
+      replies = node.call(operations.stream().map(SubmitWorker::call).toList());
+    } catch (IOException e) {
+      // Unless the login itself failed, any of the calls may have been made.
+      int unknown = e instanceof LoginException ? 0 : operations.size();
+      callsOfLastMinute.addAll(Collections.nCopies(unknown, clock.instant()));
+      throw e;
     }
-    for (int i = 0; i < tasks.size(); i++) {
-      Reply reply = replies.get(2 * i);
-      Reply look = replies.get(2 * i + 1);
-      JobRecord.Claim claim = reply.has("submitted") ? Records.read(look).claim() : null;
-      runs.finish(tasks.get(i), reply, look, claim == null ? Duration.ZERO : heed(claim));
+    for (int i = 0; i < operations.size(); i++) {
+      JobReply reply = replies.get(i);
+      Duration pause =
+          reply instanceof JobReply.Made made && made.calledSbatch()
+              ? heed(made.record().claim())
+              : Duration.ZERO;
+      tracker.finish(operations.get(i), reply, pause);
     }
   }
 
-  /** Takes note of an answer, and returns how long that job should wait before its next try. */
-  private Duration heed(JobRecord.Claim claim) {
-    SbatchAnswer answer = Records.answer(claim);
-    listener.submitted(answer);
-    if (answer instanceof SbatchAnswer.NotNow notNow) {
-      turnedAway =
-          BlockingCondition.waiting(
-              "SubmitDeferred", "Slurm is not taking the job for now: " + notNow.why());
-      pausedUntil = clock.instant().plus(settings.poll());
-      return Collections.min(List.of(settings.poll().multipliedBy(claim.number()), LONGEST_PAUSE));
+  private static JobCall call(PendingOperation pending) {
+    RemoteOperation.Submit submit = (RemoteOperation.Submit) pending.operation();
+    return new JobCall.Submit(pending.directory(), submit.claim(), submit.dependency());
+  }
+
+  /** Takes note of a call, and returns how long that job should wait before its next. */
+  private Duration heed(JobRecord.@Nullable Claim claim) {
+    Instant now = clock.instant();
+    callsOfLastMinute.add(now);
+    if (claim == null) {
+      return Duration.ZERO;
     }
-    turnedAway = null;
-    return Duration.ZERO;
+    listener.submitted(claim.answer());
+    closed = null;
+    if (!(claim.answer() instanceof SbatchAnswer.NotNow notNow)) {
+      return Duration.ZERO;
+    }
+    if (notNow.anyJob()) {
+      closed = BlockingCondition.deferred(notNow);
+      closedUntil = now.plus(settings.poll());
+    } else {
+      deferredUntil.put(notNow.why(), now.plus(settings.poll()));
+    }
+    return Collections.min(List.of(settings.poll().multipliedBy(claim.number()), LONGEST_PAUSE));
   }
 }

@@ -1,14 +1,21 @@
 package dev.slipway.site;
 
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
+import dev.slipway.slurm.SbatchAnswer;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One run as a login tracks it. {@link JobTracker} guards every field. */
 final class TrackedJob {
+  /** The wait before an operation that came to nothing is tried again. */
+  private static final Duration BREATH = Duration.ofSeconds(1);
+
   final JobDirectory directory;
   RemoteSnapshot snapshot = RemoteSnapshot.NONE;
 
@@ -21,7 +28,7 @@ final class TrackedJob {
   /** Whether a request for this run is under way. There is never more than one. */
   boolean busy;
 
-  /** Whether the run counts against the limit of active jobs. */
+  /** Whether Slurm may have a job of this run. */
   boolean active;
 
   /** A listing that may be shown only together with a record that was read after it. */
@@ -30,16 +37,94 @@ final class TrackedJob {
   /** Rises when we change the job in Slurm, which voids any search that began before. */
   long epoch;
 
-  Instant notBefore = Instant.MIN;
+  private Instant notBefore = Instant.MIN;
 
   TrackedJob(JobDirectory directory, boolean active) {
     this.directory = directory;
     this.active = active;
   }
 
+  boolean needs(Lane lane) {
+    return (wanted != null && Lane.of(wanted) == lane) || (lane == Lane.FILES && stale);
+  }
+
+  /** What a lane may do to it now, if anything. */
+  @Nullable RemoteOperation dueIn(Lane lane, Instant now) {
+    if (busy) {
+      return null;
+    }
+    if (wanted != null && Lane.of(wanted) == lane && !now.isBefore(notBefore)) {
+      return wanted;
+    }
+    return lane == Lane.FILES && stale ? new RemoteOperation.Look() : null;
+  }
+
   /** Whether a poll should look for this run. */
   boolean polled() {
     JobRecord record = snapshot.record();
-    return record != null && (!record.present() || Records.mayBeInSlurm(record));
+    return record != null && (!record.present() || record.mayBeInSlurm());
+  }
+
+  /** Slurm's words, if it turned the latest submission away for now. */
+  @Nullable String deferral() {
+    JobRecord record = snapshot.record();
+    JobRecord.Claim claim = record == null ? null : record.claim();
+    return claim != null && claim.answer() instanceof SbatchAnswer.NotNow notNow && !notNow.anyJob()
+        ? notNow.why()
+        : null;
+  }
+
+  /** The snapshot after an operation that was made. No other is made for the time of the pause. */
+  RemoteSnapshot after(PendingOperation pending, JobReply.Made reply, Instant now, Duration pause) {
+    RemoteOperation operation = pending.operation();
+    JobRecord record = reply.record();
+    String error = reply.error();
+    Listing listing = pending.listing() != null ? pending.listing() : snapshot.listing();
+    boolean controls =
+        operation instanceof RemoteOperation.Stop || operation instanceof RemoteOperation.Resume;
+    if (reply.calledSbatch() || (controls && error == null)) {
+      listing = null;
+      voidSearches();
+    }
+    RemoteOperation.Done done = snapshot.done();
+    BlockingCondition blocker = snapshot.blocker();
+    if (!(operation instanceof RemoteOperation.Look)) {
+      boolean fruitless =
+          error != null
+              || (done != null
+                  && done.operation().equals(operation)
+                  && record.equals(snapshot.record()));
+      notBefore = now.plus(fruitless && pause.isZero() ? BREATH : pause);
+      blocker =
+          error == null
+              ? null
+              : BlockingCondition.waiting(
+                  Reason.CommandFailed, "A command failed on the login node: " + error);
+      // A staged directory's files are not worth keeping in memory.
+      if (error == null && !(operation instanceof RemoteOperation.Stage)) {
+        done = new RemoteOperation.Done(operation, now);
+      }
+    }
+    active = record.mayBeInSlurm();
+    return new RemoteSnapshot(
+        snapshot.version() + 1,
+        record,
+        listing,
+        done,
+        record.present() ? null : snapshot.script(),
+        blocker);
+  }
+
+  /** The snapshot after an operation that may or may not have been made. */
+  RemoteSnapshot afterFailure(PendingOperation pending, Instant now) {
+    voidSearches();
+    active |= pending.operation() instanceof RemoteOperation.Submit;
+    notBefore = now.plus(BREATH);
+    return snapshot.unread();
+  }
+
+  private void voidSearches() {
+    epoch++;
+    unpublished = null;
   }
 }

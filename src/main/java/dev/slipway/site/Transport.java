@@ -19,6 +19,9 @@ public interface Transport extends AutoCloseable {
     throw new IOException("this cluster's login has no terminals: give --tty=false");
   }
 
+  /** Connects, if there is no connection, and starts nothing. */
+  default void connect() throws LoginException {}
+
   /** Drops the connection and its commands. A later {@link #start} connects again. */
   void reset();
 
@@ -33,6 +36,9 @@ public interface Transport extends AutoCloseable {
     InputStream stdout();
 
     InputStream stderr();
+
+    /** False once the command is known to have ended, or to be cut off. */
+    boolean isAlive();
 
     /** Tells a command that has a terminal its new size. */
     default void resize(int columns, int rows) throws IOException {}

@@ -1,6 +1,7 @@
 package dev.slipway.slurm;
 
 import java.util.BitSet;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,9 @@ import java.util.stream.IntStream;
 public final class IndexSet {
   /** Slurm's own ceiling on MaxArraySize. */
   public static final int HIGHEST = 4_000_000;
+
+  /** The largest array that Slipway takes. */
+  public static final int MOST_ELEMENTS = 50_000;
 
   public static final IndexSet EMPTY = new IndexSet(new BitSet());
 
@@ -28,6 +32,7 @@ public final class IndexSet {
   /** Reads {@code 0-20:5,33}, with or without brackets and a {@code %} throttle. */
   public static IndexSet parse(String text) {
     BitSet bits = new BitSet();
+    long named = 0;
     for (String part : text.replaceAll("[\\[\\] ]|%[0-9]*", "").split(",", -1)) {
       Matcher range = PART.matcher(part);
       if (!range.matches()) {
@@ -41,6 +46,10 @@ public final class IndexSet {
       }
       if (last > HIGHEST) {
         throw refusal(text, "Slurm allows no index above " + HIGHEST);
+      }
+      named += (last - first) / step + 1;
+      if (named > 2L * HIGHEST) {
+        throw refusal(text, "its ranges overlap too much");
       }
       for (int index = first; index <= last; index += step) {
         bits.set(index);
@@ -76,6 +85,15 @@ public final class IndexSet {
   public String toString() {
     String plain = ranges(false);
     return plain.length() <= LONGEST_PLAIN ? plain : ranges(true);
+  }
+
+  /** Ranges with no steps, in lists that are short enough for one argument of a command. */
+  public List<String> plainLists() {
+    return Pattern.compile("(.{1," + LONGEST_PLAIN + "})(?:,|$)")
+        .matcher(ranges(false))
+        .results()
+        .map(list -> list.group(1))
+        .toList();
   }
 
   private String ranges(boolean steps) {

@@ -1,6 +1,7 @@
 package dev.slipway.slurm;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ public record QueueEntry(
   private static final Set<String> WAITING =
       Set.of("PENDING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "RESV_DEL_HOLD", "SPECIAL_EXIT");
 
+  /** Whether Slurm could have given a job this id. */
+  public static boolean isJobId(String text) {
+    return text.matches("[1-9][0-9]{0,9}") && Long.parseLong(text) < 0xfffffffeL;
+  }
+
   public boolean ended() {
     return ENDED.contains(state);
   }
@@ -58,8 +64,12 @@ public record QueueEntry(
         && (reason.toLowerCase(Locale.ROOT).contains("held") || state.endsWith("_HOLD"));
   }
 
-  /** How scancel and scontrol name just this row's jobs. */
-  public String target() {
-    return indices == null ? jobId : jobId + "_[" + IndexSet.parse(indices).toString() + "]";
+  /** How scancel and scontrol name just this row's jobs. Neither takes a step in a range. */
+  public List<String> targets() {
+    return indices == null
+        ? List.of(jobId)
+        : IndexSet.parse(indices).plainLists().stream()
+            .map(list -> jobId + "_[" + list + "]")
+            .toList();
   }
 }

@@ -32,6 +32,11 @@ public sealed interface SbatchAnswer {
   /** Slurm may or may not have the job. */
   record Unknown(String why) implements SbatchAnswer {}
 
+  /** Whether the call may have added a job to the queue. */
+  default boolean mayHaveLanded() {
+    return this instanceof Accepted || this instanceof Unknown;
+  }
+
   /**
    * Reads what {@code timeout sbatch --parsable} printed on both streams.
    *

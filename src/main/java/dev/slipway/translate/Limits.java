@@ -1,5 +1,6 @@
 package dev.slipway.translate;
 
+import dev.slipway.slurm.IndexSet;
 import java.util.Locale;
 
 /** The sizes past which a job is refused. */
@@ -14,7 +15,7 @@ public final class Limits {
   static final int ENVIRONMENT_BYTES = 1 << 20;
 
   static final int FILES_BYTES = 16 << 20;
-  static final int ARRAY_ELEMENTS = 50_000;
+  static final int ARRAY_ELEMENTS = IndexSet.MOST_ELEMENTS;
 
   private Limits() {}
 

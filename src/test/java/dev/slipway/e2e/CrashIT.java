@@ -9,15 +9,19 @@ import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.operator.FragileOperator;
+import dev.slipway.site.Intercepted;
+import dev.slipway.site.JobCall;
+import dev.slipway.site.LoginNode;
 import dev.slipway.site.Transport;
-import dev.slipway.site.ssh.SshLogin;
-import dev.slipway.site.ssh.SshTransport;
+import dev.slipway.site.gate.Gate;
+import dev.slipway.site.gate.GateNode;
+import dev.slipway.site.gate.InitBundle;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +33,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -37,7 +40,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,7 +59,7 @@ class CrashIT {
 
   private static final String LATER = "sbatchArgs: [--begin=now+3600]\n";
 
-  @TempDir static Path init;
+  private static LoginNode node;
   private static Transport ssh;
 
   enum Mishap {
@@ -69,20 +71,14 @@ class CrashIT {
   @BeforeAll
   static void takeOver() throws IOException {
     Sandbox.stop("operator");
-    Files.writeString(init.resolve("ARCH"), "none: scripts need no init");
-    String host = "127.0.0.1:" + Sandbox.forward("login", 22);
-    String hostKey = Sandbox.loginAs("root", "cat", "/run/site/ssh/host-ed25519.pub").ok();
-    ssh =
-        new SshTransport(
-            new SshLogin(
-                List.of(host),
-                List.of(),
-                "[127.0.0.1]" + host.substring(9) + " " + hostKey,
-                "usera",
-                Sandbox.loginAs("root", "cat", "/run/site/ssh/usera").stdout(),
-                null,
-                null));
-    operator(FragileOperator.Hook.NONE, UnaryOperator.identity()).act();
+    ssh = SshLogins.as("usera");
+    node =
+        new GateNode(
+            new Gate(ssh, true, Gate.PATIENCE),
+            InitBundle.read(Path.of("target/slipway-init")),
+            (verbs, took) -> {},
+            InstantSource.system());
+    operator(FragileOperator.Hook.NONE, node).act();
   }
 
   @AfterAll
@@ -91,13 +87,8 @@ class CrashIT {
     Sandbox.start("operator");
   }
 
-  private static FragileOperator operator(
-      FragileOperator.Hook hook, UnaryOperator<String> saboteur) {
-    try {
-      return new FragileOperator(Sandbox.client(), ssh, init, hook, saboteur);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static FragileOperator operator(FragileOperator.Hook hook, LoginNode through) {
+    return new FragileOperator(Sandbox.client(), through, hook);
   }
 
   private static String shell(String script) {
@@ -116,7 +107,7 @@ class CrashIT {
     final Set<String> calls = new LinkedHashSet<>();
     final String doomed;
     final Mishap mishap;
-    UnaryOperator<String> saboteur = UnaryOperator.identity();
+    LoginNode through = node;
     FragileOperator operator;
     Job job;
     String directory;
@@ -141,7 +132,7 @@ class CrashIT {
 
     Story begin(String spec) {
       job = Job.run("crash", spec);
-      operator = operator(this, saboteur);
+      operator = operator(this, through);
       return this;
     }
 
@@ -163,7 +154,7 @@ class CrashIT {
                   operator.decide(latest.get());
                   operator.act();
                 } catch (FragileOperator.Crash crash) {
-                  operator = operator(this, saboteur);
+                  operator = operator(this, through);
                 }
                 return false;
               });
@@ -267,16 +258,16 @@ class CrashIT {
         });
     assertThat(all)
         .contains(
-            "adopt",
+            "add finalizer",
             "stage",
-            "status Submitting",
+            "status Submitted",
             "submit",
             "mark",
             "control",
             "resume",
             "finish",
             "discard",
-            "release");
+            "remove finalizer");
     return tests.stream();
   }
 
@@ -287,10 +278,12 @@ class CrashIT {
     story.until(now -> versions.add(now) && now.status().finished());
     story.leftNothingAfter(1);
 
-    for (String purge : List.of("", "rm -r " + story.directory)) {
+    for (String purge :
+        List.of(
+            "", "rm -r " + story.directory + " " + JobDirectory.at(story.directory).records())) {
       shell(purge);
       for (SlurmJob stale : versions.stream().distinct().toList()) {
-        FragileOperator restarted = operator(FragileOperator.Hook.NONE, UnaryOperator.identity());
+        FragileOperator restarted = operator(FragileOperator.Hook.NONE, node);
         IntStream.range(0, 4)
             .forEach(
                 round -> {
@@ -302,24 +295,41 @@ class CrashIT {
     }
   }
 
+  /** A login node that lacks the named claims. */
+  private static LoginNode without(String claims) {
+    return Intercepted.node(
+        node,
+        (method, arguments, call) -> {
+          if (method.equals("stage") && claims.contains("start")) {
+            ((LoginNode.NewRun) ((List<?>) arguments[1]).get(0))
+                .files()
+                .records()
+                .compute("batch", (name, text) -> unclaiming(text));
+          } else if (method.equals("call") && claims.contains("submission")) {
+            for (Object one : (List<?>) arguments[0]) {
+              if (one instanceof JobCall.Submit submit) {
+                shell("rm -f " + submit.directory().records() + "/submit.1");
+              }
+            }
+          }
+          return call.make();
+        });
+  }
+
+  private static byte[] unclaiming(byte[] batch) {
+    return new String(batch, UTF_8)
+        .replace("! claim_start \"$own\"", "! true \"$own\"")
+        .replace("[[ -d $attempt ]]", "[[ -z $attempt ]]")
+        .replace("\"$own/attempts\" && mkdir ", "")
+        .getBytes(UTF_8);
+  }
+
   /** The last two rows take claims out, and so show that these counts can go wrong. */
   @ParameterizedTest
   @CsvSource({"'', 1, 1", "submission, 2, 1", "submission start, 2, 2"})
   void anOldLeaderThatWakesLateIsStoppedByTheClaims(String removed, int slurmJobs, int runs) {
     Story story = new Story("", null);
-    story.saboteur =
-        sent -> {
-          String text =
-              removed.contains("submission")
-                  ? sent.replace("set -C", "set +C")
-                      .replace("[[ -e $own/submit.$3 ]]", "[[ -z $own/submit.$3 ]]")
-                  : sent;
-          return removed.contains("start")
-              ? text.replace("! claim_start \"$own\"", "! true        \"$own\"")
-                  .replace("[[ -d $attempt ]]", "[[ -z $attempt ]]")
-                  .replace("\"$own/attempts\" && mkdir ", " ".repeat(25))
-              : text;
-        };
+    story.through = without(removed);
     story.begin(LATER + JOB.formatted("."));
     FragileOperator oldLeader = story.operator;
     oldLeader.act();
@@ -327,7 +337,7 @@ class CrashIT {
     oldLeader.act();
     oldLeader.decide(story.job.resource().get());
 
-    story.operator = operator(story, story.saboteur);
+    story.operator = operator(story, story.through);
     story.until(Phase.Queued);
     oldLeader.act();
 

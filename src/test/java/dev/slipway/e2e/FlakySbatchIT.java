@@ -31,6 +31,8 @@ class FlakySbatchIT {
             "-c",
             "mkdir -p flaky; cat >flaky/draft; chmod +x flaky/draft; mv flaky/{draft,sbatch}; rm -f limit-lifted; echo 'PATH=~/flaky:$PATH' >>.profile")
         .ok();
+    // This has the profile read again.
+    Plugin.slurm("doctor", "--namespace=team-b").ok();
   }
 
   private static void ranOnce(Job job) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -142,6 +143,11 @@ record Job(String namespace, String name) {
             "find \"$0/logs\" -name 'rank-*' -print0 | sort -z | xargs -0r cat",
             directory)
         .stdout();
+  }
+
+  /** Slipway's own files of the run. */
+  String records() {
+    return JobDirectory.at(reaches(status -> status.directory() != null).directory()).records();
   }
 
   String output() {

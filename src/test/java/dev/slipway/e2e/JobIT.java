@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -188,7 +189,7 @@ class JobIT {
 
     assertThat(status.message()).contains("invalid partition specified: nowhere");
     assertThat(status.jobId()).isNull();
-    assertThat(Job.shell("ls " + status.directory() + "/.slipway"))
+    assertThat(Job.shell("ls " + JobDirectory.at(status.directory()).records()))
         .contains("submit.1")
         .doesNotContain("submit.2");
   }

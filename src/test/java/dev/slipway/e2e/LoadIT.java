@@ -109,7 +109,10 @@ class LoadIT {
 
       assertThat(
               Sandbox.loginAs(
-                      "userb", "cat", slow.status().directory() + "/.slipway/submit.1.answer")
+                      "userb",
+                      "sh",
+                      "-c",
+                      "cat .slipway/records/team-b." + slow.name() + ".*/submit.1.answer")
                   .ok())
           .endsWith("exit=0");
       assertThat(slow.succeeds().jobId())

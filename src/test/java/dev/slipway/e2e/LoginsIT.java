@@ -41,7 +41,7 @@ class LoginsIT {
   }
 
   @Test
-  void refusedKeysAreTriedOnceAndRotatedOnesAtOnce() {
+  void refusedKeysAreTriedOnceAndAgainByDoctorAndRotatedOnesAtOnce() {
     // No other test has this account refused.
     long before = refusals();
     createCluster(
@@ -49,11 +49,10 @@ class LoginsIT {
     giveKeyOf("usertcsh");
     String job = Plugin.create(name, "rotated", "command: [sh, -c, 'echo is up; exec sleep 600']");
     new Job(name, job).waitsFor("LoginRefused");
-    for (int i = 0; i < 2; i++) {
-      assertThat(slurm("doctor", in).stdout())
-          .contains("FAILED login", "refused the key SHA256:", "fix: put a key");
-    }
     assertThat(refusals()).isEqualTo(before + 1);
+    assertThat(slurm("doctor", in).stdout())
+        .contains("FAILED login", "refused the key SHA256:", "fix: put a key");
+    assertThat(refusals()).isEqualTo(before + 2);
     giveKeyOf("userzsh");
     Plugin.awaitLog(name, job, "is up");
     assertThat(mistake("exec", in, job, "--", "true")).contains("switched off exec");

@@ -111,6 +111,8 @@ class OutageIT {
           assertThat(restored.status().jobId()).isNull();
           Job.shell(
               "rm -r "
+                  + purged.records()
+                  + " "
                   + purged.status().directory()
                   + "; touch "
                   + restarting.status().directory()

@@ -5,6 +5,7 @@ import static dev.slipway.e2e.Plugin.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.e2e.Plugin.Running;
+import dev.slipway.launch.JobDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -217,7 +218,7 @@ class PluginIT {
     String directory = new Job(NAMESPACE, name).status().directory();
     String runId = directory.substring(directory.lastIndexOf('.') + 1);
     assertThat(rendered.replace("RUN-ID", runId))
-        .contains(Sandbox.login("cat", directory + "/.slipway/batch").ok());
+        .contains(Sandbox.login("cat", JobDirectory.at(directory).batch()).ok());
   }
 
   @ParameterizedTest

@@ -73,9 +73,7 @@ class SiteIT {
     Job theirs =
         Job.named("userb").in("team-b").create("command: [sh, -c, 'id -un; ls " + directory + "']");
     Job borrower =
-        Job.named("borrower")
-            .in("team-b")
-            .create("script: {path: " + directory + "/.slipway/batch}");
+        Job.named("borrower").in("team-b").create("script: {path: " + ours.records() + "/batch}");
 
     assertThat(ours.output()).endsWith("usera");
     assertThat(theirs.fails("Error").failure().logTail()).contains("userb", "Permission denied");
@@ -163,7 +161,7 @@ class SiteIT {
       Sandbox.login("sh", "-c", "cat /dev/zero >" + disk + "/ballast");
 
       Job job = cluster.run("during", HELD);
-      assertThat(job.waitsFor("CommandFailed").message()).contains(".slipway/batch");
+      assertThat(job.waitsFor("CommandFailed").message()).contains("No space left on device");
       Job.shell("rm " + disk + "/ballast");
 
       assertThat(job.reaches(Phase.Queued).jobId())

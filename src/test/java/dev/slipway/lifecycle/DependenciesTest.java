@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.JobRecord;
+import dev.slipway.slurm.SbatchAnswer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -58,7 +59,7 @@ class DependenciesTest {
     Scene scene = new Scene("").accepted();
     assertThat(Dependencies.certainId(scene.record())).isEqualTo("7");
 
-    scene.claim = new JobRecord.Claim(2, Scene.START, 0, "8", true);
+    scene.claim = new JobRecord.Claim(2, Scene.START, SbatchAnswer.of(0, "8"), true, false);
     assertThat(Dependencies.certainId(scene.record())).isNull();
 
     scene.start = "7";

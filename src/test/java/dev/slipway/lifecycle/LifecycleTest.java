@@ -4,8 +4,11 @@ import static dev.slipway.lifecycle.Scene.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
@@ -19,9 +22,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
   private static final BlockingCondition DOWN =
-      BlockingCondition.outage("Unreachable", "No route.");
+      BlockingCondition.outage(Reason.Unreachable, "No route.");
   private static final RemoteOperation POLITE_CANCEL =
       new RemoteOperation.Stop(RemoteOperation.Halt.CANCEL, true);
+  private static final JobRecord.Flaw DAMAGED = new JobRecord.Flaw.Damaged("start");
+  private static final JobRecord.Flaw NEWER = new JobRecord.Flaw.NewerFormat(3);
   private static final String TIMED_OUT = "sbatch: error: Socket timed out on send/recv operation";
 
   private static Scene job() {
@@ -31,11 +36,88 @@ class LifecycleTest {
   /** Each row: what it proves, the scene, "phase reason" afterwards, and the action. */
   static Stream<Arguments> table() {
     return Stream.of(
-        arguments("a new job is adopted first", job(), "", "AddFinalizer"),
+        arguments("a new job is staged first", job(), "", "Stage"),
+        arguments(
+            "one write then stores its run id, and that it is staged",
+            job().with(s -> s.read = true).with(s -> s.present = true),
+            "",
+            "staged=true"),
+        arguments(
+            "after which it is never staged again",
+            job()
+                .adopted()
+                .with(
+                    s ->
+                        s.job
+                            .getMetadata()
+                            .getAnnotations()
+                            .put(SlurmJob.STAGED, RunId.fresh(s.job)))
+                .with(s -> s.read = true)
+                .listed(1, true),
+            "Failed Lost",
+            ""),
+        arguments(
+            "a job says that its login is connecting",
+            job().with(s -> s.connected = false),
+            "Pending Connecting",
+            ""),
+        arguments(
+            "a job that gave its start claim back is submitted again",
+            job().running().returned(),
+            "Pending Submitting",
+            "Submit[claim=2"),
+        arguments(
+            "but not one whose claim is merely missing",
+            job().running().with(s -> s.start = null).listed(999, true).tidied(),
+            "Failed Lost",
+            ""),
+        arguments(
+            "nor an array",
+            job().running().returned().with(s -> s.indices = "0-1").listed("FAILED").tidied(),
+            "Failed Error",
+            ""),
+        arguments(
+            "nor a script",
+            new Scene("script: {inline: x}").running().returned().listed("FAILED").tidied(),
+            "Failed Error",
+            ""),
+        arguments(
+            "a job with a damaged record is stopped",
+            job().running().with(s -> s.flaw = DAMAGED),
+            "Running Cancelling",
+            "Stop[halt=CANCEL"),
+        arguments(
+            "and then fails",
+            job().running().with(s -> s.flaw = DAMAGED).listed("CANCELLED").tidied(),
+            "Failed RecordDamaged",
+            ""),
+        arguments(
+            "a newer format is left alone",
+            job().running().with(s -> s.flaw = NEWER).listed("FAILED"),
+            "Running Running",
+            ""),
+        arguments(
+            "but can be deleted",
+            job().running().with(s -> s.flaw = NEWER).deleting(),
+            "Running Deleting",
+            "Stop[halt=CANCEL"),
+        arguments(
+            "a job is not called held while its hold fails",
+            new Scene("")
+                .accepted()
+                .with(s -> s.job.setSpec(new Scene("suspend: true").job.getSpec()))
+                .with(s -> s.suspended = true)
+                .with(s -> s.blocker = BlockingCondition.waiting(Reason.CommandFailed, "")),
+            "Queued Suspending",
+            "Stop[halt=SUSPEND"),
         arguments("an adopted job is staged", job().adopted(), "", "Stage"),
         arguments(
             "a run id copied from another name is replaced",
-            job().adopted().with(s -> s.job.getMetadata().setName("copy")),
+            job()
+                .adopted()
+                .with(s -> s.job.getMetadata().setName("copy"))
+                .with(s -> s.read = true)
+                .with(s -> s.present = true),
             "",
             "AddFinalizer"),
         arguments(
@@ -290,7 +372,7 @@ class LifecycleTest {
   }
 
   @Test
-  void theDirectoryIsInStatusBeforeSbatchIsCalled() {
+  void theDirectoryIsInTheStatusThatGoesWithASubmission() {
     Decision decision =
         job().adopted().with(s -> s.read = true).with(s -> s.present = true).decide();
 

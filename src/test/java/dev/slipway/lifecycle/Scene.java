@@ -9,6 +9,7 @@ import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
+import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Scene {
   String indices;
   final Map<Integer, Integer> results = new HashMap<>();
   Fields verdict;
+  JobRecord.Flaw flaw;
 
   Scene(String fields) {
     job = Manifests.job("{command: [train], " + fields + "}");
@@ -66,12 +68,20 @@ final class Scene {
   }
 
   Scene answered(Integer exitCode, String output) {
-    staged().claim = new JobRecord.Claim(1, START, exitCode, output, false);
+    staged().claim = new JobRecord.Claim(1, START, SbatchAnswer.of(exitCode, output), false, false);
     return this;
   }
 
   Scene accepted() {
     return answered(0, "7").stored();
+  }
+
+  /** Its batch script has given the start claim back. */
+  Scene returned() {
+    claim = new JobRecord.Claim(1, START, claim.answer(), false, true);
+    start = null;
+    attempt = null;
+    return this;
   }
 
   Scene running() {
@@ -133,7 +143,8 @@ final class Scene {
         attempt,
         indices,
         Map.copyOf(results),
-        verdict);
+        verdict,
+        flaw);
   }
 
   Decision decide() {

@@ -24,7 +24,9 @@ class QueueFormatTest {
             squeueRow("12|N/A|4-9%2|PENDING|JobArrayTaskLimit|0|0|N/A|N/A||/a")
                 + squeueRow("21|20|N/A|RUNNING|None|0|1|1700000000|1700000060|n[1-2]|/b"));
 
-    assertThat(rows).extracting(QueueEntry::target).containsExactly("12_[4-9]", "20");
+    assertThat(rows)
+        .extracting(row -> String.join(" ", row.targets()))
+        .containsExactly("12_[4-9]", "20");
     assertThat(rows.get(1))
         .isEqualTo(
             new QueueEntry(
@@ -94,7 +96,9 @@ class QueueFormatTest {
 
     List<QueueEntry> rows = QueueFormat.sacct(output);
 
-    assertThat(rows).extracting(QueueEntry::target).containsExactly("5_[2-3]", "6");
+    assertThat(rows)
+        .extracting(row -> String.join(" ", row.targets()))
+        .containsExactly("5_[2-3]", "6");
     assertThat(rows).allMatch(QueueEntry::ended);
     assertThat(rows.get(0).command()).endsWith("b /x");
     assertThat(rows.get(1).exitCode()).isEqualTo(3);

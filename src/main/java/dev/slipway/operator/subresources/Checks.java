@@ -40,12 +40,12 @@ final class Checks {
   record Verdict(String name, boolean accepted, String message, List<String> warnings) {}
 
   private final KubernetesClient client;
-  private final AccessRegistry accounts;
+  private final AccessRegistry registry;
   private final Targets targets;
 
-  Checks(KubernetesClient client, AccessRegistry accounts, Targets targets) {
+  Checks(KubernetesClient client, AccessRegistry registry, Targets targets) {
     this.client = client;
-    this.accounts = accounts;
+    this.registry = registry;
     this.targets = targets;
   }
 
@@ -57,7 +57,7 @@ final class Checks {
           case "doctor" ->
               Map.of(
                   "findings",
-                  new Doctor(accounts, targets).examine(namespace, exchange.text("cluster")));
+                  new Doctor(client, registry).examine(namespace, exchange.text("cluster")));
           default -> throw new IllegalArgumentException("mode must be test, render or doctor");
         });
   }
@@ -101,7 +101,7 @@ final class Checks {
       // Only a script is submitted from its working directory.
       String directory = job.getSpec().script() == null ? "~" : workingDir(job);
       Preflight.Outcome outcome =
-          trials(job).testOnly(directory, submission.batch(), submission.options());
+          preflight(job).testOnly(directory, submission.batch(), submission.options());
       return new Verdict(name, outcome.ok(), outcome.words(), warnings(submission));
     } catch (InvalidJob | MissingInput | Refusal e) {
       if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.BUSY) {
@@ -112,25 +112,25 @@ final class Checks {
   }
 
   private Submission translate(SlurmJob job) throws IOException {
-    ClusterAccess account = targets.account(job);
-    SiteFacts known = account.facts();
-    SiteFacts facts = known != null ? known : Targets.login(account).probe();
+    ClusterAccess entry = targets.entry(job);
+    SiteFacts known = entry.facts();
+    SiteFacts facts = known != null ? known : Targets.login(entry).client().probe();
     String namespace = job.getMetadata().getNamespace();
     String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
     Script script = job.getSpec().script();
     byte[] fetched =
         script == null || script.path() == null
             ? null
-            : trials(job).readScript(workingDir(job), script.path(), Limits.SCRIPT_BYTES + 1);
+            : preflight(job).readScript(workingDir(job), script.path(), Limits.SCRIPT_BYTES + 1);
     return Translation.of(
         job,
-        account.site(facts, new JobDirectory(facts.stateDir(), key)),
+        entry.site(facts, new JobDirectory(facts.stateDir(), key)),
         new NamespaceSources(client, namespace),
         fetched);
   }
 
-  private Preflight trials(SlurmJob job) {
-    return new Preflight(targets.access(targets.account(job)));
+  private Preflight preflight(SlurmJob job) {
+    return new Preflight(Targets.login(targets.entry(job)).access());
   }
 
   private static String workingDir(SlurmJob job) {

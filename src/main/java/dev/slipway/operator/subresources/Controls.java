@@ -3,6 +3,7 @@ package dev.slipway.operator.subresources;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +37,11 @@ final class Controls {
       exchange.succeed("has already ended");
     } else {
       target.annotate(SlurmJob.CANCEL, user);
-      exchange.succeed("cancelled");
+      BlockingCondition blocker = target.blocker();
+      exchange.succeed(
+          blocker == null
+              ? "cancelled"
+              : "is not cancelled yet; that is pending. " + blocker.message());
     }
   }
 

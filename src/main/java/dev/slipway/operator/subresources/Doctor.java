@@ -2,13 +2,18 @@ package dev.slipway.operator.subresources;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.launch.Reason;
 import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
+import dev.slipway.operator.Login;
+import dev.slipway.operator.RefusedLogins;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.site.UnfitAccount;
 import dev.slipway.site.access.Preflight;
 import dev.slipway.translate.container.ContainerRuntime;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,20 +25,20 @@ import org.jspecify.annotations.Nullable;
 final class Doctor {
   record Finding(String check, boolean ok, String detail, String fix) {}
 
-  private final AccessRegistry accounts;
-  private final Targets targets;
+  private final AccessRegistry registry;
+  private final KubernetesClient client;
   private final List<Finding> findings = new ArrayList<>();
 
-  Doctor(AccessRegistry accounts, Targets targets) {
-    this.accounts = accounts;
-    this.targets = targets;
+  Doctor(KubernetesClient client, AccessRegistry registry) {
+    this.registry = registry;
+    this.client = client;
   }
 
   List<Finding> examine(String namespace, @Nullable String cluster) {
     try {
-      ClusterAccess account = accounts.of(namespace, cluster);
-      pass("access", "namespace " + namespace + " submits to " + account.clusterName());
-      examine(account);
+      ClusterAccess entry = registry.of(namespace, cluster);
+      pass("access", "namespace " + namespace + " submits to " + entry.clusterName());
+      examine(entry);
     } catch (AccessRules.NoAccess e) {
       fail(
           "access",
@@ -43,14 +48,17 @@ final class Doctor {
     return findings;
   }
 
-  private void examine(ClusterAccess account) {
-    String secret = "the Secret " + account.access().secretName() + " in the operator's namespace";
+  private void examine(ClusterAccess entry) {
+    String secret = "the Secret " + entry.access().secretName() + " in the operator's namespace";
     try {
-      SiteFacts facts = Targets.login(account).probe();
+      Login login = Targets.login(entry);
+      login.forgive();
+      SiteFacts facts = login.client().probe();
+      RefusedLogins.lift(client, entry.clusterName(), login);
       pass("login", facts.user() + " on " + facts.hostName());
-      examine(account, facts);
+      examine(entry, facts);
     } catch (ApiError e) {
-      fail("login", e, "create or mend " + secret);
+      fail("login", e, "create or fix " + secret);
     } catch (LoginException e) {
       fail(
           "login",
@@ -63,11 +71,10 @@ final class Doctor {
             case REFUSED ->
                 "put a key that the account accepts in "
                     + secret
-                    + "; it is not tried again before that changes";
+                    + ", or have the site accept this one and run doctor again";
           });
     } catch (IOException e) {
-      String message = String.valueOf(e.getMessage());
-      if (message.contains("state directory")) {
+      if (e instanceof UnfitAccount unfit && unfit.blocker().reason() == Reason.StateDirUnusable) {
         fail("state directory", e, stateDirectoryFix());
       } else {
         fail(
@@ -78,15 +85,15 @@ final class Doctor {
     }
   }
 
-  private void examine(ClusterAccess account, SiteFacts facts) throws IOException {
+  private void examine(ClusterAccess entry, SiteFacts facts) throws IOException {
     try {
-      Targets.login(account).prepare();
+      Targets.login(entry).client().installInit();
     } catch (IOException e) {
       fail("init", e, stateDirectoryFix());
       return;
     }
     Map<String, Preflight.Outcome> outcomes =
-        new Preflight(targets.access(account)).examine(facts.stateDir(), facts.initDir());
+        new Preflight(Targets.login(entry).access()).examine(facts.stateDir(), facts.initDir());
     Preflight.Outcome state = requireNonNull(outcomes.get("state"));
     note(
         "slurm",
@@ -106,7 +113,7 @@ final class Doctor {
     String fix =
         "have the login's profile put apptainer, podman or ch-run on PATH, or set spec.runtime; only jobs with an image need one";
     try {
-      ContainerRuntime runtime = account.runtime(facts);
+      ContainerRuntime runtime = entry.runtime(facts);
       String name = runtime == null ? "container runtime" : runtime.name();
       boolean present = runtime != null && isInstalled(runtime, facts);
       note(

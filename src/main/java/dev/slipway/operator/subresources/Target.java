@@ -6,7 +6,9 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.lifecycle.RunId;
 import dev.slipway.site.access.Allocation;
 import dev.slipway.site.access.LoginAccess;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,17 @@ record Target(Targets targets, SlurmJob job) {
   }
 
   SlurmClusterSpec cluster() {
-    return targets.account(job).cluster().getSpec();
+    return targets.entry(job).cluster().getSpec();
   }
 
   /** Looked up at each use, since a rotated Secret replaces the login. */
   LoginAccess access() {
-    return targets.access(targets.account(job));
+    return Targets.login(targets.entry(job)).access();
+  }
+
+  /** What keeps a change to the job from being carried out, if anything does. */
+  @Nullable BlockingCondition blocker() {
+    return RunId.staged(job) ? targets.blocker(job) : null;
   }
 
   JobDirectory directory() {

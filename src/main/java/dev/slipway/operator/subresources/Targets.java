@@ -3,30 +3,27 @@ package dev.slipway.operator.subresources;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
 import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
-import dev.slipway.site.SiteClient;
-import dev.slipway.site.access.LoginAccess;
+import dev.slipway.operator.Login;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import jakarta.inject.Singleton;
-import java.util.Collections;
 import java.util.Map;
-import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the job that a request names, and the users' part of its login. */
+/** Finds the job that a request names, and its login. */
 @Singleton
 final class Targets {
   private final KubernetesClient client;
-  private final AccessRegistry accounts;
-  private final Map<SiteClient, LoginAccess> access =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private final AccessRegistry registry;
 
-  Targets(KubernetesClient client, AccessRegistry accounts) {
+  Targets(KubernetesClient client, AccessRegistry registry) {
     this.client = client;
-    this.accounts = accounts;
+    this.registry = registry;
   }
 
   Target find(String namespace, String name) {
@@ -42,27 +39,30 @@ final class Targets {
     return new Target(this, job);
   }
 
-  ClusterAccess account(SlurmJob job) {
+  ClusterAccess entry(SlurmJob job) {
     try {
-      return accounts.of(job);
+      return registry.of(job);
     } catch (AccessRules.NoAccess e) {
       throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
     }
   }
 
-  static SiteClient login(ClusterAccess account) {
-    SiteClient login = account.login();
+  static Login login(ClusterAccess entry) {
+    Login login = entry.login();
     if (login == null) {
       throw new ApiError(
-          ApiError.Reason.ServiceUnavailable, requireNonNull(account.fault()).message());
+          ApiError.Reason.ServiceUnavailable, requireNonNull(entry.fault()).message());
     }
     return login;
   }
 
-  LoginAccess access(ClusterAccess account) {
-    boolean hasLoginShell = account.cluster().getSpec().local() == null;
-    return access.computeIfAbsent(
-        login(account), login -> new LoginAccess(login.transport(), hasLoginShell));
+  /** Why the operator cannot reach the job's cluster, if it cannot. */
+  @Nullable BlockingCondition blocker(SlurmJob job) {
+    try {
+      return registry.of(job).blocker();
+    } catch (AccessRules.NoAccess e) {
+      return e.blocker();
+    }
   }
 
   void annotate(SlurmJob job, String name, String value) {

@@ -3,13 +3,11 @@ package dev.slipway.site.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.Shell;
 import dev.slipway.site.Transport.Terminal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +22,6 @@ public record Allocation(
     @Nullable Integer index,
     boolean script) {
 
-  private static final String FUNCTIONS =
-      Stream.of("access/steps.sh", "access/relay.sh", "access/usage.sh")
-          .map(Shell::script)
-          .collect(Collectors.joining());
   private static final List<String> BEST_SHELL =
       List.of("sh", "-c", "command -v bash >/dev/null && exec bash; exec sh");
 
@@ -65,14 +59,11 @@ public record Allocation(
     return script ? "" : Integer.toString(rank);
   }
 
-  private String request(List<String> call) {
-    String settings =
-        "directory=%s secrets=%s job_id=%s index=%s\n"
-            .formatted(
-                Shell.quote(directory.path()),
-                Shell.quote(directory.secrets()),
-                Shell.quote(jobId),
-                index == null ? "" : index);
-    return settings + FUNCTIONS + Shell.words(call);
+  /** The gate's verbs for a running job all begin with the same arguments. */
+  private List<String> request(List<String> call) {
+    List<String> words = new ArrayList<>(call);
+    words.addAll(
+        1, List.of(directory.stateDir(), directory.key(), jobId, Objects.toString(index, "")));
+    return words;
   }
 }

@@ -14,7 +14,7 @@ public final class Folder {
   /** Lists a path, which is taken from the working directory unless it is absolute. */
   public Folder(RemoteFiles files, JobDirectory job, String path) throws IOException {
     this.files = files;
-    this.fence = RemoteFiles.Fence.around(job.records() + "/workdir", job);
+    this.fence = new RemoteFiles.Fence(job, RemoteFiles.Fence.Area.WORKDIR);
     this.path = path;
     this.entries = files.list(fence, path);
   }

@@ -29,8 +29,9 @@ public final class LogReader {
     this.script = script;
     this.choice = choice;
     this.lines = new MergedLines(out);
-    // A script's header may send its output anywhere.
-    this.fence = RemoteFiles.Fence.around(script ? "/" : job.logs(), job);
+    this.fence =
+        new RemoteFiles.Fence(
+            job, script ? RemoteFiles.Fence.Area.OUTPUT : RemoteFiles.Fence.Area.LOGS);
   }
 
   /** Whether a task or script has a chosen file yet. Slurm opens its own before they start. */
@@ -73,7 +74,7 @@ public final class LogReader {
     Stream<LogFile> all =
         script
             ? files.outputs(job).stream().flatMap(record -> LogFile.ofScript(record).stream())
-            : files.list(fence, ".").stream()
+            : listLogs(files).stream()
                 .filter(entry -> entry.type() == 'f')
                 .flatMap(entry -> LogFile.inLogs(entry.path(), entry.size()).stream());
     // A script's attempts, and its two streams, may share a file.
@@ -82,6 +83,18 @@ public final class LogReader {
         .sorted(LogFile.ORDER)
         .forEach(file -> byPath.put(file.path(), file));
     return List.copyOf(byPath.values());
+  }
+
+  /** The folder is made by the job's start, and the workload may remove it. */
+  private List<RemoteFiles.Entry> listLogs(RemoteFiles files) throws IOException {
+    try {
+      return files.list(fence, ".");
+    } catch (Refusal e) {
+      if (e.kind() != Refusal.Kind.MISSING) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   private long copy(

@@ -1,9 +1,12 @@
 package dev.slipway.site.access;
 
-import dev.slipway.launch.Shell;
 import dev.slipway.site.Transport;
+import dev.slipway.site.gate.Gate;
+import dev.slipway.site.gate.GateChannel;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,22 +14,21 @@ import org.jspecify.annotations.Nullable;
  * serves all reading of files and five serve commands; four are left for submission and polling.
  */
 public final class LoginAccess {
+  static final Duration ANSWER_LIMIT = Duration.ofSeconds(45);
+  static final int LONGEST_WORD = 1 << 16;
+
   private static final int COMMANDS = 5;
   private static final int READERS = 32;
-  private static final String PRELUDE =
-      Shell.script("site/login.sh") + Shell.script("access/session.sh");
 
-  private final String prelude;
-  private final Transport transport;
+  private final Gate gate;
   private final RemoteFiles files;
   private final StreamLimit commands =
       new StreamLimit(COMMANDS, "shells, port forwards or other commands");
   private final StreamLimit readers = new StreamLimit(READERS, "streams of logs or files");
 
-  public LoginAccess(Transport transport, boolean hasLoginShell) {
-    this.prelude = PRELUDE + (hasLoginShell ? "log_in\n" : "");
-    this.transport = transport;
-    this.files = new RemoteFiles(transport);
+  public LoginAccess(Gate gate) {
+    this.gate = gate;
+    this.files = new RemoteFiles(gate);
   }
 
   public RemoteFiles files() {
@@ -38,22 +40,37 @@ public final class LoginAccess {
     return readers.take();
   }
 
-  /** Starts a script in the login environment. It holds one of the commands' channels. */
-  ExecSession start(String script, Transport.@Nullable Terminal terminal, boolean countedInput)
+  /** Whether any user has a command or a stream. */
+  public boolean inUse() {
+    return commands.inUse() || readers.inUse();
+  }
+
+  /** Starts one of the gate's session verbs. It holds one of the commands' channels. */
+  ExecSession start(List<String> call, Transport.@Nullable Terminal terminal, boolean countedInput)
       throws IOException {
     Closeable place = commands.take();
+    Closeable onFailure = place;
     try {
-      return new ExecSession(
-          Session.open(transport, prelude + script, terminal), countedInput, place);
+      GateChannel channel = gate.open(Gate.Mode.SESSION, terminal);
+      ExecSession session = new ExecSession(channel, countedInput, place);
+      onFailure = session;
+      Refusal.check(
+          channel.within(
+              ANSWER_LIMIT,
+              () -> {
+                channel.request(ANSWER_LIMIT, List.of(call));
+                return channel.readLine(LONGEST_WORD);
+              }));
+      return session;
     } catch (IOException | RuntimeException e) {
-      place.close();
+      onFailure.close();
       throw e;
     }
   }
 
-  /** Runs a script that ends soon, and returns its output. */
-  byte[] run(String script) throws IOException {
-    try (ExecSession session = start(script, null, false)) {
+  /** Runs a verb that ends soon, and returns its output. */
+  byte[] run(List<String> call) throws IOException {
+    try (ExecSession session = start(call, null, false)) {
       return session.output();
     }
   }

@@ -2,7 +2,6 @@ package dev.slipway.site.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.slipway.launch.Shell;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,15 +10,12 @@ import java.util.stream.Collectors;
 
 /** Asks a login node about a job without submitting it, and about its own health. */
 public record Preflight(LoginAccess login) {
-  private static final String FUNCTIONS =
-      Shell.script("shell/expand.sh") + Shell.script("access/trial.sh");
-
   /** Whether a command succeeded, and what it said. */
   public record Outcome(boolean ok, String words) {}
 
   /** The first bytes of a script on the cluster. */
   public byte[] readScript(String workingDir, String path, int most) throws IOException {
-    return run(List.of("read_script", workingDir, path, Integer.toString(most)));
+    return login.run(List.of("read_script", workingDir, path, Integer.toString(most)));
   }
 
   /** The answer of {@code sbatch --test-only}. */
@@ -27,12 +23,12 @@ public record Preflight(LoginAccess login) {
       throws IOException {
     List<String> call = new ArrayList<>(List.of("test_only", workingDir, script));
     call.addAll(options);
-    return verdict(new String(run(call), UTF_8));
+    return verdict(new String(login.run(call), UTF_8));
   }
 
   /** The outcomes of the checks named state, init and slurm. */
   public Map<String, Outcome> examine(String stateDir, String initDir) throws IOException {
-    return new String(run(List.of("examine", stateDir, initDir)), UTF_8)
+    return new String(login.run(List.of("examine", stateDir, initDir)), UTF_8)
         .lines()
         .map(line -> line.split(" ", 3))
         .collect(
@@ -51,9 +47,5 @@ public record Preflight(LoginAccess login) {
             .collect(Collectors.joining("; "));
     return new Outcome(
         exitCode.equals("0"), words.isEmpty() ? "sbatch exited with " + exitCode : words);
-  }
-
-  private byte[] run(List<String> call) throws IOException {
-    return login.run(FUNCTIONS + Shell.words(call));
   }
 }

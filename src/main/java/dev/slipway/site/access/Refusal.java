@@ -7,7 +7,7 @@ import java.util.Locale;
 public final class Refusal extends IOException {
   private static final long serialVersionUID = 1L;
 
-  /** Why. The scripts use the same words, in lower case. */
+  /** Why. The gate uses the same words, in lower case. */
   public enum Kind {
     MISSING,
     FORBIDDEN,
@@ -28,7 +28,7 @@ public final class Refusal extends IOException {
     return kind;
   }
 
-  /** Throws unless a script's verdict is "ok". */
+  /** Throws unless the gate's answer is "ok". */
   static void check(String verdict) throws IOException {
     for (Kind kind : Kind.values()) {
       String word = kind.name().toLowerCase(Locale.ROOT) + " ";

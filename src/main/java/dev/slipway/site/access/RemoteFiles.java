@@ -1,17 +1,18 @@
 package dev.slipway.site.access;
 
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.Shell;
 import dev.slipway.site.LoginException;
-import dev.slipway.site.Transport;
+import dev.slipway.site.gate.Gate;
+import dev.slipway.site.gate.GateChannel;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,20 +25,28 @@ public final class RemoteFiles {
 
   static final int MOST_ENTRIES = 100_000;
 
-  private static final String SCRIPT = Shell.script("access/files.sh") + "serve\n";
+  private static final int MOST_BYTES = 32 << 20;
 
-  private final Transport transport;
+  private final Gate gate;
   private final ReentrantLock turn = new ReentrantLock(true);
-  private @Nullable Session session;
+  private @Nullable GateChannel channel;
 
   /**
-   * A directory that reading may not leave, by ".." or a link.
-   *
-   * @param secrets a directory that is refused even where it lies under the root
+   * A part of a job's files that reading may not leave, by ".." or a link. None has the secrets.
    */
-  record Fence(String root, String secrets) {
-    static Fence around(String root, JobDirectory job) {
-      return new Fence(root, job.secrets().substring(0, job.secrets().lastIndexOf('/')));
+  record Fence(JobDirectory job, Area area) {
+    enum Area {
+      WORKDIR,
+      LOGS,
+      /** A script's header may send its output anywhere. */
+      OUTPUT
+    }
+
+    List<String> call(String verb, Object... more) {
+      return Stream.concat(
+              Stream.of(verb, job.stateDir(), job.key(), area.name().toLowerCase(Locale.ROOT)),
+              Stream.of(more).map(String::valueOf))
+          .toList();
     }
   }
 
@@ -60,17 +69,16 @@ public final class RemoteFiles {
   }
 
   private interface Reading<T> {
-    T from(Session session) throws IOException;
+    T from(GateChannel channel) throws IOException;
   }
 
-  RemoteFiles(Transport transport) {
-    this.transport = transport;
+  RemoteFiles(Gate gate) {
+    this.gate = gate;
   }
 
   /** A path and all under it, sorted, so that a folder comes before what it holds. */
   List<Entry> list(Fence fence, String path) throws IOException {
-    List<String> records =
-        ask(RemoteFiles::records, "list", fence.root(), fence.secrets(), path, MOST_ENTRIES + 1);
+    List<String> records = ask(RemoteFiles::records, fence.call("list", path, MOST_ENTRIES + 1));
     if (records.size() > MOST_ENTRIES) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
@@ -82,61 +90,63 @@ public final class RemoteFiles {
   /** Up to {@code most} bytes, and never more than a chunk; none at the end of the file. */
   byte[] read(Fence fence, String path, long offset, long most) throws IOException {
     long count = Math.min(most, CHUNK_BYTES);
-    return ask(RemoteFiles::bytes, "part", fence.root(), fence.secrets(), path, offset, count);
+    return ask(RemoteFiles::bytes, fence.call("part", path, offset, count));
   }
 
   /** "SIZE ELEMENT.ATTEMPT PATH" for each output file of a script. */
   List<String> outputs(JobDirectory job) throws IOException {
-    return ask(RemoteFiles::records, "outputs", job.records() + "/attempts");
+    return ask(RemoteFiles::records, List.of("outputs", job.stateDir(), job.key()));
   }
 
-  private <T> T ask(Reading<T> reading, Object... words) throws IOException {
-    String request = Shell.words(Arrays.stream(words).map(String::valueOf).toList());
+  private <T> T ask(Reading<T> reading, List<String> call) throws IOException {
     turn.lock();
     try {
       try {
-        return exchange(request, reading);
+        return exchange(call, reading);
       } catch (Refusal | LoginException | InterruptedIOException e) {
         throw e;
       } catch (IOException e) {
-        // The script ends by itself when it is idle, or when a file shrinks under it.
-        return exchange(request, reading);
+        // The gate ends by itself when it is idle, or when a file shrinks under it.
+        return exchange(call, reading);
       }
     } finally {
       turn.unlock();
     }
   }
 
-  private <T> T exchange(String request, Reading<T> reading) throws IOException {
-    Session current = session != null ? session : Session.open(transport, SCRIPT, null);
-    session = current;
+  private <T> T exchange(List<String> call, Reading<T> reading) throws IOException {
+    GateChannel current = channel != null ? channel : gate.open(Gate.Mode.FILES, null);
+    channel = current;
     try {
-      return current.promptly(
+      return current.within(
+          LoginAccess.ANSWER_LIMIT,
           () -> {
-            current.send(request);
-            Refusal.check(current.readRecord());
+            current.request(LoginAccess.ANSWER_LIMIT, List.of(call));
+            Refusal.check(current.readWord(LoginAccess.LONGEST_WORD));
             return reading.from(current);
           });
     } catch (Refusal e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      session = null;
+      channel = null;
       current.close();
       throw e;
     }
   }
 
-  private static List<String> records(Session session) throws IOException {
+  private static List<String> records(GateChannel channel) throws IOException {
     List<String> records = new ArrayList<>();
-    for (String next = session.readRecord(); !next.isEmpty(); next = session.readRecord()) {
+    int left = MOST_BYTES;
+    for (String next = channel.readWord(left); !next.isEmpty(); next = channel.readWord(left)) {
       records.add(next);
+      left -= next.length();
     }
     return records;
   }
 
-  private static byte[] bytes(Session session) throws IOException {
-    byte[] bytes = new byte[Math.min(Integer.parseInt(session.readRecord()), CHUNK_BYTES)];
-    new DataInputStream(session.out()).readFully(bytes);
+  private static byte[] bytes(GateChannel channel) throws IOException {
+    byte[] bytes = new byte[Math.min(Integer.parseInt(channel.readWord(20)), CHUNK_BYTES)];
+    new DataInputStream(channel.stdout()).readFully(bytes);
     return bytes;
   }
 }

@@ -11,14 +11,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class StreamLimit {
   private static final int WAIT_SECONDS = 5;
 
+  private final int size;
   private final Semaphore places;
   private final String refusal;
 
   StreamLimit(int size, String uses) {
+    this.size = size;
     this.places = new Semaphore(size, true);
     this.refusal =
         "the login already has %d %s, which is its limit: end one, or try again later"
             .formatted(size, uses);
+  }
+
+  boolean inUse() {
+    return places.availablePermits() < size;
   }
 
   /** A place, which is given back by closing it. Short uses end soon, so wait a little for one. */

@@ -68,6 +68,11 @@ final class SshCommand implements Transport.Command {
   }
 
   @Override
+  public boolean isAlive() {
+    return channel.isOpen() && channel.getExitStatus() == null && channel.getExitSignal() == null;
+  }
+
+  @Override
   public void resize(int columns, int rows) throws IOException {
     channel.sendWindowChange(columns, rows);
   }

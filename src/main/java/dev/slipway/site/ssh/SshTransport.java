@@ -5,6 +5,7 @@ import dev.slipway.site.LoginException.Kind;
 import dev.slipway.site.Transport;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.channel.exception.SshChannelOpenException;
@@ -13,11 +14,15 @@ import picocli.CommandLine.Command;
 
 /** Runs commands as channels of one SSH connection, which is made when it is first needed. */
 public final class SshTransport implements Transport {
+  /** For so long after a failure, callers get that failure and do not dial. */
+  private static final Duration LULL = Duration.ofSeconds(1);
+
   private final SshLogin login;
   private final SshTimeouts timeouts;
   private final AtomicReference<@Nullable ClientSession> current = new AtomicReference<>();
   private volatile @Nullable Dialer dialer;
   private volatile @Nullable LoginException lastFailure;
+  private volatile long failedAt;
   private volatile boolean closed;
 
   public SshTransport(SshLogin login) {
@@ -37,6 +42,11 @@ public final class SshTransport implements Transport {
   @Override
   public Command start(String commandLine, Terminal terminal) throws LoginException {
     return open(commandLine, terminal);
+  }
+
+  @Override
+  public void connect() throws LoginException {
+    session();
   }
 
   private Command open(String commandLine, @Nullable Terminal terminal) throws LoginException {
@@ -64,6 +74,7 @@ public final class SshTransport implements Transport {
 
   @Override
   public void reset() {
+    lastFailure = null;
     ClientSession session = current.getAndSet(null);
     if (session != null) {
       session.close(true);
@@ -80,17 +91,17 @@ public final class SshTransport implements Transport {
     }
   }
 
-  /** Callers that waited for an attempt share its failure: a refusal counts against the account. */
-  @SuppressWarnings("ReferenceEquality")
+  /**
+   * Callers share a failure, or each would dial in turn; and a refusal counts against the account.
+   */
   private ClientSession session() throws LoginException {
-    LoginException failureBefore = lastFailure;
     synchronized (current) {
       ClientSession session = current.get();
       if (session != null && session.isOpen()) {
         return session;
       }
       LoginException failure = lastFailure;
-      if (failure != null && failure != failureBefore) {
+      if (failure != null && System.nanoTime() - failedAt < LULL.toNanos()) {
         throw new LoginException(failure.kind(), String.valueOf(failure.getMessage()), failure);
       }
       try {
@@ -98,6 +109,7 @@ public final class SshTransport implements Transport {
         current.set(session);
         return session;
       } catch (LoginException e) {
+        failedAt = System.nanoTime();
         lastFailure = e;
         throw e;
       }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.LocalTransport;
+import dev.slipway.site.gate.Gate;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 class LogReaderTest {
   private static final LogChoice ALL = new LogChoice(null, null, null, null, null, null);
 
-  private final RemoteFiles files = new RemoteFiles(new LocalTransport());
+  private final RemoteFiles files =
+      new RemoteFiles(new Gate(new LocalTransport(), false, Gate.PATIENCE));
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
   @TempDir Path state;

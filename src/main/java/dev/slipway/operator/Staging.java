@@ -1,0 +1,106 @@
+package dev.slipway.operator;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.Reason;
+import dev.slipway.launch.RemoteOperation;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.site.LoginNode;
+import dev.slipway.site.OwnedRun;
+import dev.slipway.site.SiteClient;
+import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.Limits;
+import dev.slipway.translate.MissingInput;
+import dev.slipway.translate.Submission;
+import dev.slipway.translate.Translation;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What comes of the wish to stage a job. */
+sealed interface Staging {
+  Duration INPUT_RECHECK = Duration.ofSeconds(3);
+  Duration ROOM_RECHECK = Duration.ofSeconds(1);
+
+  /** This stages the job, or first fetches its script. */
+  record Ready(RemoteOperation operation) implements Staging {}
+
+  /** It can never be staged. */
+  record Invalid(String why) implements Staging {}
+
+  /** It cannot be staged yet. With no time to look again, its login or cluster will wake it. */
+  record Blocked(@Nullable BlockingCondition blocker, @Nullable Duration again)
+      implements Staging {}
+
+  /** A job's files are read only when the login can take them, or all would pile up in memory. */
+  static Staging of(SlurmJob job, JobView view, SyncContext context) {
+    JobView.Tracked run = requireNonNull(view.tracked());
+    SiteClient client = run.login().client();
+    BlockingCondition blocker = client.stagingBlocker();
+    if (blocker != null) {
+      return new Blocked(blocker, null);
+    }
+    if (view.wanted() instanceof RemoteOperation.Stage underWay) {
+      return new Ready(underWay);
+    }
+    if (!client.hasRoomToStage(job.getMetadata().getNamespace())) {
+      return new Blocked(null, ROOM_RECHECK);
+    }
+    try {
+      return new Ready(operation(job, run, context));
+    } catch (InvalidJob e) {
+      return new Invalid(String.valueOf(e.getMessage()));
+    } catch (MissingInput e) {
+      return new Blocked(
+          BlockingCondition.waiting(Reason.WaitingForInput, String.valueOf(e.getMessage())),
+          INPUT_RECHECK);
+    } catch (IllegalArgumentException e) {
+      return new Blocked(ClusterAccess.misconfigured(e), null);
+    }
+  }
+
+  private static RemoteOperation operation(SlurmJob job, JobView.Tracked run, SyncContext context) {
+    Script script = job.getSpec().script();
+    byte[] fetched = null;
+    if (script != null && script.path() != null) {
+      LoginNode.FetchedScript found = run.snapshot().script();
+      if (found == null) {
+        return new RemoteOperation.Fetch(
+            requireNonNullElse(job.getSpec().workingDir(), "~"),
+            script.path(),
+            Limits.SCRIPT_BYTES + 1);
+      }
+      if (found.base64() == null) {
+        throw new InvalidJob("spec.script.path: " + found.problem());
+      }
+      fetched = Base64.getMimeDecoder().decode(found.base64());
+    }
+    SyncContext.Connected login = run.login();
+    Submission submission =
+        Translation.of(
+            job,
+            login.access().site(login.facts(), run.directory()),
+            context.sources(job),
+            fetched);
+    context.recordEvents(
+        job,
+        Stream.concat(
+                submission.adjustments().stream()
+                    .map(change -> new JobEvent(false, "SiteAdjusted", change)),
+                submission.warnings().stream()
+                    .map(warning -> new JobEvent(true, "ScriptWarning", warning)))
+            .toList());
+    Map<String, byte[]> records = new TreeMap<>(submission.records());
+    records.put(
+        OwnedRun.RECORD,
+        OwnedRun.record(login.client().settings().installation(), job.getMetadata().getName()));
+    return new RemoteOperation.Stage(records, submission.secrets());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.slipway.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.launch.JobDirectory;
+
+/**
+ * A run, and the object that it was staged for.
+ *
+ * @param name the object's, in the directory's namespace
+ * @param orphaned whether the run has been found without that object before
+ */
+public record OwnedRun(JobDirectory directory, String name, boolean orphaned) {
+  /** The record that names a run's owner. */
+  public static final String RECORD = "owner";
+
+  public static byte[] record(String installation, String name) {
+    return ("installation=" + installation + "\nname=" + name + "\n").getBytes(UTF_8);
+  }
+}

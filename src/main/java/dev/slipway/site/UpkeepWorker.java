@@ -1,0 +1,66 @@
+package dev.slipway.site;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+
+/** The state directory's slow work: copying the init, and retention. */
+final class UpkeepWorker implements Worker {
+  private static final Duration SWEEP = Duration.ofHours(1);
+
+  private final LoginNode node;
+  private final LoginHealth health;
+  private final Orphans orphans;
+  private final LoginSettings settings;
+  private final InstantSource clock;
+  private final Backoff backoff;
+  private Instant nextSweep = Instant.MIN;
+
+  UpkeepWorker(
+      LoginNode node,
+      LoginHealth health,
+      Orphans orphans,
+      LoginSettings settings,
+      InstantSource clock) {
+    this.node = node;
+    this.health = health;
+    this.orphans = orphans;
+    this.settings = settings;
+    this.clock = clock;
+    backoff = new Backoff(clock);
+  }
+
+  @Override
+  public boolean step() throws IOException {
+    if (health.lacksInit() && backoff.isOver()) {
+      try {
+        installInit();
+        backoff.reset();
+      } catch (UnfitAccount e) {
+        backoff.failed();
+        health.initCopied(e.blocker());
+      } catch (IOException e) {
+        backoff.failed();
+        throw e;
+      }
+    }
+    if (clock.instant().isAfter(nextSweep)) {
+      nextSweep = clock.instant().plus(SWEEP);
+      SiteFacts facts = requireNonNull(health.facts());
+      node.sweep(facts, settings.retentionDays());
+      orphans.search(facts.stateDir());
+    }
+    return false;
+  }
+
+  /** Waits for a copy that is under way, and makes one if there is still none. */
+  synchronized void installInit() throws IOException {
+    if (!health.prepared()) {
+      node.installInit(requireNonNull(health.facts()));
+      health.initCopied(null);
+    }
+  }
+}

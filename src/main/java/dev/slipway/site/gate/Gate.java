@@ -1,0 +1,142 @@
+package dev.slipway.site.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.slipway.launch.Shell;
+import dev.slipway.site.Transport;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens channels to slipway-gate as one account. Safe for use from many threads. */
+public final class Gate {
+  static final String NAME = "slipway-gate";
+  static final int PROTOCOL = 1;
+
+  /** Longer than the time-out of any one command of Slurm's. */
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** The whole program. Its list of verbs comes first, for whoever reads it. */
+  static final byte[] PROGRAM =
+      Stream.of(
+              "gate/verbs",
+              "shell/expand",
+              "shell/claim",
+              "gate/records",
+              "gate/directory",
+              "gate/slurm",
+              "gate/upkeep",
+              "gate/files",
+              "gate/steps",
+              "gate/relay",
+              "gate/usage",
+              "gate/preflight",
+              "gate/protocol")
+          .map(part -> Shell.source(part + ".sh").replaceAll("(?m)^ *# shellcheck .*\n", ""))
+          .collect(joining("\n", "#!/bin/bash\n", ""))
+          .getBytes(UTF_8);
+
+  /**
+   * Reads a line: the path of the installed gate, or else the length of a copy that follows it. A
+   * site that has made the gate the key's forced command runs that in place of this.
+   */
+  private static final String BOOTSTRAP =
+      "exec bash --norc -c 'test -t 0 && stty raw -echo; echo; echo slipway-gate wanted;"
+          + " IFS= read -r g; case $g in /*) exec bash \"$g\";; esac;"
+          + " f=$(mktemp) && head -c \"$g\" >\"$f\" && exec bash \"$f\" --temporary'";
+
+  /** Which verbs a channel takes. */
+  public enum Mode {
+    JOBS,
+    FILES,
+    SESSION
+  }
+
+  private final Transport transport;
+  private final boolean hasLoginShell;
+  private final Duration patience;
+  private volatile @Nullable String installed;
+
+  /**
+   * Connects to nothing yet.
+   *
+   * @param hasLoginShell whether Slurm's commands run under the account's login shell
+   * @param patience how long a request may take before its channel counts as hung
+   */
+  public Gate(Transport transport, boolean hasLoginShell, Duration patience) {
+    this.transport = transport;
+    this.hasLoginShell = hasLoginShell;
+    this.patience = patience;
+  }
+
+  public GateChannel open(Mode mode, Transport.@Nullable Terminal terminal) throws IOException {
+    String path = installed;
+    try {
+      return open(mode, terminal, path);
+    } catch (EOFException e) {
+      if (path == null) {
+        throw e;
+      }
+      // The state directory may have been purged.
+      installed = null;
+      return open(mode, terminal, null);
+    }
+  }
+
+  /** The gate comes with the init, whose copy in this folder has been found intact. */
+  void installedIn(String initDir) {
+    installed = initDir.contains("\n") ? null : initDir + "/" + NAME;
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  Duration patience() {
+    return patience;
+  }
+
+  private GateChannel open(Mode mode, Transport.@Nullable Terminal terminal, @Nullable String path)
+      throws IOException {
+    GateChannel channel =
+        new GateChannel(
+            terminal == null ? transport.start(BOOTSTRAP) : transport.start(BOOTSTRAP, terminal));
+    try {
+      return channel.within(patience, () -> greet(channel, mode, terminal == null, path));
+    } catch (IOException | RuntimeException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  private GateChannel greet(
+      GateChannel channel, Mode mode, boolean separateErrors, @Nullable String path)
+      throws IOException {
+    OutputStream stdin = channel.stdin();
+    String greeting = GateChannel.skipBanner(channel.stdout());
+    if (greeting.equals("wanted")) {
+      stdin.write(((path != null ? path : PROGRAM.length) + "\n").getBytes(UTF_8));
+      stdin.write(path != null ? new byte[0] : PROGRAM);
+      stdin.flush();
+      greeting = channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
+    }
+    if (!greeting.equals("" + PROTOCOL)) {
+      throw new IOException(
+          "the login node's %s has protocol %s, and this release of Slipway needs %d"
+              .formatted(NAME, greeting, PROTOCOL));
+    }
+    channel.write(mode.name().toLowerCase(Locale.ROOT));
+    channel.write(hasLoginShell && mode != Mode.FILES ? "login" : "");
+    stdin.flush();
+    channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
+    if (separateErrors) {
+      GateChannel.skipBanner(channel.stderr());
+    }
+    return channel;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.slipway.site.gate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.launch.Reason;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.QueueEntry;
+import dev.slipway.slurm.SbatchAnswer;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the reply of {@code look}. Any bytes give a record, which says if they made no sense. */
+final class Records {
+  private static final Pattern ANSWER = Pattern.compile("(?s)(.*)\nexit=([0-9]{1,3})\n");
+  private static final Pattern RESULT = Pattern.compile("([0-9]{1,7})\\.([0-9]{1,3})");
+
+  private final Reply look;
+  private @Nullable String damaged;
+
+  private Records(Reply look) {
+    this.look = look;
+    damaged = look.text("damaged");
+  }
+
+  static JobRecord read(Reply look) {
+    return new Records(look).read();
+  }
+
+  private JobRecord read() {
+    String format = checked("format", text -> text.matches("[1-9][0-9]?"));
+    String start =
+        checked("start", text -> text.equals(JobRecord.NOBODY) || QueueEntry.isJobId(text));
+    String indices = checked("indices", Records::areIndices);
+    JobRecord.Attempt attempt = attempt();
+    Fields verdict = verdict();
+    JobRecord.Flaw flaw = damaged == null ? null : new JobRecord.Flaw.Damaged(damaged);
+    if (format != null && Integer.parseInt(format) > JobDirectory.FORMAT) {
+      flaw = new JobRecord.Flaw.NewerFormat(Integer.parseInt(format));
+    }
+    return new JobRecord(
+        format != null || flaw != null,
+        look.has("deleted"),
+        look.has("secrets"),
+        look.has("suspended"),
+        claim(),
+        start,
+        attempt,
+        indices,
+        results(),
+        verdict,
+        flaw);
+  }
+
+  /** The text of a record, or null if it is missing or damaged. */
+  private @Nullable String checked(String name, Predicate<String> sound) {
+    String text = look.raw(name).strip();
+    if (look.has(name) && !sound.test(text)) {
+      damaged = name;
+      return null;
+    }
+    return look.has(name) ? text : null;
+  }
+
+  private static boolean areIndices(String text) {
+    try {
+      return IndexSet.parse(text).size() <= IndexSet.MOST_ELEMENTS;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** One that a full disk has cut short is none. */
+  private @Nullable Fields verdict() {
+    String text =
+        look.raw("verdict").endsWith("\n")
+            ? checked("verdict", lines -> Reason.isKnown(Fields.parse(lines).text("reason")))
+            : null;
+    return text == null ? null : Fields.parse(text);
+  }
+
+  private Map<Integer, Integer> results() {
+    Map<Integer, Integer> results = new HashMap<>();
+    look.raw("results")
+        .lines()
+        .map(RESULT::matcher)
+        .filter(Matcher::matches)
+        .forEach(
+            result ->
+                results.put(Integer.valueOf(result.group(1)), Integer.valueOf(result.group(2))));
+    return results;
+  }
+
+  /** Only the last few answers are sent, and one that is not may have been any. */
+  private JobRecord.@Nullable Claim claim() {
+    int latest = Integer.parseInt(look.raw("claims"));
+    return latest == 0
+        ? null
+        : new JobRecord.Claim(
+            latest,
+            requireNonNullElse(Fields.parse(look.raw("claim")).time("time"), Instant.EPOCH),
+            answer(latest),
+            IntStream.range(1, latest).anyMatch(earlier -> answer(earlier).mayHaveLanded()),
+            look.has("returned"));
+  }
+
+  private SbatchAnswer answer(int claim) {
+    Matcher answer = ANSWER.matcher(look.raw("answer." + claim));
+    return answer.matches()
+        ? SbatchAnswer.of(Integer.valueOf(answer.group(2)), answer.group(1))
+        : SbatchAnswer.of(null, "");
+  }
+
+  private JobRecord.@Nullable Attempt attempt() {
+    String number = look.raw("attempt");
+    if (!number.matches("[0-9]{1,9}")) {
+      return null;
+    }
+    JobRecord.Attempt attempt =
+        new JobRecord.Attempt(
+            Integer.parseInt(number),
+            Fields.parse(look.raw("started")),
+            Fields.parse(look.raw("ended")),
+            look.text("coordinator"),
+            look.text("tail"));
+    if (attempt.conclusive() && attempt.cause() == null) {
+      damaged = "ended";
+    }
+    return attempt;
+  }
+}

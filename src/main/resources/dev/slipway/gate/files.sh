@@ -1,0 +1,86 @@
+# shellcheck shell=bash disable=SC2154 # find_records sets $own
+# Logs and files. A call is answered with words that end in NUL: first "ok", "missing WHY" or "forbidden WHY".
+
+record() { printf '%s\0' "$@"; }
+
+is_under() { [[ $1 == "$2" || $1 == "${2%/}"/* ]]; }
+
+# admit REAL_PATH ROOT SECRETS NAME: whether a path, with its links resolved, may be shown.
+admit() {
+  local places
+  mapfile -d '' places < <(realpath -zm -- "$2" "$3" ~/.ssh)
+  if ((${#places[@]} != 3)) || is_under "$1" "${places[1]}" || is_under "$1" "${places[2]}"; then
+    record "forbidden $4 is among the login's secrets, which are never served"
+    return 1
+  elif ! is_under "$1" "${places[0]}"; then
+    record "forbidden $4 leads out of the job's working directory"
+    return 1
+  fi
+  hidden=("${places[@]:1}")
+}
+
+# locate STATE_DIR KEY AREA PATH: sets $root to the directory that reading may not leave, and $file.
+# A script's header may send its output anywhere.
+locate() {
+  local own
+  find_records "$1" "$2"
+  case $3 in
+    logs) root=$1/jobs/$2/logs ;;
+    output) root=/ ;;
+    *) root=$own/workdir ;;
+  esac
+  if [[ $4 == /* ]]; then file=$4; else file=$root/$4; fi
+}
+
+# list STATE_DIR KEY AREA PATH MOST: "TYPE MODE SIZE SECONDS NAME" for PATH and all under it, then an
+# empty record. Links under PATH are listed, not followed.
+list() {
+  local root file real hidden place prune=()
+  locate "$@"
+  set -- "$root" "$1/secrets" "${@:4}"
+  IFS= read -r -d '' real < <(realpath -zm -- "$file")
+  admit "$real" "$1" "$2" "$3" || return
+  [[ -e $real ]] || { record "missing $3: no such file or directory" && return; }
+  for place in "${hidden[@]}"; do
+    [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
+  done
+  record ok
+  find "$real" "${prune[@]}" -readable -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' | head -z -n "$4"
+  record ''
+}
+
+# part STATE_DIR KEY AREA PATH OFFSET MOST: a count, then so many bytes of a file.
+part() {
+  local root file real hidden count report
+  locate "$@"
+  set -- "$root" "$1/secrets" "${@:4}"
+  [[ -f $file && -r $file ]] || { record "missing $3: not a readable file" && return; }
+  {
+    # Judge the file that is open, not the name, which the job may change meanwhile.
+    IFS= read -r -d '' real < <(readlink -z /proc/self/fd/3)
+    admit "$real" "$1" "$2" "$3" || return 0
+    count=$(($(stat -L -c %s /proc/self/fd/3) - $4))
+    count=$((count < 0 ? 0 : count > $5 ? $5 : count))
+    record ok "$count"
+    report=$(dd bs=1M iflag=skip_bytes,count_bytes "skip=$4" "count=$count" <&3 2>&1 >&4)
+    # The file has shrunk, and the reader would wait for the rest for ever.
+    [[ $report == *$'\n'"$count byte"* ]] || exit
+  } 3<"$file" 4>&1 || record "missing $3: not a readable file"
+}
+
+# outputs STATE_DIR KEY: "SIZE ELEMENT.ATTEMPT PATH" for each file that a script's output went to.
+outputs() {
+  local own line path attempt
+  local -A attempts=()
+  find_records "$1" "$2"
+  record ok
+  while IFS= read -r line; do
+    path=${line#*/started:std???=}
+    attempts[$path]+=" ${line%%/*}"
+  done < <(cd "$own/attempts" && grep -rE --include=started '^std(out|err)=/' | head -c 33554432)
+  while IFS= read -r -d '' line; do
+    path=${line#* }
+    for attempt in ${attempts[$path]}; do record "${line%% *} $attempt $path"; done
+  done < <(((${#attempts[@]})) && record "${!attempts[@]}" | xargs -0 stat -L --printf '%s %n\0' --)
+  record ''
+}

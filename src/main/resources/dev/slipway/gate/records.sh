@@ -1,0 +1,90 @@
+# shellcheck shell=bash disable=SC2154 # protocol.sh has $said
+# Reading a run's records. A workload can put anything in their place, so none is opened unless it is
+# a plain file, and none is read past a bound. Only an array costs a process.
+
+# find_records STATE_DIR KEY: sets $own to the run's records, in format 2 or else in format 1.
+find_records() {
+  own=$1/records/$2
+  [[ -d $own || ! -d $1/jobs/$2/.slipway ]] || own=$1/jobs/$2/.slipway
+}
+
+# read_record FILE MOST_BYTES: sets $content to one byte more, if there is. Fails if it cannot be read.
+read_record() { content= && [[ -f $1 && -r $1 ]] && { IFS= read -r -d '' -n "$(($2 + 1))" content <"$1" || true; }; }
+
+# say_record NAME FILE MOST_BYTES: its content if it is there, or else that it is damaged.
+say_record() {
+  local content
+  [[ -e $2 || -L $2 ]] || return 0
+  if read_record "$2" "$3" && ((${#content} <= $3)); then
+    say "$1" "$content"
+  elif [[ -e $2 || -L $2 ]]; then
+    say damaged "${2#"$own"/}"
+  fi
+}
+
+# latest_attempt ELEMENT: sets $attempt to the name of its latest attempt, if it has one.
+latest_attempt() {
+  local candidate number latest=-1
+  attempt=
+  for candidate in "$own/attempts/$1".*; do
+    number=${candidate##*.}
+    is number "$number" && ((number > latest)) && latest=$number attempt=$1.$number
+  done
+}
+
+# The latest submission claim, and the answers to the last few.
+say_claims() {
+  local claim=0 number
+  while [[ -e $own/submit.$((claim + 1)) ]]; do claim=$((claim + 1)); done
+  say claims "$claim"
+  say_record claim "$own/submit.$claim" 1024
+  [[ -e $own/returned.$claim ]] && say returned
+  for ((number = claim; number > 0 && number > claim - 8; number--)); do
+    say_record "answer.$number" "$own/submit.$number.answer" 16384
+  done
+}
+
+# Sets $attempt to that of the first element to fail, or else to any.
+say_array() {
+  local content
+  say_record indices "$own/indices" 524288
+  [[ ! -d $own/results ]] || say results "$(find "$own/results/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -c 1048576)"
+  read_record "$own/first-failure" 64
+  attempt=${content%$'\n'}
+  is name "$attempt" || attempt=$(find "$own/attempts/" -mindepth 1 -printf %f -quit)
+}
+
+# look STATE_DIR KEY
+look() {
+  local LC_ALL=C own attempt content
+  find_records "$1" "$2"
+  [[ -e $1/deleted/$2 ]] && say deleted
+  [[ -e $1/secrets/$2 ]] && say secrets
+  [[ -e $own/suspend || -e $own/resuming ]] && say suspended
+  say_record format "$own/format" 16
+  say_claims
+  say_record start "$own/start" 64
+  say_record verdict "$own/verdict" 16384
+  if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
+  [[ $attempt ]] || return 0
+  say attempt "${attempt##*.}"
+  say_record started "$own/attempts/$attempt/started" 65536
+  say_record ended "$own/attempts/$attempt/ended" 16384
+  # These two only inform, so a damaged one is cut or passed over.
+  read_record "$own/attempts/$attempt/coordinator" 300 && say coordinator "$content"
+  read_record "$own/attempts/$attempt/tail" 4096 && say tail "${content:0:4096}"
+}
+
+# The keys of the jobs that have news.
+list_spool() {
+  local LC_ALL=C IFS=$'\n' keys=("$1"/spool/*)
+  keys=("${keys[@]:0:50000}")
+  say keys "${keys[*]##*/}"
+}
+
+# clear_spool STATE_DIR KEY...: before the look, so that news which comes during it is not lost.
+clear_spool() {
+  local key marks=()
+  for key in "${@:2}"; do [[ -e $1/spool/$key ]] && marks+=("$1/spool/$key"); done
+  ((${#marks[@]} == 0)) || rm -rf "${marks[@]}"
+}

@@ -1,0 +1,102 @@
+# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded, and find_records $own
+# Every call of Slurm that the operator makes of its own accord.
+
+# Becomes squeue, sacct, scancel or scontrol, without the filters and formats that a user may have set.
+slurm() {
+  unset "${!SQUEUE_@}" "${!SACCT_@}" "${!SCANCEL_@}" "${!SCONTROL_@}"
+  SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 exec timeout -k 5 60 "$@"
+}
+
+# submit STATE_DIR KEY CLAIM TIMEOUT DEPENDENCY
+submit() {
+  local own
+  find_records "$1" "$2"
+  if [[ -e $own/format && ! -e $own/start && ! -e $own/suspend ]] && claim_submission "$own/submit.$3"; then
+    call_sbatch "$@"
+  fi
+  look "$1" "$2"
+}
+
+claim_submission() {
+  local code
+  [[ -e $1 ]] && return 1
+  set -C
+  printf 'time=%(%s)T\n' -1 >"$1"
+  code=$?
+  set +C
+  if ((code != 0)) && [[ ! -s $1 ]]; then
+    rm -f "$1"
+    say error "cannot write in $own; is the file system full?"
+  fi
+  return "$code"
+}
+
+call_sbatch() {
+  local slipway_output slipway_words=()
+  slipway_output=$(
+    exec 2>&1
+    [[ -f $own/arguments ]] || { echo "the record $own/arguments is damaged" && exit 1; }
+    mapfile -d '' slipway_words <"$own/arguments"
+    enter_submit_directory "$1/jobs/$2" || exit
+    unset SBATCH_WAIT SBATCH_CLUSTERS
+    exec timeout -k 5 "$4" sbatch --parsable ${5:+"--dependency=$5" --kill-on-invalid-dep=yes} "${slipway_words[@]}"
+  )
+  # The exit code is last, so that a half-written answer reads as none.
+  write_record "$own/submit.$3.answer" "${slipway_output:0:2000}"$'\n'"exit=$?"$'\n'
+  say submitted
+  if [[ -e $own/cancel && ${slipway_output##*$'\n'} =~ ^[0-9]+ ]]; then
+    (slurm scancel "${BASH_REMATCH[0]}") >/dev/null
+  fi
+}
+
+# Changes to where the job's owner would have typed sbatch.
+enter_submit_directory() {
+  local content
+  [[ -d $1 ]] || mkdir -m 700 "$1"
+  cd "$1" || return
+  read_record "$own/submit-dir" 4096 || return 0
+  expand_path "$content" || { echo "workingDir $expanded" && return 1; }
+  cd "$expanded" 2>/dev/null || { echo "workingDir $expanded does not exist" && return 1; }
+}
+
+# Says the time, and what a command printed or, if it failed, its complaint.
+query() {
+  local complaint
+  printf 'time\0%(%s)T\0rows\0' -1
+  { complaint=$(slurm "$@" 2>&1 >&3 3>&-); } 3>&1 && printf '\0' && return
+  printf '\0'
+  complaint=${complaint:-$1 did not answer in time}
+  say error "${complaint:0:2000}"
+}
+
+# queue FORMAT
+queue() { query squeue --me --all --states=all --noheader "--Format=$1"; }
+
+# accounting FORMAT DELIMITER SELECTION
+accounting() { query sacct --allocations --noheader --parsable2 "--format=$1" "--delimiter=$2" "$3"; }
+
+# control STATE_DIR KEY ACTION JOB... [ACTION JOB...]
+control() {
+  local word action='' jobs=()
+  for word in "${@:3}" end; do
+    [[ $word == [0-9]* ]] && jobs+=("$word") && continue
+    case $action in
+      cancel) try slurm scancel "${jobs[@]}" ;;
+      terminate) try slurm scancel --signal=TERM "${jobs[@]}" ;;
+      hold) try slurm scontrol uhold "${jobs[@]}" ;;
+      requeue) try slurm scontrol requeuehold "${jobs[@]}" ;;
+    esac
+    action=$word jobs=()
+  done
+  look "$1" "$2"
+}
+
+# resume STATE_DIR KEY JOB... The batch script holds a job that it finds marked `suspend`, so that
+# mark goes first; `resuming` stands in for it until the release is done.
+resume() {
+  local own
+  find_records "$1" "$2"
+  mv -fT "$own/suspend" "$own/resuming" || rm -rf "$own/suspend"
+  if (($# == 2)) || try slurm scontrol release "${@:3}"; then rm -rf "$own/resuming"; fi
+  look "$1" "$2"
+}

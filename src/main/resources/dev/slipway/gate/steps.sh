@@ -1,0 +1,174 @@
+# shellcheck shell=bash
+# A user's commands in a running job, each an overlapping step of its allocation. The first four
+# arguments of each verb are STATE_DIR KEY JOB_ID INDEX. The first line printed is "ok", or "conflict WHY".
+# shellcheck disable=SC2154 # find_records sets $own
+
+refuse() {
+  echo "conflict ${1//$'\n'/ }"
+  exit 1
+}
+
+# Sets $running to "RAW_ID ID INDEX FIRST_NODE NODES" for each running element. Ids are reused, so
+# a job is ours only if it runs our script.
+find_running() {
+  local queue raw id element node nodes script index=$4
+  find_records "$1" "$2"
+  running=()
+  queue=$(slurm squeue --noheader --states=RUNNING "--jobs=$3" '--format=%A %i %K %B %D %o' 2>&1) ||
+    [[ $queue == *'Invalid job id'* ]] || refuse "$queue"
+  while read -r raw id element node nodes script; do
+    [[ $element == N/A ]] && element=job
+    if [[ $script == "$own/batch"* && $id != *+[1-9]* && $element == "${index:-$element}" ]]; then
+      running+=("$raw $id $element $node $nodes")
+    fi
+  done <<<"$queue"
+  ((${#running[@]})) || refuse "${index:+element $index of }the job is not running"
+}
+
+# Sets $raw, $node and $nodes, and $attempt to the current attempt's records.
+choose_element() {
+  local element
+  find_running "$@"
+  ((${#running[@]} == 1)) || refuse "${#running[@]} elements of the array are running: choose one with --index"
+  read -r raw _ element node nodes <<<"${running[0]}"
+  latest_attempt "$element"
+  attempt=$own/attempts/$attempt
+  [[ -f $attempt/started ]] || refuse "the job is still starting: try again in a moment"
+}
+
+# choose_rank RANK: sets $node to its node. A script has no ranks, and keeps its own node.
+choose_rank() {
+  local size deadline=$((SECONDS + 10))
+  [[ $1 ]] || return 0
+  until [[ -f $attempt/rank-$1 ]]; do
+    size=$(grep --devices=skip -sh '^env.WORLD_SIZE=' "$attempt"/rank-* /dev/null | head -n 1)
+    is number "${size#*=}" && (($1 >= ${size#*=})) && refuse "the job has no rank $1"
+    ((SECONDS < deadline)) || refuse "rank $1 has not started yet: try again in a moment"
+    sleep 0.2
+  done
+  node=$(sed -n 's/^node=//p' "$attempt/rank-$1")
+}
+
+# srun reports a task's exit code as an error of its own, which it is not.
+step() {
+  set -o pipefail
+  export SLIPWAY_VISITOR=1
+  {
+    srun "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
+      { grep --text --line-buffered -vE '^srun: error: [^ ]+: task 0: ' || true; } >&2
+  } 3>&1
+}
+
+# A closed connection signals nobody who has no terminal, and the command would stay. So input
+# comes as lines that each give the length of what follows, with 0 for its end; a true end of file
+# means that the user has gone.
+feed() {
+  local length
+  while read -r length; do
+    if ((length)); then
+      head -c "$length" | { cat || cat >/dev/null; } 2>/dev/null
+    else
+      exec >&-
+    fi
+  done
+  kill -TERM 0
+}
+
+# Runs on the node, for a script.
+as_script() {
+  local entry
+  if [[ -e $1 ]]; then
+    while IFS= read -r -d '' entry; do export "${entry?}" 2>/dev/null; done <"$1"
+  fi
+  cd "$2" && exec "${@:3}"
+}
+
+# enter ... RANK TERMINAL COMMAND...
+enter() {
+  local secrets=$1/secrets/$2 rank=$5 terminal=$6 words=() word derived=
+  choose_element "$@"
+  shift 6
+  choose_rank "$rank"
+  if [[ $rank ]]; then
+    [[ -f $attempt/enter ]] || refuse "the record $attempt/enter is damaged"
+    derived=$attempt/env-$rank
+    sed -n 's/^env\.//p' "$attempt/rank-$rank" | tr '\n' '\0' >"$derived.$$" && mv "$derived.$$" "$derived"
+    while IFS= read -r -d '' word; do
+      words+=("$word")
+      [[ $word == */bin/slipway-init ]] && words+=(exec)
+    done <"$attempt/enter"
+    words+=(--env-file "$derived" --)
+  else
+    words=(bash -c "$(declare -f as_script)"$'\nas_script "$@"' slipway "$secrets/env" "$(sed -n 's/^workdir=//p' "$attempt/started")")
+  fi
+  words=(--nodes=1 --ntasks=1 "--nodelist=$node" "${words[@]}" "$@")
+  echo ok
+  if [[ $terminal ]]; then
+    step --pty "${words[@]}"
+  else
+    with_input step "${words[@]}"
+  fi
+}
+
+# Runs a command on what `feed` passes, in a process group that `feed` may end.
+with_input() {
+  local input
+  exec {input}<&0
+  set -m
+  (
+    set +m
+    "$@" < <(feed <&"$input")
+    code=$?
+    kill $! 2>/dev/null
+    exit "$code"
+  ) &
+  set +m
+  wait $!
+}
+
+relay_on_node() {
+  step --nodes=1 --ntasks=1 "--nodelist=$node" bash -c "$(declare -f relay connect pass_back)"$'\nrelay 127.0.0.1 ::1 "$HOSTNAME"'
+}
+
+# forward ... RANK, until the attempt ends and the node may be somebody else's.
+forward() {
+  choose_element "$@"
+  choose_rank "$5"
+  printf '%s\n' ok ready
+  (
+    until grep --devices=skip -qs '^cause=.' "$attempt/ended" || ! kill -0 $$; do sleep 2; done
+    kill $$
+  ) </dev/null >/dev/null 2>&1 &
+  # Not in the environment, where the relay on the node would find it too.
+  # shellcheck disable=SC2034 # relay reads it
+  local onward=relay_on_node
+  relay "$node"
+}
+
+# Prints what the init reported of each rank, and then what each node measures.
+measure() {
+  choose_element "$@"
+  echo ok
+  (cd "$attempt" && grep --devices=skip -sHE '^(role|cpus|gpus)=' rank-* /dev/null | sed 's/^/placed /')
+  step "--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1 bash -c "$(declare -f usage sample)"$'\nusage' </dev/null
+}
+
+# send ... SIGNAL TO, where TO is steps, batch, or either: the script's shell if it has no step.
+send() {
+  local element id steps output
+  find_running "$@"
+  shift 4
+  for element in "${running[@]}"; do
+    read -r _ id _ <<<"$element"
+    steps=()
+    if [[ $2 != batch ]]; then
+      mapfile -t steps < <(slurm squeue --noheader --steps "--jobs=${id%+*}" '--format=%i %j' | awk '$1 ~ /\.[0-9]+$/ && $2 != "slipway-visit" { print $1 }')
+    fi
+    if ((${#steps[@]} == 0)); then
+      [[ $2 != steps ]] || refuse "the job's tasks have not started yet: try again in a moment"
+      steps=(--batch "$id")
+    fi
+    output=$(slurm scancel "--signal=$1" "${steps[@]}" 2>&1) || refuse "$output"
+  done
+  echo ok
+}

@@ -1,0 +1,81 @@
+# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded
+# Getting to know a login, and keeping its state directory in order.
+
+ping() { true; }
+
+# probe STATE_DIR INIT_DIGEST
+probe() {
+  local program
+  expand_path "$1" || { say error "stateDir $expanded" && return; }
+  try mkdir -p "$expanded"/{jobs,records,secrets,spool,init,deleted} || return
+  try chmod 700 "$expanded"/{jobs,records,secrets,spool,init,deleted} || return
+  say stateDir "$(cd "$expanded" && pwd)"
+  say user "$(id -un)"
+  say system "$(uname -s)"
+  say release "$(uname -r)"
+  say hostName "$(hostname -f 2>/dev/null || uname -n)"
+  say slurmVersion "$(sbatch --version 2>/dev/null)"
+  say programs "$(
+    for program in apptainer singularity podman ch-run; do
+      command -v "$program" >/dev/null && echo "$program"
+    done
+    srun --help 2>/dev/null | grep -q -e --container-image && echo pyxis
+  )"
+  if intact "$expanded/init/$2"; then
+    say init intact
+  fi
+}
+
+intact() { (cd "$1" && sha256sum --check --quiet SHA256SUMS) >/dev/null 2>&1; }
+
+# install_init DIRECTORY, from a compressed tar archive. Another login of the account may have just
+# put its copy there, and jobs may be running it, so only a damaged one is removed.
+install_init() {
+  local incoming=$1.incoming.$BASHPID
+  try unpack "$incoming" --gzip && {
+    intact "$incoming" || { say error "the init's checksums are wrong after the copy" && false; }
+  } && {
+    mv -T "$incoming" "$1" || intact "$1" || { rm -rf "$1" && mv -T "$incoming" "$1"; } || try intact "$1"
+  }
+  rm -rf "$incoming"
+}
+
+# older_than DAYS FIND_ARGUMENT...
+older_than() { find "${@:2}" -mmin "+$(($1 ? $1 * 1440 - 1 : 0))"; }
+
+# owners STATE_DIR INSTALLATION: "KEY NAME ORPHANED" for each run of that installation that is not deleted.
+owners() {
+  local LC_ALL=C own key content orphaned
+  printf 'owners\0'
+  for own in "$1"/records/*; do
+    key=${own##*/} orphaned=no
+    is name "$key" && [[ ! -e $1/deleted/$key ]] && read_record "$own/owner" 512 || continue
+    [[ $content =~ ^installation="$2".name=([a-z0-9.-]+) ]] || continue
+    [[ -e $own/orphaned ]] && orphaned=yes
+    echo "$key ${BASH_REMATCH[1]} $orphaned"
+  done
+  printf '\0'
+}
+
+# sweep STATE_DIR DAYS CURRENT_INIT: removes what Slipway itself wrote for objects deleted more than
+# DAYS ago, and inits that no job names. A directory with anything else in it stays.
+sweep() (
+  local mark key own init
+  cd "$1" || return
+  while IFS= read -r mark; do
+    key=${mark#deleted/}
+    is name "$key" || continue
+    find_records . "$key"
+    remove_trees "$own" "secrets/$key" "spool/$key"
+    find "jobs/$key/logs" -regextype posix-extended -type f \
+      -regex '.*/logs/(slurm(-[0-9]+)?|(index-[0-9]+/)?attempt-[0-9]+/(rank-[0-9]+[^/]*|service))\.log' -delete
+    find "jobs/$key/logs" -depth -type d -empty -delete
+    rmdir "jobs/$key"
+    rm -f "$mark"
+  done < <(older_than "$2" deleted -type f)
+  find . init -mindepth 1 -maxdepth 1 -name '*incoming.*' -mmin +60 -exec rm -rf {} +
+  while IFS= read -r init; do
+    printf '%s\0' records/*/batch jobs/*/.slipway/batch | xargs -0 grep --devices=skip -lsF "$init" | grep -q . ||
+      rm -rf "$init"
+  done < <(older_than "$2" init -mindepth 1 -maxdepth 1 ! -name "$3" ! -name '*incoming.*')
+)

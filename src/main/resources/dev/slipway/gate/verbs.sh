@@ -1,0 +1,58 @@
+# shellcheck shell=bash disable=SC2034 # protocol.sh reads these
+# slipway-gate: all that Slipway's operator runs on a login node.
+#
+# A channel has one mode, and takes only that mode's verbs. Each verb is the function of that name
+# below. Its arguments are data: they are checked against the kinds given here, and never evaluated.
+# A kind that ends in "..." stands for any number of words.
+
+GATE_PROTOCOL=1
+
+declare -A GATE_VERBS=(
+  # Many requests, from the operator itself.
+  [jobs/ping]=''
+  [jobs/probe]='text name'
+  [jobs/install_init]='path'
+  [jobs/sweep]='path number name'
+  [jobs/owners]='path name'
+  [jobs/list_spool]='path'
+  [jobs/clear_spool]='path name...'
+  [jobs/stage]='path path name...'
+  [jobs/fetch]='text text number'
+  [jobs/queue]='text'
+  [jobs/accounting]='text text selection'
+  [jobs/look]='path name'
+  [jobs/submit]='path name number number text'
+  [jobs/mark]='path name name'
+  [jobs/control]='path name target...'
+  [jobs/resume]='path name target...'
+  [jobs/finish]='path name text'
+  [jobs/discard]='path name'
+  [jobs/disown_run]='path name number'
+  [jobs/reclaim]='path name'
+  # Many requests, for `logs` and `cp`.
+  [files/list]='path name name text number'
+  [files/part]='path name name text number number'
+  [files/outputs]='path name'
+  # One command of a user's, which has the channel to itself.
+  [session/enter]='path name number number? number? text text...'
+  [session/forward]='path name number number? number?'
+  [session/measure]='path name number number?'
+  [session/send]='path name number number? number name'
+  [session/read_script]='text text number'
+  [session/test_only]='text text text...'
+  [session/examine]='path path'
+)
+
+# is KIND WORD
+is() {
+  case $1 in
+    text) true ;;
+    path) [[ $2 == /* ]] ;;
+    name) [[ $2 == [a-z0-9]* && $2 != *[!a-z0-9.-]* ]] ;;
+    number) [[ $2 == 0 || ($2 == [1-9]* && $2 != *[!0-9]* && ${#2} -le 18) ]] ;;
+    number\?) [[ -z $2 ]] || is number "$2" ;;
+    target) [[ $2 == [a-z0-9]* && $2 != *[!]a-z0-9_,[-]* ]] ;;
+    selection) [[ $2 == --jobs=* || $2 == --starttime=* ]] ;;
+    *) false ;;
+  esac
+}

@@ -1,0 +1,85 @@
+package dev.slipway.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
+import dev.slipway.slurm.SbatchAnswer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A run's directory, in memory. */
+public final class FakeRun {
+  public final JobDirectory directory;
+  public final List<SbatchAnswer> answers = new ArrayList<>();
+  public final Map<Integer, Integer> results = new HashMap<>();
+
+  /** By element, which is -1 for a job that is no array. */
+  public final Map<Integer, List<JobRecord.Attempt>> attempts = new TreeMap<>();
+
+  public Map<String, byte[]> files = Map.of();
+  public boolean deleted;
+  public boolean secrets;
+  public boolean cancelled;
+  public boolean suspended;
+  public boolean news;
+  public Instant claimedAt;
+  public Instant orphanedAt;
+  public int returned;
+  public String start;
+  public String verdict;
+  public JobRecord.Attempt firstFailure;
+
+  FakeRun(JobDirectory directory) {
+    this.directory = directory;
+  }
+
+  public String text(String file) {
+    return files.containsKey(file) ? new String(files.get(file), UTF_8) : null;
+  }
+
+  public boolean claimStart(String holder) {
+    start = start == null && !files.isEmpty() ? holder : start;
+    return holder.equals(start);
+  }
+
+  void removeRecords() {
+    files = Map.of();
+    answers.clear();
+    attempts.clear();
+    start = null;
+    verdict = null;
+  }
+
+  JobRecord read() {
+    int claims = answers.size();
+    JobRecord.Claim claim =
+        claims == 0
+            ? null
+            : new JobRecord.Claim(
+                claims,
+                claimedAt,
+                answers.get(claims - 1),
+                answers.subList(0, claims - 1).stream().anyMatch(SbatchAnswer::mayHaveLanded),
+                returned == claims);
+    JobRecord.Attempt any =
+        attempts.values().stream().findFirst().map(all -> all.get(all.size() - 1)).orElse(null);
+    return new JobRecord(
+        !files.isEmpty(),
+        deleted,
+        secrets,
+        suspended,
+        claim,
+        start,
+        firstFailure != null ? firstFailure : any,
+        text("indices"),
+        Map.copyOf(results),
+        verdict == null ? null : Fields.parse(verdict),
+        null);
+  }
+}
