@@ -3,12 +3,14 @@ package dev.slipway.deploy;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.StreamSupport;
 
 /**
  * Lists what in a new CRD could refuse, prune or reinterpret an object that an older one accepted.
- * Whether a changed pattern or rule is looser cannot be decided, so any such change is listed.
+ * Whether a changed pattern or rule is looser cannot be decided, so any such change is listed. The
+ * exception is the {@link ImmutabilityRule}, which is compared field by field.
  */
 final class BreakingChanges {
   private static final List<String> FIXED =
@@ -54,6 +56,7 @@ final class BreakingChanges {
     }
     compareKeywords(path, old, now);
     compareLists(path, old, now);
+    compareRules(path, old, now);
     for (var field : old.path("properties").properties()) {
       String name = field.getKey();
       compare(path + "." + name, field.getValue(), now.path("properties").path(name));
@@ -92,10 +95,30 @@ final class BreakingChanges {
       boolean narrowed = !old.has("enum") || !without(old.get("enum"), now.get("enum")).isEmpty();
       note(narrowed, path, "enum narrowed");
     }
+  }
+
+  private void compareRules(String path, JsonNode old, JsonNode now) {
     List<String> oldRules = old.path("x-kubernetes-validations").findValuesAsText("rule");
+    List<String> wereImmutable =
+        oldRules.stream()
+            .flatMap(rule -> ImmutabilityRule.fields(rule).orElse(List.of()).stream())
+            .toList();
     for (String rule : now.path("x-kubernetes-validations").findValuesAsText("rule")) {
-      note(!oldRules.contains(rule), path, "new rule " + rule);
+      Optional<List<String>> immutable = ImmutabilityRule.fields(rule);
+      note(immutable.isEmpty() && !oldRules.contains(rule), path, "new rule " + rule);
+      for (String field : immutable.orElse(List.of())) {
+        note(
+            couldHold(old, field) && !wereImmutable.contains(field),
+            path + "." + field,
+            "now immutable");
+      }
     }
+  }
+
+  private static boolean couldHold(JsonNode schema, String field) {
+    return schema.path("properties").has(field)
+        || schema.has("additionalProperties")
+        || schema.path("x-kubernetes-preserve-unknown-fields").asBoolean();
   }
 
   private void note(boolean broken, String path, String change) {

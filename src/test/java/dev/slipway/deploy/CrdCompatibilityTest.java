@@ -19,7 +19,7 @@ class CrdCompatibilityTest {
   void theCrdsAcceptAllThatTheReleasedOnesDid(String name) throws IOException {
     JsonNode released = YAML.readTree(new File("src/test/resources/released-crds", name));
     assertThat(BreakingChanges.between(released, YAML.readTree(new File("crds", name))))
-        .as("if none of these can break an object, copy crds/ to src/test/resources/released-crds/")
+        .as("what could break a released object; released-crds/ changes only at a release")
         .isEmpty();
   }
 
