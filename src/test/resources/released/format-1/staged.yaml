@@ -1,0 +1,117 @@
+---
+object:
+  apiVersion: "slipway.dev/v1alpha1"
+  kind: "SlurmJob"
+  metadata:
+    annotations:
+      slipway.dev/run-id: "@RUN_ID@"
+    finalizers:
+    - "slipway.dev/cancel"
+    name: "@NAME@"
+    namespace: "@NAMESPACE@"
+  spec:
+    command:
+    - "sh"
+    - "-c"
+    - |
+      echo ${SLURM_ARRAY_TASK_ID:-job}.${SLURM_RESTART_COUNT:-0} >>runs
+      echo began
+      :
+      echo ended $WORD
+      exit ${code:-0}
+    env:
+    - name: "WORD"
+      value: "kept"
+  status:
+    cluster: "@NAMESPACE@"
+    conditions:
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Throttled"
+      status: "False"
+      type: "Submitted"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Suspended"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Complete"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Failed"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: "The login submits no faster than submitsPerMinute allows, 8."
+      reason: "Throttled"
+      status: "True"
+      type: "Reconciling"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Stalled"
+    - lastTransitionTime: "2026-12-26T07:07:04Z"
+      message: ""
+      reason: "Connected"
+      status: "True"
+      type: "Reachable"
+    directory: "@STATE@/jobs/@KEY@"
+    message: "The login submits no faster than submitsPerMinute allows, 8."
+    observedGeneration: 1
+    phase: "Pending"
+    reason: "Throttled"
+    user: "usera"
+files:
+  jobs/@KEY@/:
+    mode: "700"
+    text: ""
+  jobs/@KEY@/.slipway/:
+    mode: "700"
+    text: ""
+  jobs/@KEY@/.slipway/arguments:
+    mode: "600"
+    text: "--job-name=@NAME@\0--output=logs/slurm.log\0--open-mode=append\0--requeue\0@STATE@/jobs/@KEY@/.slipway/batch\0"
+  jobs/@KEY@/.slipway/batch:
+    mode: "600"
+    text: |
+      #!/bin/bash
+      state=@STATE@
+      key=@KEY@
+      init=@STATE@/init/@DIGEST@
+      setup=''
+      working_dir=''
+      image=''
+      mount_sources=()
+      mount_targets=()
+      mount_modes=()
+      srun_args=()
+      first_log=rank-0.log
+      checkpoint_signal=''
+      restart_when=''
+      restart_limit=0
+      @COMMAND_BATCH@
+  jobs/@KEY@/.slipway/format:
+    mode: "600"
+    text: |
+      1
+  jobs/@KEY@/.slipway/launch.json:
+    mode: "600"
+    text: |
+      {
+        "command" : [ "sh", "-c", "echo ${SLURM_ARRAY_TASK_ID:-job}.${SLURM_RESTART_COUNT:-0} >>runs\necho began\n:\necho ended $WORD\nexit ${code:-0}\n" ],
+        "terminationGraceSeconds" : 30
+      }
+  jobs/@KEY@/logs/:
+    mode: "700"
+    text: ""
+  secrets/@KEY@/:
+    mode: "700"
+    text: ""
+  secrets/@KEY@/env:
+    mode: "600"
+    text: "WORD=kept\0"
