@@ -78,8 +78,8 @@ class SecretIT {
             Sandbox.loginAs("root", "sh", "-c", "cat /proc/[0-9]*/cmdline; true").ok(),
             job.inSlurm(),
             Job.shell(
-                "scontrol write batch_script %s -; find %s/.slipway -type f -exec cat {} +"
-                    .formatted(running.jobId(), running.directory())),
+                "scontrol write batch_script %s -; find %s -type f -exec cat {} +"
+                    .formatted(running.jobId(), job.records())),
             Job.shell(
                 "touch %s/go; sacct -P -o ALL -j %2$s; sacct -B -j %2$s; sacct --env-vars -j %2$s"
                     .formatted(running.directory(), running.jobId())),

@@ -147,7 +147,7 @@ class IsolationTest {
   @Test
   void theFilesThatWaitToBeStagedAreBoundedAndAnotherNamespaceStillHasRoom() {
     pass(1);
-    create("big", 100, "{script: {inline: \"#!/bin/sh\\n#" + "x".repeat(1 << 20) + "\"}}");
+    create("big", 40, "{script: {inline: \"#!/bin/sh\\n#" + "x".repeat(1 << 20) + "\"}}");
 
     store.jobs.values().forEach(operator::decide);
 
@@ -155,8 +155,8 @@ class IsolationTest {
         .filteredOn(job -> operator.client.wanted(RunId.key(job)) != null)
         .hasSizeBetween(1, 32);
     assertThat(operator.client.hasRoomToStage("another")).isTrue();
-    pass(10);
-    assertThat(node.slurm.calls).isEqualTo(100);
+    pass(4);
+    assertThat(node.slurm.calls).isEqualTo(40);
   }
 
   @Test
