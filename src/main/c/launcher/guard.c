@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,7 +21,23 @@ static struct charge {
 static pid_t guard;
 static int tether;
 
-static int open_output(const char *path) { return open(path, O_WRONLY | O_CREAT | O_APPEND, 0666); }
+static void make_parents(const char *path) {
+  char *parent = JOIN(path);
+  for (char *slash = parent; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = '\0';
+    mkdir(parent, 0777);
+  }
+}
+
+/* Another task, or another element of an array, may be emptying the directory that holds the logs.
+ */
+static int open_output(const char *path) {
+  for (int tries = 1;; tries++) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
+    if (fd >= 0 || errno != ENOENT || tries == 5) return fd;
+    make_parents(path);
+  }
+}
 
 static void move_output(const struct charge *charge) {
   static char buffer[1 << 18];

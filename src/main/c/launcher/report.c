@@ -41,6 +41,14 @@ static char *one_line(const char *message) {
   return line;
 }
 
+/* On a full disk, a file that was filled beforehand can still be given a name and overwritten. */
+static void use_reserve(const char *path, const char *text) {
+  if (link(JOIN(directory, "/reserve"), path) != 0) return;
+  int fd = open(path, O_WRONLY | O_CLOEXEC);
+  write_all(fd, text, strlen(text));
+  close(fd);
+}
+
 void report_failure(enum party party, int code, const char *message) {
   if (message) {
     char *line = JOIN("slipway-init: ", one_line(message), "\n");
@@ -53,7 +61,10 @@ void report_failure(enum party party, int code, const char *message) {
   char *failure = JOIN(directory, "/failure");
   char *own = JOIN(draft, "-", decimal(getpid())); /* a child that cannot exec comes here too */
   /* link() never replaces, so the first to fail wins. Some file systems have no links. */
-  if (create(own, text) && link(own, failure) != 0 && errno != EEXIST) create(failure, text);
+  if (!create(own, text))
+    use_reserve(failure, text);
+  else if (link(own, failure) != 0 && errno != EEXIST)
+    create(failure, text);
   unlink(own);
 }
 

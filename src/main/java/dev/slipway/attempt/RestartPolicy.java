@@ -15,4 +15,13 @@ public record RestartPolicy(Set<Cause> when, int limit) {
   public boolean forbids(Cause cause) {
     return cause.isCounted() && !covers(cause);
   }
+
+  /**
+   * Whether another attempt may follow one that ended of this cause.
+   *
+   * @param counted how many attempts have ended of a counted cause, that one included
+   */
+  public boolean allows(Cause cause, int counted) {
+    return !cause.isCounted() || (covers(cause) && counted <= limit);
+  }
 }

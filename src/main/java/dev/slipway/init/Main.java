@@ -19,6 +19,7 @@ public final class Main {
       slipway-init plan [OPTION]...                  print what it would do, as JSON
       slipway-init hosts LIST                        expand a Slurm host list
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
+      slipway-init attempt EVENT NAME=VALUE...       tell the operator's batch script what to do
 
         --cpus auto|all|skip|N|LIST:LIST:...   this task's CPUs
         --gpus auto|all|skip|N                 this task's GPUs
@@ -63,6 +64,11 @@ public final class Main {
     String first = words.isEmpty() ? "" : words.get(0);
     if (first.equals("hosts")) {
       printHosts(launcher, words);
+      launcher.exit();
+      return;
+    }
+    if (first.equals("attempt")) {
+      launcher.print(AttemptCommand.run(words.subList(1, words.size())));
       launcher.exit();
       return;
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record TaskOutput(File directory, String scratch) {
   /** Null where the task keeps the streams that it was given. */
   static @Nullable TaskOutput of(TaskRequest request) {
-    File directory = request.options().directory("--logs");
+    File directory = request.options().file("--logs");
     String named = request.launch().outputDirectory();
     if (directory == null && (named != null || request.launch().scratch())) {
       File parent = request.options().resolve(named == null ? "." : named);

@@ -1,5 +1,6 @@
 package dev.slipway.slurm;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,17 @@ public enum ControllerError {
       }
     }
     return null;
+  }
+
+  /** Every phrase by which such a failure is known, in lower case. */
+  public static List<String> allPhrases() {
+    List<String> all = new ArrayList<>();
+    for (ControllerError error : values()) {
+      for (String phrase : error.phrases) {
+        all.add(phrase.toLowerCase(Locale.ROOT));
+      }
+    }
+    return all;
   }
 
   static boolean mentions(String complaint, List<String> phrases) {

@@ -8,6 +8,7 @@ import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.Shell;
 import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;
 import java.util.List;
@@ -17,12 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** The script that sbatch is given: a header, the job's settings, and then constant shell. */
 final class BatchText {
   private static final String ATTEMPT =
-      Shell.script("shell/claim.sh") + Shell.script("batch/attempt.sh");
+      Shell.script("shell/claim.sh")
+          + Shell.script("batch/attempt.sh")
+          + Shell.script("batch/records.sh")
+          + Shell.script("batch/controller.sh");
   private static final String WRAPPER = Shell.script("batch/script.sh");
   private static final String LAUNCH =
-      Shell.script("shell/expand.sh")
-          + Shell.script("batch/restart.sh")
-          + Shell.script("batch/launch.sh");
+      Shell.script("shell/expand.sh") + Shell.script("batch/launch.sh");
   private static final String TASKS = Shell.script("batch/tasks.sh");
 
   /** Directives of other schedulers, and of burst buffers, that sbatch reads too. */
@@ -88,7 +90,7 @@ final class BatchText {
                 "restart_when",
                 restart == null
                     ? ""
-                    : restart.when().stream().map(Enum::name).collect(joining(" ")))
+                    : restart.when().stream().map(Enum::name).collect(joining(",")))
             .set("restart_limit", String.valueOf(restart == null ? 0 : restart.most()));
     return batch.text + ATTEMPT + LAUNCH + container(spec, site.runtime(), hasAuthFile) + TASKS;
   }
@@ -109,6 +111,7 @@ final class BatchText {
     return set("state", site.directory().stateDir())
         .set("key", site.directory().key())
         .set("init", site.initDir())
+        .set("passing_errors", ControllerError.allPhrases())
         .set("setup", setup);
   }
 

@@ -15,7 +15,7 @@ run_setup() {
   local -A slipway_login=() slipway_before=()
   local -r slipway_exports=$secrets/setup.$element slipway_image=$image slipway_setup=$setup
   local slipway_ours
-  slipway_ours=$(declare -p state key init architecture directory own secrets element attempt logs workdir \
+  slipway_ours=$(declare -p state key init init_program directory own secrets element attempt logs workdir \
     image mount_sources mount_targets mount_modes srun_args | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
@@ -54,8 +54,7 @@ share() {
 
 launch() {
   local source file enter
-  [[ -x $init/$architecture/bin/slipway-init ]] ||
-    fail "there is no slipway-init for this node's architecture, $architecture, in $init"
+  [[ -z $workdir_error ]] || fail "$workdir_error"
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
   [[ $setup ]] && run_setup
   container=()
@@ -71,7 +70,7 @@ launch() {
     [[ -d $workdir && $workdir != / && " ${mount_targets[*]} " != *" $workdir "* ]] && share "$workdir"
     prepare_container
   fi
-  enter=("${container[@]}" "$init/$architecture/bin/slipway-init" --workdir "$workdir")
+  enter=("${container[@]}" "$init_program" --workdir "$workdir")
   for file in "$secrets/env" "$secrets/setup.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done

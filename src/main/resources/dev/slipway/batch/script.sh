@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
+# shellcheck shell=bash disable=SC2154,SC2034,SC2317 # parts share variables; traps and the init call functions
 # The wrapper round a user's own batch script, which runs as if sbatch had been given it.
 
 pass_on() {
@@ -8,7 +8,7 @@ pass_on() {
 }
 
 run_script() {
-  local -r slipway_script=$own/script slipway_setup=$setup slipway_init=$init/$architecture/bin
+  local -r slipway_script=$own/script slipway_setup=$setup slipway_init=${init_program%/*}
   trap - INT QUIT
   export_environment
   export PATH=$PATH:$slipway_init
@@ -18,31 +18,41 @@ run_script() {
   exec "$slipway_script" "$@"
 }
 
-child='' terminated=''
+try_hold() {
+  hold && exit 125
+  decide script-start holdRefused=1
+}
+
+# A script needs no init, so it runs on a node of any architecture. ScriptWithoutInitIT checks that
+# these few answers are the init's own.
+without_init() {
+  local name=${attempt##*/} node=node=${SLURMD_NODENAME-}
+  if [[ $1 == script-start ]]; then
+    [[ -e $own/suspend ]] && hold && exit 125
+    return
+  fi
+  if ((code == 0)); then node=; else keep_tail; fi
+  case $terminated$slurm_state:$element:$code in
+    1* | *COMPLETING*) record "$name" ${node:+"$node"} cause=Signalled "exitCode=$code" ;;
+    *:0) conclude "$name" 0 cause=Succeeded exitCode=0 ;;
+    *:job:137) record "$name" "$node" cause=Error "exitCode=$code" ;;
+    *) conclude "$name" "$code" "$node" cause=Error "exitCode=$code" ;;
+  esac
+  exit "$code"
+}
+
 claim
-[[ -e $own/suspend ]] && requeue requeuehold && exit 125
-replayed && conclude NodeFailure ""
+nothing_on_record || decide script-start
 workdir=$PWD
-begin "$output"
+begin "$output" || [[ -d $attempt ]] || exit 125
 for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU WINCH; do
   # shellcheck disable=SC2064 # each trap names its own signal
   trap "pass_on $signal" "$signal"
 done
 run_script "$@" <&0 &
 child=$!
-await "$child"
-
-if ((code != 0)); then
-  echo "node=${SLURMD_NODENAME-}" >>"$attempt/ended"
-  keep_tail "$messages"
-fi
-# A script that requeues or cancels itself can exit before Slurm's signal arrives.
-slurm_state=$(timeout 10 squeue --noheader --format=%T "--jobs=$self" 2>/dev/null)
-if [[ $terminated || $slurm_state == *COMPLETING* ]]; then
-  record Signalled "$code"
-  exit "$code"
-elif ((code == 0)); then
-  conclude Succeeded 0
-else
-  conclude Error "$code"
-fi
+await
+# Slurm cannot open the output of a later attempt or element in a directory that has been removed.
+[[ -d $directory || ! -d $own ]] || mkdir -p "$directory"
+slurm_state=$(query_job --format=%T)
+decide script-end "slurmState=$slurm_state" "node=${SLURMD_NODENAME-}"

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,26 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ForgottenJobIT {
   private static final String SCRIPT = "script: {inline: \"#!/bin/sh\\nexit 7\"}";
 
-  /** A copy of a queued job's own files, under a key that the operator does not follow. */
-  private static String strayCopy(String spec) {
-    Job job = Job.run("stray", "sbatchArgs: [--begin=now+3600]\n" + spec);
-    String directory = job.reaches(Phase.Queued).directory();
-    Job.shell("cp -r %1$s %1$s0; sed -i 's/^key=.*/&0/' %1$s0/.slipway/batch".formatted(directory));
-    job.delete();
-    return directory + "0/.slipway";
-  }
-
-  private static int exitCodeAs(String jobId, String own) {
-    return Sandbox.login("env", "SLURM_JOB_ID=" + jobId, "bash", own + "/batch").exitCode();
-  }
-
   @Test
   void aScriptKeepsItsResult() {
-    String own = strayCopy(SCRIPT);
+    StrayRun run = StrayRun.of(SCRIPT);
 
-    assertThat(exitCodeAs("999999", own)).isEqualTo(7);
+    assertThat(run.startAs(StrayRun.FORGOTTEN)).isEqualTo(7);
 
-    assertThat(Job.shell("cat " + own + "/attempts/job.0/ended"))
+    assertThat(run.shell("cat attempts/job.0/ended"))
         .contains("cause=Error\nexitCode=7\nfinal=final");
   }
 
@@ -39,25 +29,64 @@ class ForgottenJobIT {
   void aJobWhoseStartIsForgottenBeforeItsTasksBeginRunsWhenItIsStartedAgain() {
     Job job = Job.run("early", "{command: [echo, ran], sbatchArgs: [--begin=now+3600]}");
     SlurmJobStatus queued = job.reaches(Phase.Queued);
-    String start = "cd %s; SLURM_JOB_ID=%s bash .slipway/batch 2>>logs/slurm.log; echo $?";
 
-    assertThat(Job.shell(start.formatted(queued.directory(), queued.jobId()))).isEqualTo("125");
+    assertThat(new StrayRun(JobDirectory.at(queued.directory())).startAs(queued.jobId()))
+        .isEqualTo(125);
     Job.shell("scontrol update StartTime=now JobId=" + queued.jobId());
 
     assertThat(job.succeeds().restarts()).isZero();
     assertThat(job.logs().lines()).containsOnlyOnce("ran");
   }
 
+  @Test
+  void aJobThatIsForgottenBeforeItsTasksBeginGivesTheStartClaimBackFourTimes() {
+    StrayRun run = StrayRun.of("command: [touch, ran]");
+
+    assertThat(run.startAs(StrayRun.FORGOTTEN)).isEqualTo(125);
+
+    assertThat(run.shell("cat returned.1")).isEqualTo(StrayRun.FORGOTTEN);
+    assertThat(run.shell("find . -name start -o -path './attempts/*'")).isEmpty();
+    assertThat(run.shell("ls " + run.directory().spool())).isNotEmpty();
+
+    run.shell("touch submit.{2..5}");
+    assertThat(run.startAs(StrayRun.FORGOTTEN)).isOne();
+
+    assertThat(run.shell("echo start returned.*; cat start attempts/job.0/{ended,tail}"))
+        .startsWith("start returned.1\n" + StrayRun.FORGOTTEN)
+        .contains("cause=Error\nexitCode=1\nfinal=final", "Invalid job id");
+    assertThat(run.shell("ls " + run.directory().path())).isEqualTo("logs");
+  }
+
+  /** A second start waits in the init for the first to end, which leaves time to signal it. */
+  @Test
+  void aSecondStartEndsAsTheFirstDidWhateverSignalsReachTheInitMeanwhile() {
+    StrayRun run = StrayRun.of("command: [touch, ran]");
+    run.shell("mkdir -p attempts/job.0");
+    CompletableFuture<Integer> exitCode =
+        CompletableFuture.supplyAsync(() -> run.startAs(StrayRun.FORGOTTEN));
+    String find = "^/.*/slipway-init attempt .*" + run.directory().stateDir();
+    Callable<String> init = () -> Sandbox.login("pgrep", "-of", find).stdout().strip();
+
+    String killed = Job.until("the init", init, pid -> !pid.isEmpty());
+    Job.shell("kill -KILL " + killed);
+    String next = Job.until("another", init, pid -> !pid.isEmpty() && !pid.equals(killed));
+    Job.shell("for signal in TERM INT HUP USR1 USR2; do kill -s $signal " + next + "; done");
+    assertThat(Sandbox.login("pgrep", "-of", find).ok()).isEqualTo(next);
+    run.shell("printf '%s\\n' cause=Error exitCode=9 final=final time=1 >attempts/job.0/ended");
+
+    assertThat(exitCode.join()).isEqualTo(9);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {SCRIPT, "command: ['true']"})
   void aSuspendedRunDoesNotHoldTheJobThatNowHasItsId(String spec) {
-    String own = strayCopy(spec);
+    StrayRun run = StrayRun.of(spec);
     Job stranger = Job.run("stranger", "command: [sleep, '600']");
     String id = stranger.reaches(Phase.Running).jobId();
-    Job.shell("touch " + own + "/suspend");
+    run.shell("touch suspend");
 
     try {
-      assertThat(exitCodeAs(id, own)).isEqualTo(125);
+      assertThat(run.startAs(id)).isEqualTo(125);
 
       assertThat(stranger.inSlurm()).contains("JobState=RUNNING", "Restarts=0");
     } finally {

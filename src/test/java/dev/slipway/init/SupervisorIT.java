@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,13 @@ class SupervisorIT {
 
   private List<String> signalsHeard() {
     return processes.file("rank-0.log").lines().filter(line -> line.startsWith("signal")).toList();
+  }
+
+  @Test
+  void aLogDirectoryThatAnotherTaskHasRemovedIsMadeAgain() {
+    processes.init(Map.of(), "--quiet --logs logs/attempt-0 -- echo ran").ok();
+
+    assertThat(processes.file("logs/attempt-0/rank-0.log")).isEqualTo("ran\n");
   }
 
   @Test

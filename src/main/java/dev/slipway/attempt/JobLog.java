@@ -1,0 +1,72 @@
+package dev.slipway.attempt;
+
+import dev.slipway.slurm.ControllerError;
+import org.jspecify.annotations.Nullable;
+
+/** What Slurm, srun and {@code setup} have written to the job's log since the attempt began. */
+public record JobLog(String text) {
+  /** srun follows an error with a line or two of advice. */
+  private static final int REFUSAL_LINES = 3;
+
+  /** Why srun gave up before it had a step. */
+  enum SrunRefusal {
+    CONTROLLER_AWAY,
+    /** The controller has crashed, and forgotten that it started the job. */
+    JOB_PENDING,
+    /** The controller has crashed, and forgotten the job or given its id to another user's. */
+    JOB_FORGOTTEN
+  }
+
+  /** Time limit, preemption, requeue and scancel are all SIGTERM, but Slurm says which. */
+  @Nullable Cause notice() {
+    if (text.contains("DUE TO TIME LIMIT")) {
+      return Cause.TimeLimit;
+    }
+    if (text.contains("DUE TO PREEMPTION")) {
+      return Cause.Preempted;
+    }
+    if (text.contains("DUE TO NODE FAILURE") || text.contains("Node failure on")) {
+      return Cause.NodeFailure;
+    }
+    if (text.contains("DUE TO JOB REQUEUE")) {
+      return Cause.Requeued;
+    }
+    int job = text.indexOf("*** JOB ");
+    return job >= 0 && text.indexOf(" CANCELLED AT ", job) >= 0 ? Cause.Cancelled : null;
+  }
+
+  /** Whether srun gave up on a node that never answered. */
+  boolean stepTimedOut() {
+    return text.contains("Timed out waiting for job step");
+  }
+
+  /** What the latest srun's last words say. A line of the batch script's ends an earlier one's. */
+  @Nullable SrunRefusal refusal() {
+    String[] lines = text.stripTrailing().split("\n", -1);
+    for (int i = lines.length - 1; i >= Math.max(0, lines.length - REFUSAL_LINES); i--) {
+      if (lines[i].startsWith("slipway: ")) {
+        return null;
+      }
+      SrunRefusal refusal = lines[i].contains("srun: ") ? refusalIn(lines[i]) : null;
+      if (refusal != null) {
+        return refusal;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable SrunRefusal refusalIn(String line) {
+    boolean confirming = line.contains("Unable to confirm allocation");
+    if (confirming || line.contains("Unable to create step")) {
+      if (line.contains("Job is pending")) {
+        return SrunRefusal.JOB_PENDING;
+      }
+      if (line.contains("Invalid job id") || (confirming && line.contains("permission denied"))) {
+        return SrunRefusal.JOB_FORGOTTEN;
+      }
+    }
+    // A node that srun cannot reach is told of in the same words as the controller.
+    boolean ofNode = line.contains("Task launch") || line.contains("Application launch");
+    return !ofNode && ControllerError.in(line) != null ? SrunRefusal.CONTROLLER_AWAY : null;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.slipway.attempt;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the inits of an attempt's tasks have reported.
+ *
+ * @param began whether a task or the service may have run
+ * @param stopped whether a task has had SIGTERM
+ * @param failure of the first to fail
+ */
+public record TaskReports(boolean began, boolean stopped, @Nullable Failure failure) {
+
+  /** The fields of the record {@code failure}; docs/init.md describes them. */
+  public record Failure(
+      @Nullable Integer exitCode,
+      @Nullable String rank,
+      @Nullable String node,
+      @Nullable String log,
+      @Nullable String message) {
+    static final Failure UNKNOWN = new Failure(null, null, null, null, null);
+  }
+
+  boolean silent() {
+    return !began && failure == null;
+  }
+}

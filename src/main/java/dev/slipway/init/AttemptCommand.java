@@ -1,0 +1,130 @@
+package dev.slipway.init;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.attempt.AttemptEvent;
+import dev.slipway.attempt.AttemptPolicy;
+import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.Instruction;
+import dev.slipway.attempt.JobLog;
+import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.init.input.InitFailure;
+import dev.slipway.launch.Fields;
+import dev.slipway.launch.Shell;
+import java.io.File;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code slipway-init attempt EVENT NAME=VALUE...}, by which the batch script asks {@link
+ * AttemptPolicy}. It changes no record, so it can be killed and run again.
+ */
+final class AttemptCommand {
+  private final Fields given;
+  private final AttemptFiles files;
+
+  private AttemptCommand(Fields given) {
+    this.given = given;
+    String attempt = text("attempt");
+    if (!attempt.matches("(?s)/.+/attempts/[^/]+\\.[0-9]+")) {
+      throw InitFailure.of("attempt", attempt, "give the path of an attempt's directory");
+    }
+    files = new AttemptFiles(new File(attempt), number("number"));
+  }
+
+  /** The instructions, as shell commands. */
+  static String run(List<String> words) {
+    if (words.isEmpty()) {
+      throw new InitFailure("attempt takes an event; see --help");
+    }
+    Map<String, String> values = new HashMap<>();
+    for (String word : words.subList(1, words.size())) {
+      int equals = word.indexOf('=');
+      if (equals < 1) {
+        throw InitFailure.of("argument", word, "write NAME=VALUE");
+      }
+      values.put(word.substring(0, equals), word.substring(equals + 1));
+    }
+    return new AttemptCommand(new Fields(values)).decide(words.get(0));
+  }
+
+  private String decide(String name) {
+    AttemptEvent event = event(name);
+    if (event instanceof AttemptEvent.TasksStart || event instanceof AttemptEvent.ScriptStart) {
+      files.awaitEarlierStart();
+    }
+    StringBuilder commands = new StringBuilder();
+    for (Instruction instruction : AttemptPolicy.decide(restart(), files.history(), event)) {
+      for (String word : instruction.words()) {
+        commands.append(Shell.quote(word)).append(' ');
+      }
+      commands.setCharAt(commands.length() - 1, '\n');
+    }
+    return commands.toString();
+  }
+
+  private AttemptEvent event(String name) {
+    return switch (name) {
+      case "tasks-start" -> new AttemptEvent.TasksStart();
+      case "script-start" -> new AttemptEvent.ScriptStart(isSet("holdRefused"));
+      case "no-space" -> new AttemptEvent.NoSpace(files.diskFull());
+      case "term" -> new AttemptEvent.Terminating(log());
+      case "tasks-end" ->
+          new AttemptEvent.TasksEnd(
+              number("code"),
+              isSet("terminated"),
+              isSet("warned"),
+              isSet("awaited"),
+              preempting(),
+              files.reports(new File(text("logs"))),
+              log(),
+              files.probeDisk());
+      case "script-end" ->
+          new AttemptEvent.ScriptEnd(
+              number("code"),
+              isSet("terminated"),
+              text("slurmState"),
+              text("node"),
+              files.probeDisk());
+      default -> throw InitFailure.of("event", name, "there is none of that name");
+    };
+  }
+
+  private RestartPolicy restart() {
+    Set<Cause> when = new HashSet<>();
+    for (String name : text("restartWhen").split(",", -1)) {
+      Cause cause = Cause.named(name);
+      if (cause != null) {
+        when.add(cause);
+      }
+    }
+    return new RestartPolicy(when, number("restartLimit"));
+  }
+
+  /** squeue prints a word, such as N/A, for a time that is not set. */
+  private @Nullable Boolean preempting() {
+    String time = given.values().get("preemptTime");
+    return time == null ? null : time.matches("(?s).*[0-9].*");
+  }
+
+  private JobLog log() {
+    String start = text("logStart");
+    return AttemptFiles.log(new File(text("log")), start.isEmpty() ? 0 : Long.parseLong(start));
+  }
+
+  private boolean isSet(String name) {
+    return given.text(name) != null;
+  }
+
+  private String text(String name) {
+    return requireNonNullElse(given.text(name), "");
+  }
+
+  private int number(String name) {
+    return requireNonNullElse(given.number(name), 0);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.slipway.attempt;
+
+import static java.util.Map.entry;
+
+import dev.slipway.attempt.AttemptHistory.Entry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The policy's inputs, from words such as {@code suspend code=7 earlier=Requeued,Error:7}. An
+ * attempt's record is written CAUSE[:EXIT_CODE[:final]].
+ */
+final class Situation {
+  private static final String JOB =
+      "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2024-01-01T00:00:00";
+  private static final String CONFIRM = "srun: error: Unable to confirm allocation for job 7: ";
+  private static final String ADVICE =
+      "\nsrun: Check SLURM_JOB_ID environment variable. Expired or invalid job 7\n";
+  private static final String AWAY =
+      CONFIRM + "Unable to contact slurm controller (connect failure)" + ADVICE;
+  private static final Map<String, String> LOGS =
+      Map.ofEntries(
+          entry("", ""),
+          entry("scancel", JOB + " ***\n"),
+          entry("limit", JOB + " DUE TO TIME LIMIT ***\n"),
+          entry("preemption", JOB + " DUE TO PREEMPTION ***\n"),
+          entry("requeue", JOB + " DUE TO JOB REQUEUE ***\n"),
+          entry("node", "srun: error: Node failure on n2\n"),
+          entry("step", "srun: error: Timed out waiting for job step to complete\n"),
+          entry("away", AWAY),
+          entry("retried", AWAY + "slipway: trying again\nsrun: error: n1: task 0: Exited\n"),
+          entry("pending", CONFIRM + "Job is pending execution" + ADVICE),
+          entry("forgotten", CONFIRM + "Invalid job id specified" + ADVICE),
+          entry("strangers", CONFIRM + "Access/permission denied" + ADVICE),
+          entry("expired", "srun: error: Slurm job 7 has expired" + ADVICE),
+          entry(
+              "launch",
+              "srun: error: Task launch for StepId=7.0 failed on node n2: Connection refused\n"),
+          entry("setup", "curl: (7) Connection refused\n"));
+
+  private final Map<String, String> facts = new HashMap<>();
+
+  Situation(String words) {
+    for (String word : words.split(" +", -1)) {
+      String[] parts = word.split("=", 2);
+      facts.put(parts[0], parts[parts.length - 1]);
+    }
+  }
+
+  boolean has(String name) {
+    return facts.containsKey(name);
+  }
+
+  RestartPolicy restart() {
+    return has("when")
+        ? new RestartPolicy(Set.of(Cause.valueOf(facts.get("when"))), number("limit", 6))
+        : RestartPolicy.NEVER;
+  }
+
+  AttemptHistory history() {
+    String element = has("array") ? "4." : "job.";
+    List<Entry> earlier = new ArrayList<>();
+    if (has("earlier")) {
+      for (String text : facts.get("earlier").split(",", -1)) {
+        earlier.add(attempt(element + earlier.size(), text));
+      }
+    }
+    String name = element + earlier.size();
+    return new AttemptHistory(
+        name,
+        has("cancel"),
+        has("suspend"),
+        number("submission", 1),
+        earlier,
+        has("current") ? attempt(name, facts.get("current")) : null);
+  }
+
+  JobLog log() {
+    return new JobLog(LOGS.get(facts.getOrDefault("log", "")));
+  }
+
+  AttemptEvent tasksEnd() {
+    TaskReports.Failure failure =
+        has("failure")
+            ? new TaskReports.Failure(number("failure", 0), "2", null, "r.log", null)
+            : null;
+    return new AttemptEvent.TasksEnd(
+        number("code", 0),
+        has("terminated"),
+        has("warned"),
+        has("awaited"),
+        has("preempting") ? Boolean.valueOf(facts.get("preempting")) : null,
+        new TaskReports(has("began"), has("stopped"), failure),
+        log(),
+        facts.get("full"));
+  }
+
+  AttemptEvent scriptEnd() {
+    return new AttemptEvent.ScriptEnd(
+        number("code", 0),
+        has("terminated"),
+        facts.getOrDefault("state", ""),
+        "n1",
+        facts.get("full"));
+  }
+
+  private static Entry attempt(String name, String text) {
+    String[] parts = text.split(":", -1);
+    return new Entry(
+        name,
+        Cause.named(parts[0]),
+        parts.length > 1 ? Integer.valueOf(parts[1]) : null,
+        parts.length > 2);
+  }
+
+  private int number(String name, int otherwise) {
+    return has(name) ? Integer.parseInt(facts.get(name)) : otherwise;
+  }
+}
