@@ -1,6 +1,9 @@
 package dev.slipway.translate;
 
 import dev.slipway.slurm.IndexSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
 import java.util.Locale;
 
 /** The sizes past which a job is refused. */
@@ -14,10 +17,31 @@ public final class Limits {
   /** Half of what Linux usually allows for arguments and environment together. */
   static final int ENVIRONMENT_BYTES = 1 << 20;
 
+  /** What Linux usually allows for the two, less room for a login's environment. */
+  private static final int ARGUMENTS_BYTES = (2 << 20) - (128 << 10);
+
+  /** Linux counts a pointer and a NUL for each argument. */
+  private static final int ARGUMENT_OVERHEAD = Long.BYTES + 1;
+
   static final int FILES_BYTES = 16 << 20;
   static final int ARRAY_ELEMENTS = IndexSet.MOST_ELEMENTS;
 
   private Limits() {}
+
+  /** Refuses words that exec could not pass to a program. */
+  static void checkArguments(String where, List<String> words) {
+    long total = 0;
+    for (String word : words) {
+      if (word.indexOf('\0') >= 0) {
+        throw new InvalidJob(
+            where + ": an argument holds a NUL character, which cannot be passed to a program");
+      }
+      int bytes = word.getBytes(UTF_8).length;
+      check(where + ": an argument", bytes, WORD_BYTES, "bytes");
+      total += bytes + ARGUMENT_OVERHEAD;
+    }
+    check(where + ": the command line", total, ARGUMENTS_BYTES, "bytes");
+  }
 
   static void check(String what, long size, int limit, String unit) {
     if (size > limit) {

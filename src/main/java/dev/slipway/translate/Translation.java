@@ -3,7 +3,6 @@ package dev.slipway.translate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.JobArray;
@@ -78,6 +77,10 @@ public final class Translation {
             lifeCycle(),
             RequestOptions.over(
                 settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
+    if (script == null || spec.workingDir() == null) {
+      List<SbatchOption> effective = RequestOptions.over(options, settled.header().get(0));
+      options = RequestOptions.over(OutputPatterns.anchored(site.directory(), effective), options);
+    }
     // --quiet would keep sbatch from printing the job's id.
     List<SbatchOption> quiet = List.of(new SbatchOption("quiet", null));
     options = RequestOptions.under(quiet, options);
@@ -99,6 +102,7 @@ public final class Translation {
                   request -> request.srunArgs().isEmpty() ? null : request.srunArgs(),
                   adjustments::add)
               .orElse(List.of());
+      Limits.checkArguments("srun", srunArgs);
       batch =
           BatchText.launching(
               spec,
@@ -120,11 +124,12 @@ public final class Translation {
     }
     List<String> words = options.stream().map(SbatchOption::argument).toList();
     List<String> scriptArgs = source == null ? List.of() : source.args();
-    add(
-        "arguments",
+    List<String> arguments =
         Stream.of(words, List.of(site.directory().batch()), scriptArgs)
             .flatMap(List::stream)
-            .collect(joining("\0", "", "\0")));
+            .toList();
+    Limits.checkArguments("sbatch", arguments);
+    add("arguments", String.join("\0", arguments) + "\0");
     add("batch", batch);
     add("format", JobDirectory.FORMAT + "\n");
     return new Submission(
@@ -168,10 +173,7 @@ public final class Translation {
     }
     return List.of(
         new SbatchOption("job-name", name),
-        new SbatchOption(
-            "output",
-            site.directory().records().replace("%", "%%")
-                + (spec.array() == null ? "/slurm.log" : "/slurm-%a.log")),
+        new SbatchOption("output", OutputPatterns.slurmLog(site.directory(), spec.array() != null)),
         new SbatchOption("open-mode", "append"));
   }
 

@@ -1,6 +1,6 @@
 package dev.slipway.translate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.slurm.BatchScript;
@@ -48,13 +48,19 @@ public final class Validation {
     if (spec.array() != null) {
       indices("spec.array.indices", spec.array().indices());
     }
-    for (String word : arguments(spec).toList()) {
-      if (word.indexOf('\0') >= 0) {
-        throw new InvalidJob(
-            "an argument holds a NUL character, which cannot be passed to a program");
-      }
-      Limits.check("an argument", word.getBytes(UTF_8).length, Limits.WORD_BYTES, "bytes");
+    Limits.checkArguments("spec.sbatchArgs", spec.request().sbatchArgs());
+    Limits.checkArguments("spec.srunArgs", spec.request().srunArgs());
+    Limits.checkArguments("spec.command", arguments(spec).toList());
+    if (spec.script() != null) {
+      Limits.checkArguments("spec.script.args", spec.script().args());
     }
+    Limits.checkArguments("spec.workingDir", Stream.ofNullable(spec.workingDir()).toList());
+    Limits.checkArguments("spec.image", Stream.ofNullable(spec.image()).toList());
+    Limits.checkArguments(
+        "spec.mounts",
+        spec.mounts().stream()
+            .map(mount -> mount.path() + ":" + requireNonNullElse(mount.mountPath(), mount.path()))
+            .toList());
   }
 
   static void checkHeader(BatchScript script) {

@@ -60,7 +60,9 @@ class TranslationTest {
                 .map(line -> line.replace("#SBATCH ", "#")),
             submission.options().stream())
         .filter(
-            option -> !option.matches("--(job-name=train|output=logs/.*|open-mode=append|requeue)"))
+            option ->
+                !option.matches(
+                    "--(job-name=train|output=/state/records/lab.train.0/slurm(-%a)?.log|open-mode=append|requeue)"))
         .collect(joining(" "));
   }
 
@@ -180,11 +182,23 @@ class TranslationTest {
       command: [a], files: [{configMap: conf, path: a}, {secret: vault, path: a}]     | both give a/TOKEN
       command: [a], env: [{name: BIG, value: LONG}]                                   | BIG is over the limit of 131,071 bytes
       command: [LONG]                                                                 | an argument is over the limit
+      command: [a], sbatchArgs: [--comment=LONG]                                      | spec.sbatchArgs: an argument is over the limit
+      command: [a], sbatchArgs: [--comment, NEARLY]                                   | sbatch: an argument is over the limit
+      command: [a], srunArgs: [LONG]                                                  | spec.srunArgs: an argument is over the limit
+      command: [a], srunArgs: ["a\\0"]                                                | spec.srunArgs: an argument holds a NUL
+      command: [a], workingDir: LONG                                                  | spec.workingDir
+      command: [a], mounts: [{path: LONG}]                                            | spec.mounts
+      script: {inline: "#!/bin/sh", args: [LONG]}                                     | spec.script.args: an argument is over the limit
+      script: {inline: "#!/bin/sh", args: [MANY]}                                     | spec.script.args: the command line is over the limit
       script: {inline: "echo no interpreter"}                                         | spec.script: line 1
       script: {inline: "#!/bin/sh\\n#SBATCH --wait\\ntrue"}                           | spec.script: --wait
       """)
   void whatCanNeverRunIsRefusedByName(String job, String why) {
-    assertThatThrownBy(() -> translate(job.replace("LONG", "x".repeat(128 << 10)), ""))
+    String spec =
+        job.replace("MANY", "NEARLY,".repeat(16))
+            .replace("NEARLY", "x".repeat(Limits.WORD_BYTES))
+            .replace("LONG", "x".repeat(Limits.WORD_BYTES + 1));
+    assertThatThrownBy(() -> translate(spec, ""))
         .isInstanceOf(InvalidJob.class)
         .hasMessageContaining(why);
   }
