@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * All that is known of a job, besides its own object.
  *
  * @param placement null while there is no login that has answered
- * @param obstacle what keeps the login, or the wanted operation, from working
+ * @param blocker what keeps the login, or the wanted operation, from working
  * @param record null until the job's directory has been read
  * @param listing null until Slurm has been searched since our last change; older than the record
  * @param done the latest operation that this process has carried out

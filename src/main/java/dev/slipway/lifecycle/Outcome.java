@@ -88,6 +88,8 @@ final class Outcome {
     QueueEntry row = observed.row();
     Cause cause =
         first != null ? first.cause() : row != null ? SlurmStates.causeOf(row.state()) : null;
+    String why = first == null ? null : first.ended().text("message");
+    summary += why == null ? "" : " The first failed: " + why + ".";
     return cause == null || cause == Cause.Succeeded
         ? PhaseAndReason.failed(Reason.Lost, summary)
         : PhaseAndReason.failed(
@@ -163,7 +165,9 @@ final class Outcome {
           default -> error(ended, exitCode);
         };
     String spent =
-        observed.restartPolicy().covers(cause) && observed.recordedItsOwnEnd()
+        observed.restartPolicy().covers(cause)
+                && observed.recordedItsOwnEnd()
+                && observed.restarts() >= observed.restartPolicy().limit()
             ? ", and restart.limit is used up"
             : "";
     return PhaseAndReason.failed(cause, what + spent + quote + ".", exitCode);
@@ -171,7 +175,7 @@ final class Outcome {
 
   private static String error(Fields ended, @Nullable Integer exitCode) {
     if (ended.text("cause") == null) {
-      return "The job left no record of its end: it could not start, was killed or lost its directory";
+      return "The job left no record of its end: it could not start, was killed, or found its directory gone or its disk full";
     }
     String who = ended.text("rank") == null ? "The job" : "Rank " + ended.text("rank");
     String where = ended.text("node") == null ? "" : " on " + ended.text("node");

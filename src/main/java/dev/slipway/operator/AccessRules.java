@@ -31,7 +31,7 @@ public final class AccessRules {
   /**
    * The first entry of the named cluster, or of the only one that is open to the namespace.
    *
-   * @param accounts every cluster's entries, in their order
+   * @param entries every cluster's entries, in their order
    */
   static ClusterAccess choose(
       List<ClusterAccess> entries,

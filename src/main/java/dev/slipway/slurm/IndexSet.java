@@ -23,6 +23,8 @@ public final class IndexSet {
   /** Longer than this, ranges are written with Slurm's steps, which fewer programs can read. */
   private static final int LONGEST_PLAIN = 1024;
 
+  private static final int LONGEST_ARGUMENT = 100_000;
+
   private final BitSet bits;
 
   private IndexSet(BitSet bits) {
@@ -87,9 +89,12 @@ public final class IndexSet {
     return plain.length() <= LONGEST_PLAIN ? plain : ranges(true);
   }
 
-  /** Ranges with no steps, in lists that are short enough for one argument of a command. */
+  /**
+   * Ranges with no steps, in as few lists as fit the arguments of a command. Given only a part of a
+   * waiting array, the controller makes a job of each element, and answers nobody meanwhile.
+   */
   public List<String> plainLists() {
-    return Pattern.compile("(.{1," + LONGEST_PLAIN + "})(?:,|$)")
+    return Pattern.compile("(.{1," + LONGEST_ARGUMENT + "})(?:,|$)")
         .matcher(ranges(false))
         .results()
         .map(list -> list.group(1))

@@ -36,10 +36,10 @@ read_request() {
 # allowed VERB ARGUMENT...
 allowed() {
   local kind
-  [[ $1 != *[!a-z_]* && ${GATE_VERBS[$mode/$1]+known} ]] || return
+  [[ $1 != *[!a-z_]* && ${GATE_VERBS[$mode / $1]+known} ]] || return
   set -f
   # shellcheck disable=SC2206 # a list of words
-  local kinds=(${GATE_VERBS[$mode/$1]})
+  local kinds=(${GATE_VERBS[$mode / $1]})
   set +f
   shift
   for kind in "${kinds[@]}"; do
@@ -81,7 +81,7 @@ payload() {
 # unpack DIRECTORY TAR_OPTION...: the payload is read to its end, whatever becomes of tar.
 unpack() {
   payload | {
-    mkdir -p -m 700 "$1" && tar -xf - -C "$@"
+    mkdir -p "$1" && cd "$1" && tar -xf - "${@:2}"
     set -- $?
     cat >/dev/null
     return "$1"
@@ -156,4 +156,3 @@ main() {
 }
 
 main "$@"
-exit

@@ -136,7 +136,7 @@ forward() {
   choose_rank "$5"
   printf '%s\n' ok ready
   (
-    until grep --devices=skip -qs '^cause=.' "$attempt/ended" || ! kill -0 $$; do sleep 2; done
+    until grep --devices=skip -qs '^time=.' "$attempt/ended" || ! kill -0 $$; do sleep 2; done
     kill $$
   ) </dev/null >/dev/null 2>&1 &
   # Not in the environment, where the relay on the node would find it too.

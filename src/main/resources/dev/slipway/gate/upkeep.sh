@@ -49,7 +49,7 @@ owners() {
   printf 'owners\0'
   for own in "$1"/records/*; do
     key=${own##*/} orphaned=no
-    is name "$key" && [[ ! -e $1/deleted/$key ]] && read_record "$own/owner" 512 || continue
+    if ! is name "$key" || [[ -e $1/deleted/$key ]] || ! read_record "$own/owner" 512; then continue; fi
     [[ $content =~ ^installation="$2".name=([a-z0-9.-]+) ]] || continue
     [[ -e $own/orphaned ]] && orphaned=yes
     echo "$key ${BASH_REMATCH[1]} $orphaned"

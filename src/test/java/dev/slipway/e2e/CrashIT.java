@@ -319,8 +319,7 @@ class CrashIT {
   private static byte[] unclaiming(byte[] batch) {
     return new String(batch, UTF_8)
         .replace("! claim_start \"$own\"", "! true \"$own\"")
-        .replace("[[ -d $attempt ]]", "[[ -z $attempt ]]")
-        .replace("\"$own/attempts\" && mkdir ", "")
+        .replace("attempts/$element.$number", "attempts/$element.$self")
         .getBytes(UTF_8);
   }
 

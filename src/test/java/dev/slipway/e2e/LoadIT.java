@@ -3,6 +3,7 @@ package dev.slipway.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.slipway.api.Phase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,28 @@ class LoadIT {
             "\"mdc\":\\{(?=.*\"namespace\":\"default\")(?=.*\"name\":\""
                 + jobs.get(0).name()
                 + "\")(?=.*\"jobId\":\"[0-9]+\")");
+  }
+
+  @Test
+  void pollsAndSubmissionsDoNotReadTheProfileAgain() {
+    Job waiting = Job.run("waiting", WAITING);
+    waiting.waitsFor("BeginTime");
+    Job.shell("echo 'echo read >>~/profile-reads' | tee .bashrc >.profile; : >profile-reads");
+    try {
+      letPollsPass(3);
+      for (int i = 0; i < 5; i++) {
+        Job more = Job.run("more", WAITING);
+        more.reaches(Phase.Queued);
+        more.delete();
+      }
+
+      // At most, the channels that were not open yet, or are due for renewal, read both files.
+      assertThat(Sandbox.login("cat", "profile-reads").ok().lines())
+          .hasSizeLessThanOrEqualTo(2 * 4);
+    } finally {
+      Job.shell("rm .bashrc .profile");
+      waiting.delete();
+    }
   }
 
   @Test

@@ -59,6 +59,37 @@ class LoginsIT {
     assertThat(mistake("port-forward", in, job, ":80")).contains("switched off port-forward");
   }
 
+  @Test
+  void anEditedSecretOrLimitCutsNoSessionAndTakingTheAccountAwayDoes() throws IOException {
+    createCluster("usertcsh", "hosts: [login]", "");
+    giveKeyOf("usertcsh");
+    String job = Plugin.create(name, "edited", "command: [sh, -c, 'echo is up; exec sleep 600']");
+    Plugin.awaitLog(name, job, "is up");
+
+    try (Running session = Running.slurm("exec", in, job, "--", "cat")) {
+      session.type("before\n");
+      session.expect("before");
+      Sandbox.kubectl("annotate", "secret", "-n", "slipway-system", name, "rotated=yes").ok();
+      patchCluster("[{op: replace, path: /spec/limits/pollSeconds, value: 1}]");
+      new Job(name, Plugin.create(name, "later", "command: ['true']")).succeeds();
+      session.type("after\n");
+      session.expect("after");
+
+      patchCluster(
+          "[{op: replace, path: /spec/access/0/user, value: nobody}, {op: replace, path: /spec/access/0/secretName, value: none}]");
+      assertThat(session.exitCode()).isNotZero();
+    } finally {
+      patchCluster(
+          "[{op: replace, path: /spec/access/0/user, value: usertcsh}, {op: replace, path: /spec/access/0/secretName, value: "
+              + name
+              + "}]");
+    }
+  }
+
+  private void patchCluster(String patch) {
+    Sandbox.kubectl("patch", "slurmcluster", name, "--type=json", "-p", patch).ok();
+  }
+
   private static long refusals() {
     return Sandbox.logs("sshd")
         .lines()

@@ -133,6 +133,31 @@ class OutageIT {
         .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + purged.name()));
   }
 
+  @Test
+  void aRefusedLoginIsNotTriedAgainByARestartButIsByDoctor() {
+    String keys = "/home/userb/.ssh/authorized_keys";
+    Sandbox.loginAs("userb", "mv", keys, keys + ".away").ok();
+    try (Cluster cluster =
+        Cluster.with(
+            "refused",
+            "access: [{namespaces: [NAMESPACE], user: userb, secretName: userb-login}]")) {
+      Job job = cluster.run("patient", "command: ['true']");
+      cluster.shows("LoginRefused");
+      Sandbox.loginAs("userb", "mv", keys + ".away", keys).ok();
+
+      without("operator", () -> {});
+      Job.run("meanwhile", "command: ['true']").succeeds();
+      assertThat(cluster.run("later", "command: ['true']").waitsFor("LoginRefused").message())
+          .contains("refused the key");
+
+      Plugin.slurm("doctor", "-n", cluster.name()).ok();
+      job.succeeds();
+      assertThat(cluster.shows("Connected").conditions()).hasSize(1);
+    } finally {
+      Sandbox.loginAs("userb", "mv", keys + ".away", keys);
+    }
+  }
+
   private static void editControllerState(String script) {
     without(
         "slurmctld", () -> Sandbox.loginAs("root", "sh", "-ec", "cd /run/site; " + script).ok());

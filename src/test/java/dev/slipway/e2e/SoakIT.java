@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.launch.JobDirectory;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -26,15 +29,15 @@ class SoakIT {
   private static final List<String> PARTS =
       List.of("operator", "sshd", "slurmctld", "apiserver", "node");
 
-  private static final String SRUN_REFUSED = "srun refused";
-  private static final String LAUNCH_REFUSED = "launch refused";
+  private static final String NO_RECORD = "left no record";
 
-  /**
-   * How a job may end whose node died, or which a crashed controller forgot or took for another.
-   */
-  private static final Set<String> CAUSED_BY_SLURM =
-      Set.of("NodeFailure", "Lost", "Cancelled", SRUN_REFUSED, LAUNCH_REFUSED);
+  /** For so long after its start, a part may still fail what it is given. */
+  private static final Duration RECOVERY = Duration.ofSeconds(20);
 
+  /** One part's death, from the signal until it was started again. */
+  private record Kill(String part, Instant from, Instant until) {}
+
+  private final List<Kill> kills = new ArrayList<>();
   private final int jobCount = Integer.getInteger("soak.jobs", 30);
   private final int killCount = Integer.getInteger("soak.kills", 5);
   private final Random random = new Random(Long.getLong("soak.seed", 1));
@@ -49,6 +52,13 @@ class SoakIT {
     return index % 3;
   }
 
+  /**
+   * Slurm would pack them all onto the first node, whose death would then leave little to check.
+   */
+  private static String node(int index) {
+    return "node" + (1 + index / 2 % 4);
+  }
+
   private void apply(int index) {
     String work =
         "echo "
@@ -59,8 +69,7 @@ class SoakIT {
             + random.nextInt(3)
             + "; exit "
             + exitCode(index);
-    // Slurm would pack them all onto the first node, whose death would then leave little to check.
-    String node = "sbatchArgs: [--nodelist=node" + (1 + index / 2 % 4) + "]\n";
+    String node = "sbatchArgs: [--nodelist=" + node(index) + "]\n";
     String spec =
         index % 2 == 0
             ? "command: [sh, -c, '" + work + "']"
@@ -108,25 +117,54 @@ class SoakIT {
   /** A crashed controller can bring a finished job back, held. Released, it must run nothing. */
   private String leftInQueue() {
     resumeDrainedNodes();
-    String ours = "squeue -h -o '%i %j %T %r' | grep " + stem;
-    return Job.shell(
-        ours
-            + " | awk '/launch failed/ {print $1}' | xargs -r scontrol release; "
-            + ours
-            + "; true");
+    List<String> ours =
+        Job.shell("squeue -h -o '%i %j %T %r'").lines().filter(row -> row.contains(stem)).toList();
+    ours.stream()
+        .filter(row -> row.contains("launch failed"))
+        .forEach(row -> Sandbox.login("scontrol", "release", row.split(" ")[0]));
+    return String.join("\n", ours);
   }
 
-  /** The reason, with those errors told apart that are not the workload's. */
+  /** The reason, with the error told apart that is not the workload's. */
   private static String outcome(SlurmJobStatus status) {
-    if (status.failure() != null
-        && String.valueOf(status.failure().logTail()).contains("Unable to confirm allocation")) {
-      return SRUN_REFUSED;
-    }
-    return status.message().startsWith("The job left no record") ? LAUNCH_REFUSED : status.reason();
+    return status.message().startsWith("The job left no record") ? NO_RECORD : status.reason();
+  }
+
+  private static boolean isItsOwn(SlurmJobStatus status) {
+    return Set.of("Completed", "Error").contains(outcome(status));
+  }
+
+  /**
+   * The parts whose death can end a job so. A controller that is killed forgets its last seconds:
+   * it starts jobs again, cancels or loses those that it does not know, and reuses their ids.
+   */
+  private static Set<String> culprits(String outcome, int index) {
+    return switch (outcome) {
+      case "NodeFailure", NO_RECORD -> Set.of(node(index), "slurmctld");
+      case "Lost", "Cancelled" -> Set.of("slurmctld");
+      default -> Set.of();
+    };
+  }
+
+  private void checkThatAKillExplains(int index, SlurmJobStatus status) {
+    Instant submitted = Instant.parse(status.submitTime());
+    Instant ended = Instant.parse(status.completionTime()).plusSeconds(1);
+    assertThat(kills)
+        .as("a kill that explains %s: %s", job(index), status)
+        .anyMatch(
+            kill ->
+                culprits(outcome(status), index).contains(kill.part)
+                    && kill.from.isBefore(ended)
+                    && kill.until.plus(RECOVERY).isAfter(submitted));
+    assertThat(
+            Job.shell("find " + job(index).records() + " -name format -o -name ended | xargs cat"))
+        .as("the records of %s: %s", job(index), status.message())
+        .containsPattern("(?m)^" + JobDirectory.FORMAT + "$")
+        .doesNotContainPattern("(?m)^cause=(Succeeded|Error)$(?s).*exitCode=[0-2]\n");
   }
 
   @Test
-  void noDuplicateNoLostJobNoWrongResultAndNothingLeft() throws InterruptedException {
+  void noDuplicateNoWrongResultNoFailureWithoutItsKillAndNothingLeft() throws InterruptedException {
     List<String> parts =
         new ArrayList<>(
             IntStream.range(0, killCount)
@@ -139,9 +177,11 @@ class SoakIT {
       // Most kills should fall while those jobs are being submitted or are starting.
       Thread.sleep(random.nextInt(random.nextBoolean() ? 300 : 2000));
       String part = parts.get(kill).replace("node", "node" + (1 + random.nextInt(2)));
+      Instant from = Instant.now();
       Sandbox.kill(part);
       Thread.sleep(random.nextInt(1000));
       Sandbox.start(part);
+      kills.add(new Kill(part, from, Instant.now()));
       resumeDrainedNodes();
     }
 
@@ -158,33 +198,20 @@ class SoakIT {
         "%d jobs, %d kills, %d deleted, %d ran, outcomes %s%n",
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
 
-    assertThat(ran).doesNotHaveDuplicates();
+    assertThat(ran).isNotEmpty().doesNotHaveDuplicates();
     assertThat(ends)
+        .hasSize(jobCount - deleted.size())
         .allSatisfy(
             (index, status) -> {
-              if (outcome(status).equals(SRUN_REFUSED)) {
-                assertThat(ran).doesNotContain(index);
-                assertThat(status.phase()).isEqualTo(Phase.Failed);
-              } else if (CAUSED_BY_SLURM.contains(outcome(status))) {
-                assertThat(
-                        Job.shell(
-                            "cat "
-                                + status.directory()
-                                + "/.slipway/attempts/*/ended 2>/dev/null; true"))
-                    .as("%s: %s", job(index), status.message())
-                    .doesNotContainPattern("cause=(Succeeded|Error)\nexitCode=[0-2]\n");
-              } else {
-                assertThat(status.reason())
-                    .as("%s: %s", job(index), status.message())
-                    .isEqualTo(exitCode(index) == 0 ? "Completed" : "Error");
-                assertThat(status.exitCode())
-                    .as("%s: %s", job(index), status.message())
-                    .isEqualTo(exitCode(index));
+              if (isItsOwn(status)) {
+                assertThat(status.reason() + " " + status.exitCode())
+                    .as("%s: %s", job(index), status)
+                    .isEqualTo((exitCode(index) == 0 ? "Completed " : "Error ") + exitCode(index));
                 assertThat(ran).contains(index);
+              } else {
+                checkThatAKillExplains(index, status);
               }
             });
-    assertThat(ends.values())
-        .filteredOn(status -> CAUSED_BY_SLURM.contains(outcome(status)))
-        .hasSizeLessThan(jobCount / 2);
+    assertThat(ends.values()).filteredOn(SoakIT::isItsOwn).hasSizeGreaterThan(ends.size() / 2);
   }
 }

@@ -3,11 +3,13 @@ package dev.slipway.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.slipway.site.LoginException;
 import dev.slipway.site.LoginException.Kind;
+import dev.slipway.site.RefusalGuard;
 import dev.slipway.site.Transport;
 import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.site.ssh.SshTimeouts;
@@ -19,6 +21,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
@@ -28,6 +31,8 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -267,6 +272,38 @@ class SshIT {
   private static String whoAmI(SshLogin login) throws IOException {
     try (Transport ssh = new SshTransport(login)) {
       return run(ssh, "id -un");
+    }
+  }
+
+  @Test
+  void callersShareOneDialOfAHostThatIsAway() throws Exception {
+    try (ServerSocket away = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        Transport ssh =
+            new RefusalGuard(
+                new SshTransport(
+                    usera(
+                        List.of("127.0.0.1:" + away.getLocalPort()), List.of(), pin("ed25519"))))) {
+      List<Thread> callers =
+          IntStream.range(0, 20)
+              .mapToObj(i -> new Thread(new FutureTask<>(() -> ssh.start("true"))))
+              .toList();
+      callers.forEach(Thread::start);
+      await()
+          .atMost(Job.PATIENCE)
+          .until(
+              () ->
+                  callers.stream()
+                          .filter(caller -> caller.getState() == Thread.State.BLOCKED)
+                          .count()
+                      == 19);
+
+      away.accept().close();
+      for (Thread caller : callers) {
+        caller.join();
+      }
+
+      away.setSoTimeout(1);
+      assertThatThrownBy(away::accept).isInstanceOf(SocketTimeoutException.class);
     }
   }
 

@@ -10,6 +10,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexSetTest {
+  @Test
+  void whatSlurmsCommandsAreGivenHasNoStepsAndFitsAnArgument() {
+    IndexSet scattered = IndexSet.parse("0-3999999:80");
+
+    assertThat(IndexSet.parse("0-600:2").plainLists())
+        .singleElement()
+        .asString()
+        .startsWith("0,2,4,")
+        .endsWith(",600");
+    assertThat(scattered.plainLists())
+        .hasSize(4)
+        .allMatch(list -> list.matches("[0-9,]{1,100000}"));
+    assertThat(IndexSet.parse(String.join(",", scattered.plainLists())).toString())
+        .isEqualTo("0-3999920:80");
+  }
+
+  @Test
+  void rangesThatWouldTakeMinutesToReadAreRefused() {
+    assertThatThrownBy(() -> IndexSet.parse("0-4000000,".repeat(50_000) + "0"))
+        .hasMessageEndingWith("overlap too much");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
