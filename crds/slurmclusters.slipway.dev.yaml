@@ -459,6 +459,11 @@ spec:
                 description: "auto (the default), Apptainer, Singularity, Podman, Charliecloud, Pyxis, or a command template."
                 minLength: 1
                 type: string
+              setup:
+                description: "Bash that runs first in every job, scripts too, ahead of the job's own setup. No drop removes it."
+                maxLength: 65536
+                minLength: 1
+                type: string
               ssh:
                 description: Reaches the login nodes over SSH.
                 properties:

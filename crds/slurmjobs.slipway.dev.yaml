@@ -55,18 +55,28 @@ spec:
                 description: Makes the job a Slurm array. $(SLURM_ARRAY_TASK_ID) is the element's index.
                 properties:
                   indices:
-                    description: "The indices, as for --array: 0-23, 1,5,9 or 0-20:5."
+                    description: "The indices, as for --array: 0-23, 1,5,9 or 0-20:5. With matrix they pick among its combinations, and the default is all."
                     pattern: "^ *[0-9]+( *- *[0-9]+(:[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+(:[0-9]+)?)?)* *$"
                     x-kubernetes-int-or-string: true
                     minimum: 0
+                  matrix:
+                    additionalProperties:
+                      items:
+                        type: string
+                      type: array
+                    description: "Variables, each with its values in quotes. There is an element for each combination, counted from 0 with the names in alphabetical order and the last changing fastest."
+                    maxProperties: 64
+                    minProperties: 1
+                    type: object
                   maxRunning:
                     description: The most elements that run at once.
                     maximum: 4000000.0
                     minimum: 1.0
                     type: integer
-                required:
-                - indices
                 type: object
+                x-kubernetes-validations:
+                - message: "give indices, matrix or both"
+                  rule: has(self.indices) || has(self.matrix)
               binding:
                 description: How each task is pinned to CPUs and GPUs.
                 properties:
@@ -174,6 +184,11 @@ spec:
                 description: SlurmJobs of this namespace that must end first.
                 items:
                   properties:
+                    directoryVariable:
+                      description: "A variable that is set to the other job's working directory, which a container then has mounted."
+                      maxLength: 253
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: string
                     name:
                       description: The other SlurmJob. It may be applied later.
                       maxLength: 253
@@ -195,12 +210,15 @@ spec:
                 description: "Variables for the workload. They outrank envFrom, the login environment and the image."
                 items:
                   properties:
+                    expand:
+                      description: "If true, $VAR, ${VAR} and a leading ~ in value expand on the cluster, as in workingDir."
+                      type: boolean
                     name:
                       description: The variable's name.
                       pattern: "^[-._A-Za-z][-._A-Za-z0-9]*$"
                       type: string
                     value:
-                      description: "The value, as typed. Nothing in it is expanded."
+                      description: "The value, as typed. Nothing in it is expanded unless expand is true."
                       type: string
                     valueFrom:
                       description: Where to read the value at submission.
@@ -255,6 +273,9 @@ spec:
                   x-kubernetes-validations:
                   - message: "give value or valueFrom, not both"
                     rule: '!(has(self.value) && has(self.valueFrom))'
+                  - fieldPath: .expand
+                    message: expand needs value; what valueFrom gives is never expanded
+                    rule: '!has(self.expand) || !self.expand || has(self.value)'
                 type: array
               envFrom:
                 description: ConfigMaps and Secrets whose every key becomes a variable.
@@ -363,9 +384,9 @@ spec:
                       pattern: ^/
                       type: string
                     path:
-                      description: The absolute path on the compute nodes.
+                      description: The absolute path on the compute nodes. One that begins with $VAR or ~ expands as workingDir does.
                       maxLength: 4096
-                      pattern: ^/
+                      pattern: "^/|^[$~]"
                       type: string
                     readOnly:
                       description: "If true, the container cannot write there."

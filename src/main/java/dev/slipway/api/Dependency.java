@@ -19,7 +19,16 @@ public record Dependency(
         String name,
     @JsonPropertyDescription(
             "How it must end: Succeeded (the default), Failed, or Finished for either.")
-        @Nullable State state) {
+        @Nullable State state,
+    @JsonPropertyDescription(
+            "A variable that is set to the other job's working directory, which a container then has mounted.")
+        @Size(max = 253)
+        @Pattern("^[A-Za-z_][A-Za-z0-9_]*$")
+        @Nullable String directoryVariable) {
+
+  public Dependency(String name, @Nullable State state) {
+    this(name, state, null);
+  }
 
   public State wanted() {
     return requireNonNullElse(state, State.Succeeded);

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** A path on the cluster, shown in the container. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Mount(
-    @JsonPropertyDescription("The absolute path on the compute nodes.")
+    @JsonPropertyDescription(
+            "The absolute path on the compute nodes. One that begins with $VAR or ~ expands as workingDir does.")
         @Required
         @Size(max = 4096)
-        @Pattern("^/")
+        @Pattern("^/|^[$~]")
         String path,
     @JsonPropertyDescription("The absolute path in the container. The default is the same path.")
         @Size(max = 4096)

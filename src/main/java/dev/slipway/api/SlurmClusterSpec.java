@@ -61,7 +61,44 @@ public record SlurmClusterSpec(
     @JsonPropertyDescription("If false, kubectl slurm exec is refused on this cluster.")
         @Nullable Boolean allowExec,
     @JsonPropertyDescription("If false, kubectl slurm port-forward is refused on this cluster.")
-        @Nullable Boolean allowPortForward) {
+        @Nullable Boolean allowPortForward,
+    @JsonPropertyDescription(
+            "Bash that runs first in every job, scripts too, ahead of the job's own setup. No drop removes it.")
+        @Size(min = 1, max = 65536)
+        @Nullable String setup) {
+
+  public SlurmClusterSpec(
+      @Nullable Ssh ssh,
+      @Nullable Local local,
+      List<Access> access,
+      @Nullable String stateDir,
+      @Nullable String runtime,
+      @Nullable String profile,
+      @Nullable Request defaults,
+      @Nullable Request overrides,
+      List<String> drop,
+      @Nullable String exclude,
+      @Nullable Limits limits,
+      @Nullable Integer retentionDays,
+      @Nullable Boolean allowExec,
+      @Nullable Boolean allowPortForward) {
+    this(
+        ssh,
+        local,
+        access,
+        stateDir,
+        runtime,
+        profile,
+        defaults,
+        overrides,
+        drop,
+        exclude,
+        limits,
+        retentionDays,
+        allowExec,
+        allowPortForward,
+        null);
+  }
 
   public SlurmClusterSpec {
     access = Lists.orEmpty(access);

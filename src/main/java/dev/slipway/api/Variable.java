@@ -12,14 +12,26 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value = "!(has(self.value) && has(self.valueFrom))",
     message = "give value or valueFrom, not both")
+@ValidationRule(
+    value = "!has(self.expand) || !self.expand || has(self.value)",
+    fieldPath = ".expand",
+    message = "expand needs value; what valueFrom gives is never expanded")
 public record Variable(
     @JsonPropertyDescription("The variable's name.")
         @Required
         @Pattern("^[-._A-Za-z][-._A-Za-z0-9]*$")
         String name,
-    @JsonPropertyDescription("The value, as typed. Nothing in it is expanded.")
+    @JsonPropertyDescription(
+            "The value, as typed. Nothing in it is expanded unless expand is true.")
         @Nullable String value,
-    @JsonPropertyDescription("Where to read the value at submission.") @Nullable Source valueFrom) {
+    @JsonPropertyDescription("Where to read the value at submission.") @Nullable Source valueFrom,
+    @JsonPropertyDescription(
+            "If true, $VAR, ${VAR} and a leading ~ in value expand on the cluster, as in workingDir.")
+        @Nullable Boolean expand) {
+
+  public Variable(String name, @Nullable String value, @Nullable Source valueFrom) {
+    this(name, value, valueFrom, null);
+  }
 
   /** A key of a Secret or of a ConfigMap. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

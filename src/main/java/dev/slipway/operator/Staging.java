@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.JobEvent;
@@ -88,12 +89,16 @@ sealed interface Staging {
             job,
             login.access().site(login.facts(), run.directory()),
             context.sources(job),
-            fetched);
+            fetched,
+            name -> directoryOf(name, job, login, context));
     context.recordEvents(
         job,
         Stream.concat(
                 submission.adjustments().stream()
-                    .map(change -> new JobEvent(false, "SiteAdjusted", change)),
+                    .map(
+                        change ->
+                            new JobEvent(
+                                change.equals(submission.lostSetup()), "SiteAdjusted", change)),
                 submission.warnings().stream()
                     .map(warning -> new JobEvent(true, "ScriptWarning", warning)))
             .toList());
@@ -102,5 +107,14 @@ sealed interface Staging {
         OwnedRun.RECORD,
         OwnedRun.record(login.client().settings().installation(), job.getMetadata().getName()));
     return new RemoteOperation.Stage(records, submission.secrets());
+  }
+
+  private static JobDirectory directoryOf(
+      String dependency, SlurmJob job, SyncContext.Connected login, SyncContext context) {
+    SlurmJob other = context.sibling(job, dependency);
+    if (other == null) {
+      throw new MissingInput("SlurmJob \"" + dependency + "\"");
+    }
+    return JobView.directory(other, login);
   }
 }

@@ -20,11 +20,12 @@ final class BatchText {
   private static final String ATTEMPT =
       Shell.script("shell/claim.sh")
           + Shell.script("batch/attempt.sh")
+          + Shell.script("shell/expand.sh")
+          + Shell.script("batch/variables.sh")
           + Shell.script("batch/records.sh")
           + Shell.script("batch/controller.sh");
   private static final String WRAPPER = Shell.script("batch/script.sh");
-  private static final String LAUNCH =
-      Shell.script("shell/expand.sh") + Shell.script("batch/launch.sh");
+  private static final String LAUNCH = Shell.script("batch/launch.sh");
   private static final String TASKS = Shell.script("batch/tasks.sh");
 
   /** Directives of other schedulers, and of burst buffers, that sbatch reads too. */
@@ -40,7 +41,7 @@ final class BatchText {
   }
 
   /** The wrapper round a user's own script. */
-  static String wrapping(BatchScript script, Precedence options, Site site, String setup) {
+  static String wrapping(BatchScript script, Precedence options, Site site, Preamble preamble) {
     BatchText batch = new BatchText(options.header());
     script
         .text()
@@ -48,7 +49,7 @@ final class BatchText {
         .takeWhile(line -> line.isBlank() || line.strip().startsWith("#"))
         .filter(FOREIGN_DIRECTIVE.asMatchPredicate())
         .forEach(line -> batch.text.append(line).append('\n'));
-    return batch.common(site, setup).text + ATTEMPT + WRAPPER;
+    return batch.common(site, preamble).text + ATTEMPT + WRAPPER;
   }
 
   /** The script of a job that has a command or roles. */
@@ -56,14 +57,14 @@ final class BatchText {
       SlurmJobSpec spec,
       Precedence options,
       Site site,
-      String setup,
+      Preamble preamble,
       List<String> srunArgs,
       boolean hasAuthFile) {
     Restart restart = spec.restart();
     List<Mount> mounts = spec.mounts();
     BatchText batch =
         new BatchText(options.header())
-            .common(site, setup)
+            .common(site, preamble)
             .set("working_dir", requireNonNullElse(spec.workingDir(), ""))
             .set("image", requireNonNullElse(spec.image(), ""))
             .set("mount_sources", mounts.stream().map(Mount::path).toList())
@@ -107,12 +108,15 @@ final class BatchText {
     return runtime.script(spec.image(), hasAuthFile);
   }
 
-  private BatchText common(Site site, String setup) {
+  private BatchText common(Site site, Preamble preamble) {
+    text.append(preamble.variables());
     return set("state", site.directory().stateDir())
         .set("key", site.directory().key())
         .set("init", site.initDir())
         .set("passing_errors", ControllerError.allPhrases())
-        .set("setup", setup);
+        .set("site_setup", site.rules().setup())
+        .set("setup", preamble.setup())
+        .set("lost_setup", requireNonNullElse(preamble.lostSetup(), ""));
   }
 
   private BatchText set(String name, String value) {

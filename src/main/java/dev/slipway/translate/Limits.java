@@ -23,6 +23,9 @@ public final class Limits {
   /** Linux counts a pointer and a NUL for each argument. */
   private static final int ARGUMENT_OVERHEAD = Long.BYTES + 1;
 
+  /** The values travel in the batch script, where quoting can make them four times as long. */
+  static final int MATRIX_BYTES = 512 << 10;
+
   static final int FILES_BYTES = 16 << 20;
   static final int ARRAY_ELEMENTS = IndexSet.MOST_ELEMENTS;
 

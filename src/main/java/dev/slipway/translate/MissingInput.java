@@ -4,7 +4,7 @@ package dev.slipway.translate;
 public final class MissingInput extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  MissingInput(String what) {
+  public MissingInput(String what) {
     super("Waiting for " + what + ".");
   }
 }

@@ -21,11 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param defaults the weightiest first
  * @param overrides the weightiest first
  * @param drop field names and long sbatch options
+ * @param setup what runs first in every job, or nothing
  */
 public record SiteRules(
-    List<Request> defaults, List<Request> overrides, Set<String> drop, @Nullable String exclude) {
+    List<Request> defaults,
+    List<Request> overrides,
+    Set<String> drop,
+    @Nullable String exclude,
+    String setup) {
 
-  public static final SiteRules NONE = new SiteRules(List.of(), List.of(), Set.of(), null);
+  public static final SiteRules NONE = new SiteRules(List.of(), List.of(), Set.of(), null, "");
 
   /** Throws IllegalArgumentException if a rule cannot be read, since that is no job's fault. */
   public static SiteRules of(
@@ -37,13 +42,15 @@ public record SiteRules(
             Stream.of(access.defaults(), cluster.defaults()).filter(Objects::nonNull).toList(),
             Stream.of(cluster.overrides(), profile.overrides()).filter(Objects::nonNull).toList(),
             drop,
-            cluster.exclude());
+            cluster.exclude(),
+            requireNonNullElse(cluster.setup(), ""));
     try {
       rules.defaults.forEach(request -> RequestOptions.of(request, "defaults."));
       rules.overrides.forEach(request -> RequestOptions.of(request, "overrides."));
       if (rules.exclude != null) {
         RequestOptions.hostList("exclude", rules.exclude);
       }
+      Limits.checkArguments("setup", List.of(rules.setup));
     } catch (InvalidJob e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

@@ -2,6 +2,7 @@ package dev.slipway.translate;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is sent to the cluster for one job.
@@ -11,6 +12,7 @@ import java.util.Map;
  * @param records for the run's records directory, by name
  * @param secrets for its secrets directory
  * @param adjustments what the site changed
+ * @param lostSetup the one of those that keeps the job's own setup from running, if any does
  * @param warnings what was mended in a script, or looks like a slip
  */
 public record Submission(
@@ -19,4 +21,5 @@ public record Submission(
     Map<String, byte[]> records,
     Map<String, byte[]> secrets,
     List<String> adjustments,
+    @Nullable String lostSetup,
     List<String> warnings) {}

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.JobArray;
 import dev.slipway.api.KeyReference;
-import dev.slipway.api.Request;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,17 +44,36 @@ public final class Translation {
    * Throws {@link InvalidJob} or {@link MissingInput}.
    *
    * @param fetched the bytes at {@code spec.script.path}, where the job has one
+   * @param dependencies the directory of each job that this one depends on, by that job's name
    */
-  public static Submission of(SlurmJob job, Site site, Sources sources, byte @Nullable [] fetched) {
+  public static Submission of(
+      SlurmJob job,
+      Site site,
+      Sources sources,
+      byte @Nullable [] fetched,
+      Function<String, JobDirectory> dependencies) {
     Validation.check(job.getSpec());
     try {
-      return new Translation(job, site).translate(sources, fetched);
+      return new Translation(job, site).translate(sources, fetched, dependencies);
     } catch (IllegalArgumentException e) {
       throw new InvalidJob(String.valueOf(e.getMessage()));
     }
   }
 
-  private Submission translate(Sources sources, byte @Nullable [] fetched) {
+  /** For a job that is only shown or checked, whose dependencies need not exist. */
+  public static Submission of(SlurmJob job, Site site, Sources sources, byte @Nullable [] fetched) {
+    JobDirectory own = site.directory();
+    return of(
+        job,
+        site,
+        sources,
+        fetched,
+        other ->
+            new JobDirectory(own.stateDir(), JobDirectory.key(own.namespace(), other, "RUNID")));
+  }
+
+  private Submission translate(
+      Sources sources, byte @Nullable [] fetched, Function<String, JobDirectory> dependencies) {
     Script source = spec.script();
     BatchScript script = source == null ? null : script(source, sources, fetched);
     SiteRules rules = site.rules();
@@ -70,8 +89,7 @@ public final class Translation {
       throw new InvalidJob(
           "spec.gpuType: there is no count of GPUs to go with it; add gpusPerNode or gpusPerTask");
     }
-    String setup =
-        rules.settle("setup", spec.request(), Request::setup, adjustments::add).orElse("");
+    Preamble preamble = Preamble.of(spec, rules, dependencies, adjustments::add);
     List<SbatchOption> options =
         RequestOptions.over(
             lifeCycle(),
@@ -108,12 +126,12 @@ public final class Translation {
               spec,
               settled,
               site,
-              setup,
+              preamble,
               srunArgs,
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
       add("launch.json", LaunchFileWriter.of(spec));
     } else {
-      batch = BatchText.wrapping(script, settled, site, setup);
+      batch = BatchText.wrapping(script, settled, site, preamble);
       if (spec.workingDir() != null) {
         add("submit-dir", spec.workingDir());
       }
@@ -138,6 +156,7 @@ public final class Translation {
         records,
         secrets,
         List.copyOf(adjustments),
+        preamble.lostSetup(),
         script == null ? List.of() : script.warnings());
   }
 
@@ -185,7 +204,7 @@ public final class Translation {
       options.add(
           new SbatchOption(
               "array",
-              array.indices().replace(" ", "")
+              array.selectedIndices()
                   + (array.maxRunning() == null ? "" : "%" + array.maxRunning())));
     }
     Checkpoint checkpoint = spec.checkpoint();

@@ -45,8 +45,9 @@ public final class Validation {
     if (spec.script() == null) {
       refuse("spec.sbatchArgs", options, Map.of("chdir", "use workingDir"));
     }
+    LateVariables.check(spec);
     if (spec.array() != null) {
-      indices("spec.array.indices", spec.array().indices());
+      indices("spec.array.indices", spec.array().selectedIndices());
     }
     Limits.checkArguments("spec.sbatchArgs", spec.request().sbatchArgs());
     Limits.checkArguments("spec.srunArgs", spec.request().srunArgs());

@@ -71,8 +71,11 @@ restore_environment() {
 export_environment() {
   local slipway_entry slipway_file=$secrets/env
   restore_environment
-  [[ -e $slipway_file ]] || return 0
+  [[ -e $slipway_file ]] || slipway_file=/dev/null
   while IFS= read -r -d '' slipway_entry; do
     export "${slipway_entry?}" 2>/dev/null
   done <"$slipway_file"
+  for slipway_entry in "${slipway_found[@]}" "${slipway_expanded[@]}"; do
+    export "${slipway_entry?}" 2>/dev/null
+  done
 }

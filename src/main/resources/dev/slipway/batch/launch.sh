@@ -9,21 +9,24 @@ fail() {
   exit "${2:-125}"
 }
 
-# Runs `setup` with the job's variables, and keeps what it exports for the init to lay over the
-# image's. The job's variables are then taken back: they are meant for the tasks, not for srun.
+# Runs the site's `setup` and the job's with the job's variables, and keeps what they export for the
+# init to lay over the image's. The job's variables are then taken back: they are not meant for srun.
 run_setup() {
   local -A slipway_login=() slipway_before=()
   local -r slipway_exports=$secrets/setup.$element slipway_image=$image slipway_setup=$setup
-  local slipway_ours
+  local -r slipway_site_setup=$site_setup
+  local slipway_ours slipway_whose="the site's "
   slipway_ours=$(declare -p state key init init_program directory own secrets element attempt logs workdir \
-    image mount_sources mount_targets mount_modes srun_args | sed 's/^declare /declare -g /')
+    image mount_sources mount_targets mount_modes srun_args dependency_directories | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
   export_environment
   PATH=${slipway_login[PATH]}
   while IFS= read -r -d '' slipway_entry; do slipway_before[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
-  trap 'slipway_value=$?; eval "$slipway_ours"; fail "setup exited with code $slipway_value" $((slipway_value ? slipway_value : 125))' EXIT
+  trap 'slipway_value=$?; eval "$slipway_ours"; fail "${slipway_whose}setup exited with code $slipway_value" $((slipway_value ? slipway_value : 125))' EXIT
+  eval "$slipway_site_setup" || exit
+  slipway_whose=
   eval "$slipway_setup" || exit
   set +eu
   trap - EXIT
@@ -52,11 +55,33 @@ share() {
   mount_sources+=("$1") mount_targets+=("$1") mount_modes+=("${2:-rw}")
 }
 
+# A path that begins with a slash is as typed.
+expand_mounts() {
+  local i
+  for i in "${!mount_sources[@]}"; do
+    [[ ${mount_sources[i]} == /* ]] && continue
+    expand_for mounts: "${mount_sources[i]}" || fail "$start_error"
+    [[ $expanded == /* ]] || fail "mounts: ${mount_sources[i]} expands to \"$expanded\", which is not an absolute path"
+    [[ ${mount_targets[i]} == /* ]] || mount_targets[i]=$expanded
+    mount_sources[i]=$expanded
+  done
+}
+
+# They go among the secrets, since a value may have been expanded from one in the login environment.
+write_variables() {
+  ((${#slipway_found[@]} + ${#slipway_expanded[@]})) || return 0
+  (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${slipway_found[@]}" "${slipway_expanded[@]}" >"$secrets/variables.$element") ||
+    fail "the job's variables cannot be written in $secrets"
+}
+
 launch() {
   local source file enter
-  [[ -z $workdir_error ]] || fail "$workdir_error"
+  warn_of_lost_setup
+  [[ -z $start_error ]] || fail "$start_error"
+  expand_mounts
+  write_variables
+  [[ $site_setup$setup ]] && run_setup
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
-  [[ $setup ]] && run_setup
   container=()
   if [[ $image ]]; then
     for source in "${mount_sources[@]}"; do
@@ -67,11 +92,13 @@ launch() {
     share "$state/spool"
     share "$init" ro
     [[ -d $secrets ]] && share "$secrets" ro
-    [[ -d $workdir && $workdir != / && " ${mount_targets[*]} " != *" $workdir "* ]] && share "$workdir"
+    for source in "$workdir" "${dependency_directories[@]}"; do
+      [[ -d $source && $source != / && " ${mount_targets[*]} " != *" $source "* ]] && share "$source"
+    done
     prepare_container
   fi
   enter=("${container[@]}" "$init_program" --workdir "$workdir")
-  for file in "$secrets/env" "$secrets/setup.$element"; do
+  for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done
   printf '%s\0' "${enter[@]}" >"$attempt/enter"

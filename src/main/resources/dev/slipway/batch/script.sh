@@ -8,13 +8,15 @@ pass_on() {
 }
 
 run_script() {
-  local -r slipway_script=$own/script slipway_setup=$setup slipway_init=${init_program%/*}
+  local -r slipway_script=$own/script slipway_setup=$setup slipway_site_setup=$site_setup
+  local -r slipway_init=${init_program%/*}
   trap - INT QUIT
+  warn_of_lost_setup
+  find_variables || { say "$start_error" && exit 125; }
   export_environment
   export PATH=$PATH:$slipway_init
-  if [[ $slipway_setup ]]; then
-    eval "$slipway_setup" || exit
-  fi
+  eval "$slipway_site_setup" || exit
+  eval "$slipway_setup" || exit
   exec "$slipway_script" "$@"
 }
 

@@ -66,10 +66,11 @@ run_tasks() {
   restore_logs
 }
 
-warned='' workdir_error=''
+warned=''
 logs=$directory/logs/${SLURM_ARRAY_TASK_ID:+index-$SLURM_ARRAY_TASK_ID/}attempt-$number
 log_start=$(stat -c %s "$messages" 2>/dev/null || echo 0)
-expand_path "${working_dir:-.}" || workdir_error="workingDir $expanded"
+find_variables
+expand_for workingDir "${working_dir:-.}" || expanded=.
 case $expanded in
   .) workdir=$directory ;;
   /*) workdir=$expanded ;;

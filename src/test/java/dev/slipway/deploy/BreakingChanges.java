@@ -5,12 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 
 /**
  * Lists what in a new CRD could refuse, prune or reinterpret an object that an older one accepted.
  * Whether a changed pattern or rule is looser cannot be decided, so any such change is listed. The
- * exception is the {@link ImmutabilityRule}, which is compared field by field.
+ * exceptions can be decided: the {@link ImmutabilityRule}, which is compared field by field; a
+ * pattern that only gains alternatives; and a rule whose first alternative holds for every old
+ * object.
  */
 final class BreakingChanges {
   private static final List<String> FIXED =
@@ -19,6 +23,10 @@ final class BreakingChanges {
   private static final List<String> LICENCES =
       List.of("nullable", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields");
   private static final List<String> MEASURES = List.of("imum", "Length", "Items", "Properties");
+
+  /** Only CEL's conditional binds more loosely than its "or". */
+  private static final Pattern FIRST_ALTERNATIVE =
+      Pattern.compile("(!?)has\\(self\\.(\\w+)\\) \\|\\| [^?]*");
 
   private final List<String> found = new ArrayList<>();
 
@@ -73,7 +81,14 @@ final class BreakingChanges {
       note(!old.path(key).equals(now.path(key)), path, key + " changed");
     }
     for (String key : CONSTRAINTS) {
-      note(now.has(key) && !old.path(key).equals(now.get(key)), path, key + " changed");
+      boolean gainsAlternatives =
+          key.equals("pattern")
+              && old.has(key)
+              && now.path(key).asText().startsWith(old.get(key).asText() + "|");
+      note(
+          now.has(key) && !old.path(key).equals(now.get(key)) && !gainsAlternatives,
+          path,
+          key + " changed");
     }
     for (String key : LICENCES) {
       note(old.path(key).asBoolean() && !now.path(key).asBoolean(), path, key + " withdrawn");
@@ -105,7 +120,10 @@ final class BreakingChanges {
             .toList();
     for (String rule : now.path("x-kubernetes-validations").findValuesAsText("rule")) {
       Optional<List<String>> immutable = ImmutabilityRule.fields(rule);
-      note(immutable.isEmpty() && !oldRules.contains(rule), path, "new rule " + rule);
+      note(
+          immutable.isEmpty() && !oldRules.contains(rule) && !alwaysHeld(rule, old),
+          path,
+          "new rule " + rule);
       for (String field : immutable.orElse(List.of())) {
         note(
             couldHold(old, field) && !wereImmutable.contains(field),
@@ -113,6 +131,17 @@ final class BreakingChanges {
             "now immutable");
       }
     }
+  }
+
+  private static boolean alwaysHeld(String rule, JsonNode old) {
+    Matcher first = FIRST_ALTERNATIVE.matcher(rule);
+    if (!first.matches()) {
+      return false;
+    }
+    String field = first.group(2);
+    return first.group(1).isEmpty()
+        ? old.path("required").valueStream().anyMatch(name -> name.asText().equals(field))
+        : !couldHold(old, field);
   }
 
   private static boolean couldHold(JsonNode schema, String field) {

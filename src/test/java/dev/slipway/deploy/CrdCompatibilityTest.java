@@ -60,6 +60,24 @@ class CrdCompatibilityTest {
     assertThat(BreakingChanges.between(crd("v1", old), crd("v1", now))).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          {pattern: a}          ; {pattern: "a|b"}                                                              ; 0
+          {pattern: a}          ; {pattern: "ab|b"}                                                             ; 1
+          {required: [a]}       ; {x-kubernetes-validations: [{rule: "has(self.a) || b"}]}                      ; 0
+          {}                    ; {x-kubernetes-validations: [{rule: "has(self.a) || b"}]}                      ; 1
+          {}                    ; {x-kubernetes-validations: [{rule: "!has(self.a) || b"}]}                     ; 0
+          {}                    ; {x-kubernetes-validations: [{rule: "!has(self.a) || b ? c : d"}]}             ; 1
+          {properties: {a: {}}} ; {properties: {a: {}}, x-kubernetes-validations: [{rule: "!has(self.a) || b"}]} ; 1
+          """)
+  void anAlternativePassesOnlyIfEveryOldObjectMeetsTheFirst(String old, String now, int changes)
+      throws IOException {
+    assertThat(BreakingChanges.between(crd("v1", old), crd("v1", now))).hasSize(changes);
+  }
+
   @Test
   void aVersionMayNotGo() throws IOException {
     assertThat(BreakingChanges.between(crd("v1", "{}"), crd("v2", "{}")))
