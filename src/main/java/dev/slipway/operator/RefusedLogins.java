@@ -5,6 +5,9 @@ import dev.slipway.api.SlurmCluster;
 import dev.slipway.launch.Reason;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +18,7 @@ import java.util.Optional;
  */
 public final class RefusedLogins {
   private static final String TYPE = "LoginRefused.";
+  private static final int TRIES = 5;
 
   private RefusedLogins() {}
 
@@ -42,11 +46,22 @@ public final class RefusedLogins {
 
   /** Records that a login which was refused has worked since. */
   public static void lift(KubernetesClient client, String clusterName, Login login) {
-    SlurmCluster cluster = client.resources(SlurmCluster.class).withName(clusterName).require();
-    Optional<Condition> refused = stored(cluster, login);
-    if (refused.isPresent()) {
-      refused.get().setStatus("False");
-      client.resource(cluster).updateStatus();
+    Resource<SlurmCluster> resource = client.resources(SlurmCluster.class).withName(clusterName);
+    for (int tries = 1; ; tries++) {
+      SlurmCluster cluster = resource.require();
+      Optional<Condition> refused = stored(cluster, login);
+      try {
+        if (refused.isPresent()) {
+          refused.get().setStatus("False");
+          client.resource(cluster).updateStatus();
+        }
+        return;
+      } catch (KubernetesClientException e) {
+        // The leader may be writing the same news.
+        if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == TRIES) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -118,6 +118,7 @@ class LoadIT {
         """)
         .ok();
     try {
+      Sandbox.stop("operator");
       Sandbox.start("operator", electing);
       Job.run("led", "command: ['true']").succeeds();
       Sandbox.start("operator2", electing);
