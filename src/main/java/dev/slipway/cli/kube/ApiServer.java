@@ -7,8 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -26,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes API server, as one user sees it. Each request has a connection of its own. */
 public final class ApiServer {
-  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(30);
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
   private static final int HEAD_BYTES = 1 << 16;
 
@@ -108,15 +105,10 @@ public final class ApiServer {
     request.addHeader("Host", server.getRawAuthority());
     request.addHeader("User-Agent", "kubectl-slurm");
     headers.forEach(request::addHeader);
-    if (!identity.token().isEmpty() && isSecure()) {
-      request.addHeader("Authorization", "Bearer " + identity.token());
+    if (!identity.authorization().isEmpty() && isSecure()) {
+      request.addHeader("Authorization", identity.authorization());
     }
-    if (config.user().hasNonNull("as")) {
-      request.addHeader("Impersonate-User", config.user().get("as").asText());
-    }
-    for (JsonNode group : config.user().path("as-groups")) {
-      request.addHeader("Impersonate-Group", group.asText());
-    }
+    config.impersonation().forEach(header -> request.addHeader(header.getKey(), header.getValue()));
     if (body != null) {
       byte[] json = body.toString().getBytes(UTF_8);
       request.addHeader("Content-Type", "application/json");
@@ -136,20 +128,13 @@ public final class ApiServer {
     }
     String host = server.getHost().replaceAll("[\\[\\]]", "");
     int port = server.getPort() > 0 ? server.getPort() : isSecure() ? 443 : 80;
-    Proxy proxy =
+    URI proxy =
         Proxies.choose(host, config.cluster().path("proxy-url").asText(""), System.getenv());
-    Socket socket = new Socket(proxy);
     try {
-      socket.connect(
-          proxy.type() == Proxy.Type.DIRECT
-              ? new InetSocketAddress(host, port)
-              : InetSocketAddress.createUnresolved(host, port),
-          (int) CONNECT_LIMIT.toMillis());
-      socket.setTcpNoDelay(true);
+      Socket socket = ProxyTunnel.open(host, port, proxy, tls::secureProxy);
       socket.setSoTimeout((int) Math.min(Integer.MAX_VALUE, silenceLimit.toMillis()));
       return isSecure() ? tls.secure(socket, host, port) : socket;
     } catch (IOException e) {
-      socket.close();
       String why = e instanceof UnknownHostException ? "no such host" : e.getMessage();
       throw new IOException("cannot connect to the server " + server + ": " + why, e);
     }

@@ -36,6 +36,30 @@ public final class ConnectionFlags {
   @Option(names = "--as-group", hidden = true)
   List<String> impersonatedGroups = new ArrayList<>();
 
+  @Option(names = "--as-uid", hidden = true)
+  @Nullable String impersonatedUid;
+
+  @Option(names = "--username", hidden = true)
+  @Nullable String username;
+
+  @Option(names = "--password", hidden = true)
+  @Nullable String password;
+
+  @Option(names = "--certificate-authority", hidden = true)
+  @Nullable String certificateAuthority;
+
+  @Option(names = "--client-certificate", hidden = true)
+  @Nullable String clientCertificate;
+
+  @Option(names = "--client-key", hidden = true)
+  @Nullable String clientKey;
+
+  @Option(names = "--tls-server-name", hidden = true)
+  @Nullable String tlsServerName;
+
+  @Option(names = "--insecure-skip-tls-verify", hidden = true)
+  @Nullable Boolean insecure;
+
   @Option(names = "--request-timeout", hidden = true, converter = GoDuration.class)
   @Nullable Duration requestTimeout;
 

@@ -8,11 +8,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** What proves who the user is: a bearer token, a client certificate, or both. */
-record Identity(String token, Optional<byte[]> certificate, Optional<byte[]> key) {
+/**
+ * What proves who the user is: the value of an Authorization header, a client certificate, or both.
+ */
+record Identity(String authorization, Optional<byte[]> certificate, Optional<byte[]> key) {
 
   static Identity of(Kubeconfig config) throws IOException {
     JsonNode user = config.user();
@@ -25,10 +28,33 @@ record Identity(String token, Optional<byte[]> certificate, Optional<byte[]> key
     } else if (token.isEmpty()) {
       token = user.at("/auth-provider/config/id-token").asText("");
     }
+    boolean hasPassword = token.isEmpty() && user.hasNonNull("username");
     return new Identity(
-        token.strip(),
+        hasPassword
+            ? basic(user.get("username").asText() + ":" + user.path("password").asText())
+            : bearer(token),
         Kubeconfig.pem(user, "client-certificate"),
         Kubeconfig.pem(user, "client-key"));
+  }
+
+  static String basic(String userAndPassword) {
+    return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
+  }
+
+  private static String bearer(String token) {
+    return token.isBlank() ? "" : "Bearer " + token.strip();
+  }
+
+  /** Whether the plugin gets the terminal, by the rule of its {@code interactiveMode}. */
+  private static boolean isInteractive(JsonNode exec) {
+    String mode = exec.path("interactiveMode").asText("IfAvailable");
+    // The launcher names the descriptors that are terminals.
+    boolean available = System.getProperty("slipway.terminals", "").contains("0");
+    if (mode.equals("Always") && !available) {
+      throw new PluginException(
+          "the kubeconfig's credential plugin needs a terminal, and standard input is none");
+    }
+    return available && !mode.equals("Never");
   }
 
   @Override
@@ -43,9 +69,12 @@ record Identity(String token, Optional<byte[]> certificate, Optional<byte[]> key
     for (JsonNode variable : exec.path("env")) {
       plugin.environment().put(variable.path("name").asText(), variable.path("value").asText());
     }
+    boolean interactive = isInteractive(exec);
+    plugin.redirectInput(
+        interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
     ObjectNode request = Documents.object().put("kind", "ExecCredential");
     request.set("apiVersion", exec.get("apiVersion"));
-    ObjectNode spec = request.putObject("spec").put("interactive", false);
+    ObjectNode spec = request.putObject("spec").put("interactive", interactive);
     if (exec.path("provideClusterInfo").asBoolean()) {
       spec.set("cluster", cluster);
     }
@@ -60,7 +89,7 @@ record Identity(String token, Optional<byte[]> certificate, Optional<byte[]> key
     }
     JsonNode status = Documents.readJson(answer).path("status");
     return new Identity(
-        status.path("token").asText(""),
+        bearer(status.path("token").asText("")),
         bytes(status.path("clientCertificateData")),
         bytes(status.path("clientKeyData")));
   }

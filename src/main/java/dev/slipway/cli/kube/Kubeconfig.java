@@ -54,24 +54,56 @@ record Kubeconfig(ObjectNode cluster, ObjectNode user, String namespace) {
     return file.isEmpty() ? Optional.empty() : Optional.of(Files.readAllBytes(Path.of(file)));
   }
 
+  /** The headers with which the user acts as another. */
+  List<Map.Entry<String, String>> impersonation() {
+    List<Map.Entry<String, String>> headers = new ArrayList<>();
+    add(headers, "User", user.path("as"));
+    add(headers, "Uid", user.path("as-uid"));
+    user.path("as-groups").forEach(group -> add(headers, "Group", group));
+    user.path("as-user-extra")
+        .forEachEntry(
+            (key, values) ->
+                values.forEach(value -> add(headers, "Extra-" + Query.escape(key), value)));
+    return headers;
+  }
+
+  private static void add(List<Map.Entry<String, String>> headers, String name, JsonNode value) {
+    if (!value.asText("").isEmpty()) {
+      headers.add(Map.entry("Impersonate-" + name, value.asText()));
+    }
+  }
+
   private Kubeconfig with(ConnectionFlags flags) {
-    if (flags.server != null) {
-      cluster.put("server", flags.server);
+    if (flags.token != null) {
+      user.remove(List.of("tokenFile", "exec"));
+    }
+    if (flags.insecure != null) {
+      cluster.put("insecure-skip-tls-verify", flags.insecure);
+    }
+    override(cluster, "server", flags.server);
+    override(cluster, "certificate-authority", flags.certificateAuthority);
+    override(cluster, "tls-server-name", flags.tlsServerName);
+    override(user, "client-certificate", flags.clientCertificate);
+    override(user, "client-key", flags.clientKey);
+    override(user, "token", flags.token);
+    override(user, "username", flags.username);
+    override(user, "password", flags.password);
+    override(user, "as", flags.impersonatedUser);
+    override(user, "as-uid", flags.impersonatedUid);
+    if (!flags.impersonatedGroups.isEmpty()) {
+      flags.impersonatedGroups.forEach(user.putArray("as-groups")::add);
     }
     if (!cluster.hasNonNull("server")) {
       throw new PluginException("no server is configured: set KUBECONFIG, or give --kubeconfig");
     }
-    if (flags.token != null) {
-      user.put("token", flags.token).remove(List.of("tokenFile", "exec"));
-    }
-    if (flags.impersonatedUser != null) {
-      user.put("as", flags.impersonatedUser);
-    }
-    if (!flags.impersonatedGroups.isEmpty()) {
-      flags.impersonatedGroups.forEach(user.putArray("as-groups")::add);
-    }
     String chosen = requireNonNullElse(flags.namespace, namespace);
     return new Kubeconfig(cluster, user, chosen.isEmpty() ? "default" : chosen);
+  }
+
+  private static void override(ObjectNode entry, String member, @Nullable String flag) {
+    if (flag != null) {
+      entry.put(member, flag).remove(member + "-data");
+    }
   }
 
   private static List<Source> read(@Nullable String named, Map<String, String> environment)

@@ -1,29 +1,22 @@
 package dev.slipway.cli.kube;
 
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses a proxy as kubectl does: the kubeconfig's, or else HTTPS_PROXY less NO_PROXY. */
 final class Proxies {
   private Proxies() {}
 
-  static Proxy choose(String host, String configured, Map<String, String> environment) {
+  /** Null for a direct connection. */
+  static @Nullable URI choose(String host, String configured, Map<String, String> environment) {
     String url = configured;
     if (url.isEmpty() && !isExempt(host, variable(environment, "NO_PROXY"))) {
       url = variable(environment, "HTTPS_PROXY");
     }
-    if (url.isEmpty()) {
-      return Proxy.NO_PROXY;
-    }
-    URI proxy = URI.create(url.contains("://") ? url : "http://" + url);
-    boolean socks = proxy.getScheme().startsWith("socks");
-    int port = proxy.getPort() > 0 ? proxy.getPort() : socks ? 1080 : 80;
-    return new Proxy(
-        socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port));
+    return url.isEmpty() ? null : URI.create(url.contains("://") ? url : "http://" + url);
   }
 
   private static String variable(Map<String, String> environment, String name) {

@@ -51,9 +51,16 @@ final class Tls {
   }
 
   Socket secure(Socket plain, String host, int port) throws IOException {
-    SSLSocket socket =
-        (SSLSocket)
-            factory.createSocket(plain, serverName.isEmpty() ? host : serverName, port, true);
+    return handshake(plain, serverName.isEmpty() ? host : serverName, port);
+  }
+
+  /** As in kubectl, the cluster's authority vouches for its proxy too. */
+  Socket secureProxy(Socket plain, String host, int port) throws IOException {
+    return handshake(plain, host, port);
+  }
+
+  private Socket handshake(Socket plain, String host, int port) throws IOException {
+    SSLSocket socket = (SSLSocket) factory.createSocket(plain, host, port, true);
     if (verifies) {
       SSLParameters parameters = socket.getSSLParameters();
       parameters.setEndpointIdentificationAlgorithm("HTTPS");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.Proxy;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -27,7 +27,7 @@ class KubeconfigTest {
     Kubeconfig config = load(new ConnectionFlags());
     assertThat(config.cluster().get("server").asText()).isEqualTo("https://first");
     assertThat(config.namespace()).isEqualTo("team-b");
-    assertThat(Identity.of(config).token()).isEqualTo("from-file");
+    assertThat(Identity.of(config).authorization()).isEqualTo("Bearer from-file");
   }
 
   @Test
@@ -35,7 +35,7 @@ class KubeconfigTest {
     Kubeconfig config =
         load(CommandLine.populateCommand(new ConnectionFlags(), "--context=other", "-n", "mine"));
     assertThat(config.namespace()).isEqualTo("mine");
-    assertThat(Identity.of(config).token()).isEqualTo("from-plugin");
+    assertThat(Identity.of(config).authorization()).isEqualTo("Bearer from-plugin");
   }
 
   @Test
@@ -68,9 +68,9 @@ class KubeconfigTest {
     "localhost, '', false"
   })
   void proxiesAreUsedUnlessTheHostIsExempt(String host, String exempt, boolean proxied) {
-    Proxy proxy =
+    URI proxy =
         Proxies.choose(host, "", Map.of("https_proxy", "127.0.0.1:3128", "NO_PROXY", exempt));
-    assertThat(proxy.type()).isEqualTo(proxied ? Proxy.Type.HTTP : Proxy.Type.DIRECT);
+    assertThat(proxy).isEqualTo(proxied ? URI.create("http://127.0.0.1:3128") : null);
   }
 
   private Kubeconfig load(ConnectionFlags flags) throws IOException {
