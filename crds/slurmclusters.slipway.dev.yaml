@@ -44,6 +44,9 @@ spec:
                 description: Who submits as whom. The first entry that matches a namespace counts; one with none may not submit.
                 items:
                   properties:
+                    default:
+                      description: "Makes this the cluster of these namespaces' jobs that name none, where they may use several."
+                      type: boolean
                     defaults:
                       description: "Fills what these namespaces' jobs omit, ahead of the cluster's defaults."
                       properties:

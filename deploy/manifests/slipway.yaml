@@ -48,7 +48,7 @@ metadata:
   labels: {app.kubernetes.io/name: slipway}
 rules:
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
-  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 ---
 # Source: slipway/templates/user-rbac.yaml
 # Part of the built-in `edit` and `admin`: like a Pod, a job can read any Secret of its namespace.
@@ -61,8 +61,10 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
-  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  # For kubectl describe.
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]
@@ -75,8 +77,10 @@ metadata:
   labels: {app.kubernetes.io/name: slipway}
 rules:
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
-  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  # For kubectl describe.
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]

@@ -1,10 +1,12 @@
 {{- define "slipway.viewer" }}
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
-  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top], verbs: [get]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 {{- end }}
 {{- define "slipway.user" }}
   {{- include "slipway.viewer" . }}
   - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  # For kubectl describe.
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]

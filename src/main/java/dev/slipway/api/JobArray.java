@@ -24,7 +24,9 @@ public record JobArray(
         @NumberOrText
         @Pattern("^ *[0-9]+( *- *[0-9]+(:[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+(:[0-9]+)?)?)* *$")
         @Nullable String indices,
-    @JsonPropertyDescription("The most elements that run at once.") @Min(1) @Max(4_000_000)
+    @JsonPropertyDescription("The most elements that run at once. May change.")
+        @Min(1)
+        @Max(4_000_000)
         @Nullable Integer maxRunning,
     @JsonPropertyDescription(
             "Variables, each with its values in quotes. There is an element for each combination, counted from 0 with the names in alphabetical order and the last changing fastest.")

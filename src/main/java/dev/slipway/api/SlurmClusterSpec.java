@@ -1,6 +1,7 @@
 package dev.slipway.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -141,7 +142,21 @@ public record SlurmClusterSpec(
           @Nullable String secretName,
       @JsonPropertyDescription(
               "Fills what these namespaces' jobs omit, ahead of the cluster's defaults.")
-          @Nullable Request defaults) {
+          @Nullable Request defaults,
+      @JsonPropertyDescription(
+              "Makes this the cluster of these namespaces' jobs that name none, where they may use several.")
+          @JsonProperty("default")
+          @Nullable Boolean isDefault) {
+
+    public Access(
+        List<String> namespaces,
+        @Nullable LabelSelector namespaceSelector,
+        @Nullable String user,
+        @Nullable String secretName,
+        @Nullable Request defaults) {
+      this(namespaces, namespaceSelector, user, secretName, defaults, null);
+    }
+
     public Access {
       namespaces = Lists.orEmpty(namespaces);
     }

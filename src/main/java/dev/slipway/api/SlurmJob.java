@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.AdditionalSelectableField;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -30,6 +31,13 @@ import org.jspecify.annotations.Nullable;
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",
     type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Partition", jsonPath = ".status.partition", priority = 1)
+@AdditionalPrinterColumn(
+    name = "Restarts",
+    jsonPath = ".status.restarts",
+    type = AdditionalPrinterColumn.Type.INTEGER,
+    priority = 1)
+@AdditionalSelectableField(jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
 public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
     implements Namespaced {
@@ -51,6 +59,9 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
 
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
+
+  /** An annotation that ends the attempt of this number politely, and has another begin. */
+  public static final String RESTART = "slipway.dev/restart";
 
   @Override
   @JsonDeserialize(using = SpecReader.class)

@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
     message = "there are fewer tasks than nodes")
 public record SlurmJobSpec(
     @JsonPropertyDescription(
-            "The SlurmCluster to run on. Optional where the namespace has access to exactly one.")
+            "The SlurmCluster to run on. Optional where the namespace has only one, or a default one. It may be set later, until the job is staged.")
         @Size(min = 1, max = 253)
         @Nullable String cluster,
     @JsonPropertyDescription(

@@ -1,5 +1,6 @@
 package dev.slipway.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of a job. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record SlurmJobStatus(
     @JsonPropertyDescription(
             "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change.")
@@ -16,7 +18,7 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("Why, in one CamelCase word.") @Nullable String reason,
     @JsonPropertyDescription("Why, in a sentence.") @Nullable String message,
     @JsonPropertyDescription(
-            "Submitted, Suspended, Complete, Failed, Reconciling, Stalled and Reachable.")
+            "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable and Updated.")
         List<Condition> conditions,
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Default("-1")
@@ -43,7 +45,9 @@ public record SlurmJobStatus(
         @Nullable String outputPath,
     @JsonPropertyDescription("The coordinator as elected, host:port.") @Nullable String coordinator,
     @JsonPropertyDescription("The first task to fail.") @Nullable Failure failure,
-    @JsonPropertyDescription("An array's elements, as index ranges.") @Nullable Elements array) {
+    @JsonPropertyDescription("An array's elements, as index ranges.") @Nullable Elements array,
+    @JsonPropertyDescription("The job's partition, as Slurm has it.") @Nullable String partition,
+    @JsonPropertyDescription("The job's time limit, as Slurm has it.") @Nullable String timeLimit) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -53,6 +57,54 @@ public record SlurmJobStatus(
 
   public SlurmJobStatus {
     conditions = Lists.orEmpty(conditions);
+  }
+
+  public SlurmJobStatus(
+      @Nullable Phase phase,
+      @Nullable String reason,
+      @Nullable String message,
+      List<Condition> conditions,
+      @Nullable Long observedGeneration,
+      @Nullable String cluster,
+      @Nullable String user,
+      @Nullable String directory,
+      @Nullable String jobId,
+      @Nullable String slurmState,
+      @Nullable String nodeList,
+      @Nullable Integer restarts,
+      @Nullable Integer exitCode,
+      @Nullable String submitTime,
+      @Nullable String expectedStartTime,
+      @Nullable String startTime,
+      @Nullable String completionTime,
+      @Nullable String outputPath,
+      @Nullable String coordinator,
+      @Nullable Failure failure,
+      @Nullable Elements array) {
+    this(
+        phase,
+        reason,
+        message,
+        conditions,
+        observedGeneration,
+        cluster,
+        user,
+        directory,
+        jobId,
+        slurmState,
+        nodeList,
+        restarts,
+        exitCode,
+        submitTime,
+        expectedStartTime,
+        startTime,
+        completionTime,
+        outputPath,
+        coordinator,
+        failure,
+        array,
+        null,
+        null);
   }
 
   public boolean finished() {

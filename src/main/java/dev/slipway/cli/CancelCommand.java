@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Stop jobs, and keep their objects and logs.",
-    footer = "  kubectl slurm cancel train")
+    footer = {"  kubectl slurm cancel train", "  kubectl slurm cancel sweep --index 4"})
 final class CancelCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
@@ -26,6 +26,12 @@ final class CancelCommand implements Callable<Integer> {
       converter = JobName.class,
       description = "SlurmJobs.")
   List<String> names = new ArrayList<>();
+
+  @Option(
+      names = "--index",
+      paramLabel = "LIST",
+      description = "Only these elements of an array, such as 4,9 or 10-19.")
+  @Nullable String indices;
 
   @Option(
       names = {"-o", "--output"},
@@ -41,7 +47,14 @@ final class CancelCommand implements Callable<Integer> {
     int exitCode = 0;
     for (String name : names) {
       try {
-        JsonNode status = jobs.ask(name, Subresource.CANCEL, new Query(), null);
+        JsonNode status =
+            indices == null
+                ? jobs.ask(name, Subresource.CANCEL, new Query(), null)
+                : jobs.ask(
+                    name,
+                    Subresource.SIGNAL,
+                    new Query().with("action", "cancel").with("index", indices),
+                    null);
         Console.print(
             format == null
                 ? JobName.reference(name) + " " + status.path("message").asText() + "\n"

@@ -24,6 +24,8 @@ public final class KubectlSlurm {
     COMMANDS.put("render", RenderCommand.class);
     COMMANDS.put("check", CheckCommand.class);
     COMMANDS.put("doctor", DoctorCommand.class);
+    COMMANDS.put("info", InfoCommand.class);
+    COMMANDS.put("status", StatusCommand.class);
     COMMANDS.put("wait", WaitCommand.class);
     COMMANDS.put("logs", LogsCommand.class);
     COMMANDS.put("top", TopCommand.class);
@@ -32,6 +34,8 @@ public final class KubectlSlurm {
     COMMANDS.put("port-forward", PortForwardCommand.class);
     COMMANDS.put("signal", SignalCommand.class);
     COMMANDS.put("cancel", CancelCommand.class);
+    COMMANDS.put("restart", RestartCommand.class);
+    COMMANDS.put("rerun", RerunCommand.class);
   }
 
   private KubectlSlurm() {}
@@ -55,7 +59,7 @@ public final class KubectlSlurm {
   static int commandPosition(List<String> arguments) {
     int at = 0;
     while (at < arguments.size() && arguments.get(at).startsWith("-")) {
-      at += arguments.get(at).matches("-n|--(?!help|version)[^=]+") ? 2 : 1;
+      at += arguments.get(at).matches("-n|--(?!help|version|insecure-skip)[^=]+") ? 2 : 1;
     }
     return Math.min(at, arguments.size());
   }
@@ -126,7 +130,7 @@ public final class KubectlSlurm {
             "  kubectl slurm logs -f train-x7k2p",
             "",
             "Every command has --help, and takes kubectl's -n, --context, --kubeconfig, --user,",
-            "--server, --token, --as, --as-group and --request-timeout.");
+            "--server, --token, --as, --request-timeout and its other flags for logging in.");
     return help(new CommandLine(root));
   }
 

@@ -1,10 +1,14 @@
 package dev.slipway.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.Phase;
 import dev.slipway.api.stream.Subresource;
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
+import dev.slipway.slurm.IndexSet;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +22,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  kubectl slurm logs -f train",
       "  kubectl slurm logs train --rank 0 --tail 20",
-      "  kubectl slurm logs sweep --index 7 --attempt 0"
+      "  kubectl slurm logs sweep --index 7 --attempt 0",
+      "  kubectl slurm logs sweep --failed --tail 5"
     })
 final class LogsCommand implements Callable<Integer> {
   @Parameters(
@@ -39,8 +44,16 @@ final class LogsCommand implements Callable<Integer> {
   @Option(names = "--role", paramLabel = "NAME", description = "This role's tasks, or \"service\".")
   @Nullable String role;
 
-  @Option(names = "--index", paramLabel = "N", description = "The element of an array.")
-  @Nullable Integer index;
+  @Option(
+      names = "--index",
+      paramLabel = "LIST",
+      description = "These elements of an array, such as 4,9.")
+  @Nullable String index;
+
+  @Option(
+      names = "--failed",
+      description = "Only the elements that failed, or the task that failed first.")
+  boolean failed;
 
   @Option(
       names = "--attempt",
@@ -60,6 +73,10 @@ final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    Jobs jobs = Jobs.of(connection);
+    if (failed) {
+      chooseWhatFailed(jobs.get(job));
+    }
     Query query =
         new Query()
             .with("follow", follow)
@@ -69,8 +86,26 @@ final class LogsCommand implements Callable<Integer> {
             .with("attempt", attempt)
             .with("tail", tail < 0 ? null : tail)
             .with("prefix", prefix);
-    try (Answer answer = Jobs.of(connection).stream(job, Subresource.LOG, query)) {
+    try (Answer answer = jobs.stream(job, Subresource.LOG, query)) {
       return Frames.print(answer);
+    }
+  }
+
+  private void chooseWhatFailed(JsonNode object) {
+    JsonNode status = object.path("status");
+    if (status.at("/array/failed").isTextual()) {
+      IndexSet all = IndexSet.parse(status.at("/array/failed").asText());
+      IndexSet chosen = index == null ? all : all.minus(all.minus(IndexSet.parse(index)));
+      if (chosen.isEmpty()) {
+        throw new PluginException("of the elements of " + job + ", only " + all + " have failed");
+      }
+      index = chosen.toString();
+    } else if (!status.has("failure")
+        && !status.path("phase").asText().equals(Phase.Failed.name())) {
+      throw new PluginException(
+          "nothing of " + job + " has failed: it is " + StatusText.describe(object));
+    } else if (rank == null && status.at("/failure/rank").isInt()) {
+      rank = status.at("/failure/rank").asInt();
     }
   }
 }

@@ -1,19 +1,11 @@
 package dev.slipway.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.api.Phase;
-import dev.slipway.slurm.BatchScript;
-import dev.slipway.slurm.SbatchOption;
-import dev.slipway.slurm.SbatchOptions;
 import dev.slipway.slurm.TimeLimit;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** What a job's status says, in words. */
 final class StatusText {
@@ -58,36 +50,14 @@ final class StatusText {
     if (phase(job) != Phase.Running || !start.isTextual()) {
       return "";
     }
+    String limit = job.at("/status/timeLimit").asText();
     long seconds = Duration.between(Instant.parse(start.asText()), now).toSeconds();
     return ", elapsed "
         + new TimeLimit(Math.max(0, seconds)).slurm()
-        + limit(job.path("spec")).map(limit -> " of " + limit.slurm()).orElse("");
+        + (limit.isEmpty() || limit.equals(TimeLimit.UNLIMITED.slurm()) ? "" : " of " + limit);
   }
 
   private static Phase phase(JsonNode job) {
     return Phase.valueOf(job.at("/status/phase").asText(Phase.Pending.name()));
-  }
-
-  /** The limit that the job asks for, if the object alone tells. */
-  private static Optional<TimeLimit> limit(JsonNode spec) {
-    List<SbatchOption> lastWins = new ArrayList<>();
-    List<String> words = new ArrayList<>();
-    spec.path("sbatchArgs").forEach(word -> words.add(word.asText()));
-    try {
-      if (spec.at("/script/inline").isTextual()) {
-        lastWins.addAll(BatchScript.parse(spec.at("/script/inline").asText()).components().get(0));
-      }
-      if (spec.has("timeLimit")) {
-        lastWins.add(new SbatchOption("time", spec.get("timeLimit").asText()));
-      }
-      lastWins.addAll(SbatchOptions.parse(words));
-      return lastWins.stream()
-          .filter(option -> option.name().equals("time"))
-          .reduce((earlier, later) -> later)
-          .map(option -> TimeLimit.parse(requireNonNullElse(option.value(), "")))
-          .filter(limit -> limit.seconds() > 0);
-    } catch (IllegalArgumentException e) {
-      return Optional.empty(); // The operator reports that.
-    }
   }
 }

@@ -84,7 +84,12 @@ final class SubmitCommand implements Callable<Integer> {
     JsonNode job = jobs.create(manifest, dryRun == DryRun.server);
     report(job, line);
     boolean waits = dryRun == DryRun.none && find(line, "wait").isPresent();
-    return waits ? StatusText.exitCode(new JobWatch(jobs, job).untilFinished(null)) : 0;
+    if (!waits) {
+      return 0;
+    }
+    JsonNode ended = new JobWatch(jobs, job).untilFinished(null);
+    Console.tell(ended.at("/metadata/name").asText() + ": " + StatusText.describe(ended));
+    return StatusText.exitCode(ended);
   }
 
   private static ObjectNode manifest(SbatchOptions.CommandLine line) throws IOException {

@@ -32,6 +32,7 @@ public record JobRecord(
     @Nullable String indices,
     Map<Integer, Integer> results,
     @Nullable Fields verdict,
+    JobOptions options,
     @Nullable Flaw flaw) {
 
   /** Holds the start claim of a run that was stopped before it began. */

@@ -1,5 +1,6 @@
 package dev.slipway.launch;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,6 +34,14 @@ public sealed interface RemoteOperation {
    *     as Slurm's own wait before the kill may be shorter than the job's grace period
    */
   record Stop(Halt halt, boolean polite) implements RemoteOperation {}
+
+  /**
+   * Give the job these values, in Slurm or for its submission.
+   *
+   * @param timeToSave how long a new time limit must leave an attempt that is running
+   */
+  record Update(Map<ChangeableOption, String> values, Duration timeToSave)
+      implements RemoteOperation {}
 
   /** Release a job that {@link Stop} held. */
   record Resume() implements RemoteOperation {}

@@ -34,11 +34,15 @@ enum JobState {
   /** It has an outcome, which its status does not show yet. */
   ENDED,
   CANCELLING,
+  /** Its spec asks for options that it does not have yet. */
+  UPDATING,
   /** Slurm is not known to have it. */
   UNSUBMITTED,
   /** Its directory is gone, and Slurm is yet to be searched. */
   PURGED,
   SUSPENDING,
+  /** A user has asked for its attempt to end. It is suspended, and then resumes by itself. */
+  RESTARTING,
   RESUMING,
   /** Queued, running, or between attempts. */
   IN_SLURM;
@@ -92,6 +96,9 @@ enum JobState {
     if (cancelled || JobRecord.NOBODY.equals(record.start())) {
       return CANCELLING;
     }
+    if (new Updater(observed, seen).next() != null) {
+      return UPDATING;
+    }
     if (Submitter.needed(observed)) {
       return UNSUBMITTED;
     }
@@ -100,6 +107,10 @@ enum JobState {
     }
     if (job.getSpec().suspended()) {
       return SUSPENDING;
+    }
+    if (observed.attemptRunning()
+        && Integer.toString(observed.restarts()).equals(job.annotation(SlurmJob.RESTART))) {
+      return RESTARTING;
     }
     boolean runs =
         observed.attemptRunning() || observed.rows().stream().anyMatch(QueueEntry::running);

@@ -48,7 +48,8 @@ public final class Lifecycle {
       case ENDED -> conclude(requireNonNull(Outcome.of(staged(), seen.dependencies())));
       case CANCELLING -> stopAndConclude(PhaseAndReason.CANCELLED);
       case UNSUBMITTED -> submit();
-      case SUSPENDING -> suspend();
+      case UPDATING -> update();
+      case SUSPENDING, RESTARTING -> suspend();
       case RESUMING -> Transition.request(new RemoteOperation.Resume()).showing(progress());
       case IN_SLURM -> Transition.show(progress());
     };
@@ -93,6 +94,11 @@ public final class Lifecycle {
     Transition next = Submitter.next(staged(), seen);
     PhaseAndReason shown = next.shown();
     return shown != null && shown.phase().isFinal() ? conclude(shown) : next;
+  }
+
+  private Transition update() {
+    return Transition.request(requireNonNull(new Updater(staged(), seen).next()))
+        .showing(staged().jobId() == null ? null : progress());
   }
 
   private Transition suspend() {

@@ -4,6 +4,7 @@ import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.WantedOptions;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param record null until the job's directory has been read
  * @param listing null until Slurm has been searched since our last change; older than the record
  * @param done the latest operation that this process has carried out
+ * @param wanted nothing for a job whose spec has never changed
  * @param fault why the job can never be submitted, if that is known
  */
 public record Observation(
@@ -24,17 +26,18 @@ public record Observation(
     @Nullable Listing listing,
     RemoteOperation.@Nullable Done done,
     Dependencies dependencies,
+    WantedOptions wanted,
     @Nullable String fault) {
 
   /** Where the job runs, or would. */
   public record Placement(String cluster, String user, JobDirectory directory) {}
 
   public Observation blockedBy(@Nullable BlockingCondition newer) {
-    return new Observation(placement, newer, record, listing, done, dependencies, fault);
+    return new Observation(placement, newer, record, listing, done, dependencies, wanted, fault);
   }
 
   public Observation invalid(String why) {
-    return new Observation(placement, blocker, record, listing, done, dependencies, why);
+    return new Observation(placement, blocker, record, listing, done, dependencies, wanted, why);
   }
 
   boolean did(Class<? extends RemoteOperation> kind) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +64,11 @@ final class StatusBuilder {
             shown.phase(),
             shown.reason(),
             message,
-            conditions(stored.conditions(), shown, message, fields.jobId(), seen, now),
+            Stream.concat(
+                    conditions(stored.conditions(), shown, message, fields.jobId(), seen, now)
+                        .stream(),
+                    updated(stored, observed, seen, now))
+                .toList(),
             job.getMetadata().getGeneration(),
             fields.cluster(),
             fields.user(),
@@ -80,7 +85,9 @@ final class StatusBuilder {
             fields.outputPath(),
             fields.coordinator(),
             fields.failure(),
-            fields.array());
+            fields.array(),
+            fields.partition(),
+            fields.timeLimit());
     return new Decision(
         status, transition.action(), events(stored, status, shown), transition.again());
   }
@@ -132,6 +139,14 @@ final class StatusBuilder {
     return conditions;
   }
 
+  /** As it is stored, unless the job's records have been read. */
+  private static Stream<Condition> updated(
+      SlurmJobStatus stored, @Nullable ObservedJob observed, Observation seen, Instant now) {
+    return observed == null || stored.finished() || observed.purged()
+        ? stored.conditions().stream().filter(old -> old.getType().equals(Updater.CONDITION))
+        : Stream.ofNullable(new Updater(observed, seen).condition(stored.conditions(), now));
+  }
+
   private static List<JobEvent> events(
       SlurmJobStatus stored, SlurmJobStatus status, PhaseAndReason shown) {
     List<JobEvent> events = new ArrayList<>();
@@ -150,6 +165,11 @@ final class StatusBuilder {
               Cause.Requeued.name(),
               "Slurm has requeued the job; this is restart " + restarts + "."));
     }
+    status.conditions().stream()
+        .filter(
+            now -> now.getType().equals(Updater.CONDITION) && !stored.conditions().contains(now))
+        .flatMap(now -> Updater.event(now).stream())
+        .forEach(events::add);
     boolean news = shown.phase() != stored.phase() || !shown.reason().equals(stored.reason());
     if (news && shown.phase() != Phase.Queued && !UNREMARKABLE.contains(shown.reason())) {
       String reason = shown.phase() == Phase.Succeeded ? "Succeeded" : shown.reason();

@@ -3,16 +3,19 @@ package dev.slipway.lifecycle;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
 import dev.slipway.slurm.QueueEntry;
+import dev.slipway.slurm.TimeLimit;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a status that report what the cluster shows, as opposed to what we make of it. */
@@ -31,7 +34,9 @@ record StatusFields(
     @Nullable String outputPath,
     @Nullable String coordinator,
     SlurmJobStatus.@Nullable Failure failure,
-    SlurmJobStatus.@Nullable Elements array) {
+    SlurmJobStatus.@Nullable Elements array,
+    @Nullable String partition,
+    @Nullable String timeLimit) {
 
   static StatusFields stored(SlurmJobStatus s) {
     return new StatusFields(
@@ -49,7 +54,9 @@ record StatusFields(
         s.outputPath(),
         s.coordinator(),
         s.failure(),
-        s.array());
+        s.array(),
+        s.partition(),
+        s.timeLimit());
   }
 
   static StatusFields of(
@@ -85,7 +92,16 @@ record StatusFields(
         first(outputPath(observed, placement.directory()), stored.outputPath()),
         attempt == null ? stored.coordinator() : attempt.coordinator(),
         shown.phase() == Phase.Succeeded ? null : failure(observed),
-        observed.isArray() && jobId != null ? elements(observed, shown) : stored.array());
+        observed.isArray() && jobId != null ? elements(observed, shown) : stored.array(),
+        jobId == null
+            ? null
+            : option(
+                observed, ChangeableOption.PARTITION, QueueEntry::partition, stored.partition()),
+        jobId == null
+            ? null
+            : clock(
+                option(
+                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())));
   }
 
   static @Nullable String text(@Nullable Instant time) {
@@ -147,6 +163,30 @@ record StatusFields(
   private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason shown) {
     ArrayTally tally = ArrayTally.of(observed);
     return (shown.phase().isFinal() ? tally.closed() : tally).status();
+  }
+
+  /** As Slurm lists it or, until it has, as it was asked for. */
+  private static @Nullable String option(
+      ObservedJob observed,
+      ChangeableOption option,
+      Function<QueueEntry, String> column,
+      @Nullable String stored) {
+    QueueEntry row = observed.row();
+    return row != null && !column.apply(row).isEmpty()
+        ? column.apply(row)
+        : first(stored, observed.record().options().inForce().get(option));
+  }
+
+  /** In whole minutes, as Slurm keeps it. squeue also has words for a limit that is not settled. */
+  private static @Nullable String clock(@Nullable String limit) {
+    try {
+      long minutes = limit == null ? -1 : TimeLimit.parse(limit).minutes();
+      return minutes < 0
+          ? null
+          : (minutes == 0 ? TimeLimit.UNLIMITED : new TimeLimit(60 * minutes)).slurm();
+    } catch (IllegalArgumentException e) {
+      return null;
+    }
   }
 
   private static @Nullable String first(@Nullable String... values) {

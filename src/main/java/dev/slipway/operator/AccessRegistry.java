@@ -17,6 +17,7 @@ import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,11 +77,20 @@ public final class AccessRegistry {
 
   /** The account of a namespace on the named cluster, or on the only one that it may use. */
   public ClusterAccess of(String namespace, @Nullable String cluster) throws AccessRules.NoAccess {
+    return AccessRules.choose(entries, namespace, labels(namespace), cluster);
+  }
+
+  /** The namespace's entry on each cluster that it may use. */
+  public Collection<ClusterAccess> allOf(String namespace) throws AccessRules.NoAccess {
+    return AccessRules.open(entries, namespace, labels(namespace)).values();
+  }
+
+  private Map<String, String> labels(String namespace) throws AccessRules.NoAccess {
     Namespace found = namespaces.getStore().getByKey(namespace);
     if (found == null) {
       throw new AccessRules.NoAccess("Namespace " + namespace + " is not known yet.");
     }
-    return AccessRules.choose(entries, namespace, found.getMetadata().getLabels(), cluster);
+    return found.getMetadata().getLabels();
   }
 
   /** The account that has a job, or would get it. A job is never followed under another account. */

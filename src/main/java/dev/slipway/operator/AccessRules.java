@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public final class AccessRules {
   private AccessRules() {}
 
   /**
-   * The first entry of the named cluster, or of the only one that is open to the namespace.
+   * The first entry of the named cluster, or else of the namespace's default or only one.
    *
    * @param entries every cluster's entries, in their order
    */
@@ -39,12 +40,11 @@ public final class AccessRules {
       Map<String, String> labels,
       @Nullable String cluster)
       throws NoAccess {
-    Map<String, ClusterAccess> open = new TreeMap<>();
-    for (ClusterAccess entry : entries) {
-      if ((cluster == null || cluster.equals(entry.clusterName()))
-          && admits(entry.access(), namespace, labels)) {
-        open.putIfAbsent(entry.clusterName(), entry);
-      }
+    Map<String, ClusterAccess> open = open(entries, namespace, labels);
+    if (cluster != null) {
+      open.keySet().retainAll(Set.of(cluster));
+    } else if (open.values().stream().anyMatch(AccessRules::isDefault)) {
+      open.values().removeIf(entry -> !isDefault(entry));
     }
     if (open.size() > 1) {
       throw new NoAccess(
@@ -52,7 +52,7 @@ public final class AccessRules {
               + namespace
               + " may use several clusters ("
               + String.join(", ", open.keySet())
-              + "); name one in spec.cluster.");
+              + "); name one in spec.cluster, or have exactly one access entry marked as the default.");
     }
     if (open.isEmpty()) {
       throw new NoAccess(
@@ -63,6 +63,22 @@ public final class AccessRules {
               + ".");
     }
     return open.values().iterator().next();
+  }
+
+  /** The first entry of each cluster that admits the namespace, by the cluster's name. */
+  static Map<String, ClusterAccess> open(
+      List<ClusterAccess> entries, String namespace, Map<String, String> labels) {
+    Map<String, ClusterAccess> open = new TreeMap<>();
+    for (ClusterAccess entry : entries) {
+      if (admits(entry.access(), namespace, labels)) {
+        open.putIfAbsent(entry.clusterName(), entry);
+      }
+    }
+    return open;
+  }
+
+  private static boolean isDefault(ClusterAccess entry) {
+    return Boolean.TRUE.equals(entry.access().isDefault());
   }
 
   private static boolean admits(

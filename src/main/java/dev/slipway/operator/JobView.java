@@ -1,18 +1,24 @@
 package dev.slipway.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.WantedOptions;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.Observation;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.site.RemoteSnapshot;
 import dev.slipway.site.SiteClient;
 import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.OptionChanges;
 import dev.slipway.translate.Validation;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 record JobView(Observation seen, @Nullable Tracked tracked) {
   private static final JobView AT_REST =
-      new JobView(new Observation(null, null, null, null, null, Dependencies.NONE, null), null);
+      new JobView(
+          new Observation(
+              null, null, null, null, null, Dependencies.NONE, WantedOptions.NONE, null),
+          null);
 
   /** A run that a login tracks. */
   record Tracked(SyncContext.Connected login, JobDirectory directory, RemoteSnapshot snapshot) {}
@@ -42,7 +51,8 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
       objects.withdraw(job);
       BlockingCondition blocker = ((SyncContext.Unconnected) destination).blocker();
       return new JobView(
-          new Observation(null, blocker, null, null, null, dependencies, fault), null);
+          new Observation(null, blocker, null, null, null, dependencies, WantedOptions.NONE, fault),
+          null);
     }
     JobDirectory directory = directory(job, login);
     RemoteSnapshot snapshot = objects.track(job, login.client(), directory);
@@ -55,6 +65,7 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
             snapshot.listing(),
             snapshot.done(),
             dependencies,
+            wanted(job, login, directory),
             fault);
     return new JobView(seen, new Tracked(login, directory, snapshot));
   }
@@ -89,6 +100,19 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
                 + newer.format()
                 + ", which this release cannot read; upgrade Slipway.")
         : snapshot.blocker();
+  }
+
+  /** A value or a rule that cannot be read changes nothing. */
+  private static WantedOptions wanted(
+      SlurmJob job, SyncContext.Connected login, JobDirectory directory) {
+    if (requireNonNullElse(job.getMetadata().getGeneration(), 1L) == 1) {
+      return WantedOptions.NONE;
+    }
+    try {
+      return OptionChanges.of(job.getSpec(), login.access().site(login.facts(), directory).rules());
+    } catch (InvalidJob | IllegalArgumentException e) {
+      return new WantedOptions(Map.of(), Set.of(), e.getMessage());
+    }
   }
 
   private static @Nullable String fault(SlurmJob job) {

@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /**
- * Cancels, holds and releases jobs. It marks their directories, lists the queue, and acts only on
- * the ids listed with their scripts, so a stranger's job that reuses an id is never touched.
+ * Cancels, holds, releases and changes jobs. It marks their directories, lists the queue, and acts
+ * only on the ids listed with their scripts, so a stranger's job that reuses an id is never
+ * touched.
  */
 record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings) implements Worker {
   private static final int BATCH = 100;
@@ -37,7 +37,7 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
         finish(pending, new JobReply.Made(made.record(), false, queue.error()));
       } else {
         marked.add(pending);
-        commands.add(command(pending, made.record(), queue.of(pending.directory())));
+        commands.add(command(pending, made.record(), queue));
       }
     }
     List<JobReply> replies = node.call(commands);
@@ -60,15 +60,18 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
         : new JobCall.Look(pending.directory());
   }
 
-  private static JobCall command(
-      PendingOperation pending, JobRecord record, List<QueueEntry> entries) {
+  private static JobCall command(PendingOperation pending, JobRecord record, QueueSearch queue) {
     JobDirectory directory = pending.directory();
-    List<String> waiting = targets(entries, QueueEntry::waiting);
-    List<String> running = targets(entries, QueueEntry::running);
+    List<QueueEntry> entries = queue.of(directory);
+    if (pending.operation() instanceof RemoteOperation.Update update) {
+      return new JobCall.Update(directory, UpdatePlan.of(update, record, entries, queue.takenAt()));
+    }
+    List<String> waiting = QueueEntry.targets(entries, QueueEntry::waiting);
+    List<String> running = QueueEntry.targets(entries, QueueEntry::running);
     if (pending.operation() instanceof RemoteOperation.Resume) {
       // While tasks still run, the batch script's own hold is yet to come.
       return running.isEmpty()
-          ? new JobCall.Resume(directory, targets(entries, entry -> !entry.ended()))
+          ? new JobCall.Resume(directory, QueueEntry.targets(entries, entry -> !entry.ended()))
           : new JobCall.Look(directory);
     }
     Map<JobCall.SlurmAction, List<String>> targets = new EnumMap<>(JobCall.SlurmAction.class);
@@ -96,13 +99,5 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
     if (!jobs.isEmpty()) {
       targets.computeIfAbsent(action, any -> new ArrayList<>()).addAll(jobs);
     }
-  }
-
-  private static List<String> targets(List<QueueEntry> entries, Predicate<QueueEntry> which) {
-    return entries.stream()
-        .filter(which)
-        .flatMap(row -> row.targets().stream())
-        .distinct()
-        .toList();
   }
 }

@@ -1,10 +1,12 @@
 package dev.slipway.site;
 
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One call of a {@link LoginNode} about one run. Each ends by reading the run's records. */
 public sealed interface JobCall {
@@ -22,6 +24,18 @@ public sealed interface JobCall {
   /** Acts on jobs in Slurm, named as {@link QueueEntry#targets} does. */
   record Control(JobDirectory directory, Map<SlurmAction, List<String>> targets)
       implements JobCall {}
+
+  /** Changes options, and records for each that it is in force, or why it is not. */
+  record Update(JobDirectory directory, List<Change> changes) implements JobCall {}
+
+  /**
+   * One option's new value.
+   *
+   * @param targets the jobs in Slurm that get it; with none, it is only recorded
+   * @param refusal why it is not even sent, if it is not
+   */
+  record Change(
+      ChangeableOption option, String value, List<String> targets, @Nullable String refusal) {}
 
   /** Takes back the mark of a suspension, and releases these jobs. */
   record Resume(JobDirectory directory, List<String> targets) implements JobCall {}

@@ -29,6 +29,7 @@ enum Lane {
     boolean needsSlurm =
         operation instanceof RemoteOperation.Stop
             || operation instanceof RemoteOperation.Resume
+            || operation instanceof RemoteOperation.Update
             || (operation instanceof RemoteOperation.Finish finish && finish.clearQueue());
     return needsSlurm ? QUEUE : FILES;
   }

@@ -81,7 +81,9 @@ final class TrackedJob {
     String error = reply.error();
     Listing listing = pending.listing() != null ? pending.listing() : snapshot.listing();
     boolean controls =
-        operation instanceof RemoteOperation.Stop || operation instanceof RemoteOperation.Resume;
+        operation instanceof RemoteOperation.Stop
+            || operation instanceof RemoteOperation.Resume
+            || operation instanceof RemoteOperation.Update;
     if (reply.calledSbatch() || (controls && error == null)) {
       listing = null;
       voidSearches();

@@ -74,6 +74,10 @@ public final class IndexSet {
     return new IndexSet(rest);
   }
 
+  public boolean contains(int index) {
+    return index >= 0 && bits.get(index);
+  }
+
   public int size() {
     return bits.cardinality();
   }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param indices the array elements that the row stands for, or null
  * @param state as Slurm spells it. Releases add states, so any stranger counts as running.
  * @param start the actual start or, while pending, the expected one
+ * @param timeLimit as squeue prints it; like the partition, it is empty in a row of sacct
  * @param command the script's path, or the whole sbatch command line
  */
 public record QueueEntry(
@@ -25,6 +27,8 @@ public record QueueEntry(
     @Nullable Instant start,
     @Nullable Instant end,
     String nodeList,
+    String partition,
+    String timeLimit,
     String command) {
 
   private static final Set<String> ENDED =
@@ -64,12 +68,18 @@ public record QueueEntry(
         && (reason.toLowerCase(Locale.ROOT).contains("held") || state.endsWith("_HOLD"));
   }
 
+  /** The {@link #targets()} of some rows. */
+  public static List<String> targets(List<QueueEntry> rows, Predicate<QueueEntry> which) {
+    return rows.stream().filter(which).flatMap(row -> row.targets().stream()).distinct().toList();
+  }
+
   /** How scancel and scontrol name just this row's jobs. Neither takes a step in a range. */
   public List<String> targets() {
-    return indices == null
-        ? List.of(jobId)
-        : IndexSet.parse(indices).plainLists().stream()
-            .map(list -> jobId + "_[" + list + "]")
-            .toList();
+    return indices == null ? List.of(jobId) : targets(jobId, IndexSet.parse(indices));
+  }
+
+  /** The same for some elements of an array. */
+  public static List<String> targets(String jobId, IndexSet elements) {
+    return elements.plainLists().stream().map(list -> jobId + "_[" + list + "]").toList();
   }
 }

@@ -32,7 +32,9 @@ public final class QueueFormat {
                   "RestartCnt",
                   "StartTime",
                   "EndTime",
-                  "NodeList")
+                  "NodeList",
+                  "Partition",
+                  "TimeLimit")
               .map(column -> column + ":" + FIELD_END + ",")
               .collect(joining())
           + "Command:"
@@ -50,8 +52,8 @@ public final class QueueFormat {
   public static List<QueueEntry> squeue(String output) {
     List<QueueEntry> entries = new ArrayList<>();
     for (String row : output.split(ROW_END + "(\n|$)", -1)) {
-      String[] field = row.split(FIELD_END, 11);
-      if (field.length == 11 && isNumber(field[0])) {
+      String[] field = row.split(FIELD_END, 13);
+      if (field.length == 13 && isNumber(field[0])) {
         boolean heterogeneous = isNumber(field[1]) && !field[1].equals("0");
         entries.add(
             new QueueEntry(
@@ -64,7 +66,9 @@ public final class QueueFormat {
                 time(field[7]),
                 time(field[8]),
                 field[9],
-                field[10]));
+                field[10],
+                field[11],
+                field[12]));
       } else if (!row.isBlank()) {
         throw new IllegalArgumentException(
             "squeue printed a row that cannot be read: " + row.strip());
@@ -94,6 +98,8 @@ public final class QueueFormat {
                 time(field[4]),
                 time(field[5]),
                 nodes,
+                "",
+                "",
                 field[7]));
       }
     }

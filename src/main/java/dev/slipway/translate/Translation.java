@@ -201,11 +201,7 @@ public final class Translation {
     List<SbatchOption> options = new ArrayList<>();
     JobArray array = spec.array();
     if (array != null) {
-      options.add(
-          new SbatchOption(
-              "array",
-              array.selectedIndices()
-                  + (array.maxRunning() == null ? "" : "%" + array.maxRunning())));
+      options.add(new SbatchOption("array", OptionChanges.array(array)));
     }
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {

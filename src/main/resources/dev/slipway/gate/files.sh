@@ -68,7 +68,37 @@ part() {
   } 3<"$file" 4>&1 || record "missing $3: not a readable file"
 }
 
-# outputs STATE_DIR KEY: "SIZE ELEMENT.ATTEMPT PATH" for each file that a script's output went to.
+# logs STATE_DIR KEY ELEMENT...: "SIZE PATH" for each log, of all elements if none is named. The
+# folder is made when the job starts, and the workload may remove it.
+logs() {
+  local element places=()
+  for element in "${@:3}"; do places+=("index-$element" "slurm-$element.log"); done
+  record ok
+  (cd "$1/jobs/$2/logs" && find "${places[@]:-.}" -maxdepth 3 -type f -name '*.log' -printf '%s %p\0')
+  record ''
+}
+
+# search_attempts PATTERN ELEMENT...: "ELEMENT.ATTEMPT/RECORD:LINE" for each match, in all elements if none is named.
+search_attempts() {
+  local element number chosen=()
+  cd "$own/attempts" || return
+  for element in "${@:2}"; do
+    latest_attempt "$element"
+    for ((number = 0; number <= ${attempt##*.} + 0 && number <= 10000; number++)); do chosen+=("$element.$number"); done
+  done
+  grep -arsE --devices=skip --include=started --include=ended "$1" "${chosen[@]}" | head -c 25165824
+}
+
+# attempts STATE_DIR KEY: the fields of every attempt.
+attempts() {
+  local own
+  find_records "$1" "$2"
+  record ok
+  search_attempts '^(nodeList|node|time|cause|exitCode|rank)=' | cut -c 1-2000 | tr -d '\0' | tr '\n' '\0'
+  record ''
+}
+
+# outputs STATE_DIR KEY ELEMENT...: "SIZE ELEMENT.ATTEMPT PATH" for each file that a script's output went to.
 outputs() {
   local own line path attempt
   local -A attempts=()
@@ -77,7 +107,7 @@ outputs() {
   while IFS= read -r line; do
     path=${line#*/started:std???=}
     attempts[$path]+=" ${line%%/*}"
-  done < <(cd "$own/attempts" && grep -rE --include=started '^std(out|err)=/' | head -c 33554432)
+  done < <(search_attempts '^std(out|err)=/' "${@:3}")
   while IFS= read -r -d '' line; do
     path=${line#* }
     for attempt in ${attempts[$path]}; do record "${line%% *} $attempt $path"; done

@@ -54,3 +54,12 @@ examine() {
   finding init init_runs "$2"
   finding slurm controller_answers
 }
+
+# offer SINFO_FORMAT: the account's associations, if there is accounting; an empty line; and every node.
+offer() {
+  local nodes
+  nodes=$(slurm sinfo --noheader --Node "--Format=$1" 2>&1) || refuse "$nodes"
+  echo ok
+  (slurm sacctmgr --noheader --parsable2 show associations "user=$(id -un)" format=Account,QOS) 2>/dev/null
+  printf '\n%s\n' "$nodes"
+}

@@ -63,6 +63,7 @@ look() {
   [[ -e $own/suspend || -e $own/resuming ]] && say suspended
   say_record format "$own/format" 16
   say_claims
+  say_options
   say_record start "$own/start" 64
   say_record verdict "$own/verdict" 16384
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi

@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2154 # expand_path sets $expanded, and find_records $own
 # Every call of Slurm that the operator makes of its own accord.
 
-# Becomes squeue, sacct, scancel or scontrol, without the filters and formats that a user may have set.
+# Becomes one of Slurm's commands, without the filters and formats that a user may have set.
 slurm() {
-  unset "${!SQUEUE_@}" "${!SACCT_@}" "${!SCANCEL_@}" "${!SCONTROL_@}"
+  unset "${!SQUEUE_@}" "${!SACCT_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" "${!SINFO_@}"
   SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 exec timeout -k 5 60 "$@"
 }
 
@@ -37,6 +37,7 @@ call_sbatch() {
     exec 2>&1
     [[ -f $own/arguments ]] || { echo "the record $own/arguments is damaged" && exit 1; }
     mapfile -d '' slipway_words <"$own/arguments"
+    add_changed_options
     enter_submit_directory "$1/jobs/$2" || exit
     unset SBATCH_WAIT SBATCH_CLUSTERS
     exec timeout -k 5 "$4" sbatch --parsable ${5:+"--dependency=$5" --kill-on-invalid-dep=yes} "${slipway_words[@]}"

@@ -172,3 +172,13 @@ send() {
   done
   echo ok
 }
+
+# cancel_elements ... JOB...: each is the array's id with a list of indices.
+cancel_elements() {
+  local own output
+  find_records "$1" "$2"
+  output=$(slurm squeue --noheader "--jobs=$3" --format=%o 2>&1) || refuse "$output"
+  [[ $output == "$own/batch"* ]] || refuse "no element of the array is left in Slurm"
+  output=$(slurm scancel "${@:5}" 2>&1) || refuse "$output"
+  echo ok
+}

@@ -28,7 +28,15 @@ final class Crds {
           .disable(com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.SPLIT_LINES)
           .build();
 
-  private static final Set<String> MUTABLE = Set.of("suspend", "ttlSecondsAfterFinished");
+  private static final Set<String> MUTABLE =
+      Set.of(
+          "suspend",
+          "ttlSecondsAfterFinished",
+          "timeLimit",
+          "partition",
+          "qos",
+          "array",
+          "cluster");
 
   private Crds() {}
 
@@ -54,13 +62,37 @@ final class Crds {
         .put(
             "rule",
             fixed.stream().map(Crds::unchanged).collect(joining(" && ", "self == oldSelf || ", "")))
-        .put("message", "only suspend and ttlSecondsAfterFinished may change")
+        .put(
+            "message",
+            "only suspend, ttlSecondsAfterFinished, timeLimit, partition, qos and array.maxRunning may change")
         .put(
             "messageExpression",
             fixed.stream()
                 .map(name -> "!%s ? '%s is immutable' : ".formatted(unchanged(name), name))
                 .collect(joining("", "", "''")));
+    relax(
+        spec,
+        "array",
+        "has(self.array) && has(oldSelf.array) && "
+            + unchanged("array.indices")
+            + " && "
+            + unchanged("array.matrix"),
+        "array is immutable, but for its maxRunning: make a new job for other elements");
+    relax(
+        schema(crd),
+        "spec.cluster",
+        "!has(oldSelf.spec.cluster) && !(has(oldSelf.status) && has(oldSelf.status.directory))",
+        "spec.cluster is immutable once it is set or the job is staged: make a new job for another cluster");
     return crd;
+  }
+
+  /** Lets a field change only where a condition holds. */
+  private static void relax(ObjectNode parent, String field, String condition, String message) {
+    parent
+        .withArray("x-kubernetes-validations")
+        .addObject()
+        .put("rule", unchanged(field) + " || (" + condition + ")")
+        .put("message", message);
   }
 
   private static String unchanged(String field) {

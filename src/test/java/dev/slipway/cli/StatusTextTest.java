@@ -32,13 +32,15 @@ class StatusTextTest {
       delimiter = '|',
       textBlock =
           """
-          {} |
-          {timeLimit: 90} | of 01:30:00
-          {timeLimit: 90, sbatchArgs: [-t, 2h]} | of 02:00:00
-          {script: {inline: "#!/bin/sh\\n#SBATCH -t 1-0"}} | of 1-00:00:00
+          '' |
+          UNLIMITED |
+          1-00:00:00 | of 1-00:00:00
           """)
-  void elapsedTimeIsShownAgainstTheLimitThatWins(String spec, String limit) {
-    JsonNode job = job(spec, "{phase: Running, startTime: '2030-01-01T08:00:00Z'}");
+  void elapsedTimeIsShownAgainstTheLimitThatSlurmHas(String timeLimit, String limit) {
+    JsonNode job =
+        job(
+            "{}",
+            "{phase: Running, startTime: '2030-01-01T08:00:00Z', timeLimit: '" + timeLimit + "'}");
     assertThat(StatusText.elapsed(job, Instant.parse("2030-01-01T08:01:05Z")))
         .isEqualTo(", elapsed 00:01:05" + (limit == null ? "" : " " + limit));
   }

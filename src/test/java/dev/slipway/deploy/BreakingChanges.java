@@ -114,19 +114,20 @@ final class BreakingChanges {
 
   private void compareRules(String path, JsonNode old, JsonNode now) {
     List<String> oldRules = old.path("x-kubernetes-validations").findValuesAsText("rule");
-    List<String> wereImmutable =
-        oldRules.stream()
-            .flatMap(rule -> ImmutabilityRule.fields(rule).orElse(List.of()).stream())
-            .toList();
     for (String rule : now.path("x-kubernetes-validations").findValuesAsText("rule")) {
       Optional<List<String>> immutable = ImmutabilityRule.fields(rule);
       note(
-          immutable.isEmpty() && !oldRules.contains(rule) && !alwaysHeld(rule, old),
+          immutable.isEmpty()
+              && !oldRules.contains(rule)
+              && !alwaysHeld(rule, old)
+              && ImmutabilityRule.relaxedField(rule)
+                  .filter(field -> wasImmutable(old, field))
+                  .isEmpty(),
           path,
           "new rule " + rule);
       for (String field : immutable.orElse(List.of())) {
         note(
-            couldHold(old, field) && !wereImmutable.contains(field),
+            couldHold(old, field) && !wasImmutable(old, field),
             path + "." + field,
             "now immutable");
       }
@@ -142,6 +143,14 @@ final class BreakingChanges {
     return first.group(1).isEmpty()
         ? old.path("required").valueStream().anyMatch(name -> name.asText().equals(field))
         : !couldHold(old, field);
+  }
+
+  /** For a field, or a path of fields with dots. */
+  private static boolean wasImmutable(JsonNode schema, String path) {
+    String[] parts = path.split("\\.", 2);
+    return schema.path("x-kubernetes-validations").findValuesAsText("rule").stream()
+            .anyMatch(rule -> ImmutabilityRule.fields(rule).orElse(List.of()).contains(parts[0]))
+        || (parts.length == 2 && wasImmutable(schema.path("properties").path(parts[0]), parts[1]));
   }
 
   private static boolean couldHold(JsonNode schema, String field) {

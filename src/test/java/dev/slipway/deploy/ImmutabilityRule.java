@@ -11,9 +11,25 @@ final class ImmutabilityRule {
   private static final String SHORTCUT = "self == oldSelf || ";
   private static final Pattern UNCHANGED =
       Pattern.compile(
-          "\\(has\\(self\\.(\\w+)\\) \\? has\\(oldSelf\\.\\1\\) && self\\.\\1 == oldSelf\\.\\1 : !has\\(oldSelf\\.\\1\\)\\)");
+          "\\(has\\(self\\.([\\w.]+)\\) \\? has\\(oldSelf\\.\\1\\) && self\\.\\1 == oldSelf\\.\\1 : !has\\(oldSelf\\.\\1\\)\\)");
 
   private ImmutabilityRule() {}
+
+  /** The path of the field, if the rule is "it is unchanged || (CONDITION)" and no more. */
+  static Optional<String> relaxedField(String rule) {
+    Matcher clause = UNCHANGED.matcher(rule);
+    if (!clause.lookingAt() || !rule.startsWith(" || (", clause.end())) {
+      return Optional.empty();
+    }
+    int depth = 0;
+    for (int at = clause.end() + " || ".length(); at < rule.length(); at++) {
+      depth += rule.charAt(at) == '(' ? 1 : rule.charAt(at) == ')' ? -1 : 0;
+      if (depth == 0) {
+        return at == rule.length() - 1 ? Optional.of(clause.group(1)) : Optional.empty();
+      }
+    }
+    return Optional.empty();
+  }
 
   /** The fields that the rule fixes; empty if it says anything else, or anything more. */
   static Optional<List<String>> fields(String rule) {

@@ -62,6 +62,24 @@ class ImmutableFieldsTest {
         .startsWith("v1alpha1." + change);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          [image] || (!has(oldSelf.image))             ; 0
+          [suspend] || (!has(oldSelf.suspend))         ; 1
+          [image] || (true) ? false : (true)           ; 1
+          """)
+  void aFieldThatWasImmutableMayChangeOnACondition(String rule, int changes) {
+    next.withObject(SPEC)
+        .withArray("x-kubernetes-validations")
+        .addObject()
+        .put("rule", withClauses(rule));
+
+    assertThat(BreakingChanges.between(released, next)).hasSize(changes);
+  }
+
   @Test
   void aNewImmutableFieldMayNotBeRequired() {
     next.withObject(SPEC).withArray("required").add("added");

@@ -86,6 +86,14 @@ class PluginAccessIT {
   }
 
   @Test
+  void usersSeeAJobsEvents() {
+    new Job(NAMESPACE, job).events("Submitted");
+
+    assertThat(Sandbox.kubectl("describe", "sj", job, "--as=" + USER).ok())
+        .containsPattern("Normal +Submitted");
+  }
+
+  @Test
   void oneNamespaceCannotReadAnothers() {
     String as = "--as=" + NEIGHBOUR;
     assertThat(mistake("logs", as, "-n", NAMESPACE, job)).contains("Forbidden");

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds what the released {@code dev.slipway.api} could not read. Under Fabric8's default mapper
- * its records fail on a field or an enum value that they do not know, except for fields in a
- * SlurmJob's spec. The released CRDs were generated from those records, and so list what they know.
+ * Finds what the released {@code dev.slipway.api} could not read: an enum value that it does not
+ * know, or a field of a SlurmCluster that uses no new feature. A SlurmJob's status may gain fields.
+ * The released CRDs were generated from those classes, and so list what they know.
  */
 final class ReleasedClasses {
   private static final YAMLMapper YAML = new YAMLMapper();
@@ -18,7 +18,10 @@ final class ReleasedClasses {
   private ReleasedClasses() {}
 
   static List<String> unknownIn(Job job) throws IOException {
-    return unknown("slurmjobs", "namespaces/" + job.namespace() + "/slurmjobs/" + job.name());
+    return unknown("slurmjobs", "namespaces/" + job.namespace() + "/slurmjobs/" + job.name())
+        .stream()
+        .filter(found -> found.contains("="))
+        .toList();
   }
 
   static List<String> unknownInCluster(String name) throws IOException {

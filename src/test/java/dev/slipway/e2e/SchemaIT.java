@@ -49,22 +49,27 @@ class SchemaIT {
   }
 
   @Test
-  void onlySuspendAndTheTimeToLiveMayChange() {
+  void onlyTheFieldsThatSlurmCanChangeAndOurOwnMayChange() {
     Job job =
         Job.run(
-            "immutable", "{command: [a], nodes: 1, timeLimit: 90, managedBy: example.org/other}");
+            "immutable",
+            "{command: [a], nodes: 1, timeLimit: 90, array: {indices: 0-3}, managedBy: example.org/other}");
 
     job.patch("{\"spec\": {\"suspend\": true, \"ttlSecondsAfterFinished\": 5}}");
+    job.patch(
+        "{\"spec\": {\"timeLimit\": 5, \"partition\": \"a\", \"qos\": \"b\", \"array\": {\"maxRunning\": 2}, \"cluster\": \"east\"}}");
 
     Map.of(
             "command",
             "[\"b\"]",
             "nodes",
             "null",
-            "partition",
-            "\"main\"",
-            "timeLimit",
-            "91",
+            "account",
+            "\"lab\"",
+            "array",
+            "{\"indices\": \"0-4\"}",
+            "cluster",
+            "\"west\"",
             "managedBy",
             "null")
         .forEach(

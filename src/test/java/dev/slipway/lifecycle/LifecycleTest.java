@@ -382,7 +382,8 @@ class LifecycleTest {
 
   @Test
   void anExitCodeThatOnlySlurmGivesIsNotPutDownToTheWorkload() {
-    QueueEntry refusedByItsNode = new QueueEntry("7", null, "FAILED", "", 1, 0, null, null, "", "");
+    QueueEntry refusedByItsNode =
+        new QueueEntry("7", null, "FAILED", "", 1, 0, null, null, "", "", "", "");
 
     SlurmJobStatus status =
         job().running().listed(1, false, refusedByItsNode).tidied().decide().status();
@@ -427,8 +428,8 @@ class LifecycleTest {
     scene.listed(
         1,
         false,
-        new QueueEntry("7", "4", "RUNNING", "", 0, 0, null, null, "", ""),
-        new QueueEntry("7", "5-9%1", "PENDING", "", 0, 0, null, null, "", ""));
+        new QueueEntry("7", "4", "RUNNING", "", 0, 0, null, null, "", "", "", ""),
+        new QueueEntry("7", "5-9%1", "PENDING", "", 0, 0, null, null, "", "", "", ""));
 
     assertThat(scene.decide().status().array())
         .isEqualTo(new SlurmJobStatus.Elements("0-1", "2-3", "4", "5-9"));

@@ -5,8 +5,10 @@ import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.WantedOptions;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
@@ -40,6 +42,8 @@ final class Scene {
   String indices;
   final Map<Integer, Integer> results = new HashMap<>();
   Fields verdict;
+  JobOptions options = JobOptions.NONE;
+  WantedOptions wanted = WantedOptions.NONE;
   JobRecord.Flaw flaw;
 
   Scene(String fields) {
@@ -47,7 +51,7 @@ final class Scene {
   }
 
   static QueueEntry row(String id, String state, String reason, int restarts) {
-    return new QueueEntry(id, null, state, reason, 0, restarts, null, null, "", "");
+    return new QueueEntry(id, null, state, reason, 0, restarts, null, null, "", "", "", "");
   }
 
   Scene with(Consumer<Scene> change) {
@@ -144,6 +148,7 @@ final class Scene {
         indices,
         Map.copyOf(results),
         verdict,
+        options,
         flaw);
   }
 
@@ -157,7 +162,14 @@ final class Scene {
     return Lifecycle.decide(
         job,
         new Observation(
-            connected ? placement : null, blocker, record, listing, done, dependencies, fault),
+            connected ? placement : null,
+            blocker,
+            record,
+            listing,
+            done,
+            dependencies,
+            wanted,
+            fault),
         now);
   }
 }

@@ -19,7 +19,9 @@ class AccessRulesTest {
                     - {namespaces: [vision], user: first}
                     - {namespaceSelector: {matchLabels: {hpc: east}, matchExpressions: [{key: tier, operator: NotIn, values: [guest]}]}, user: second}
                   """),
-              Manifests.cluster("west", "access: [{namespaces: [both], user: third}]"))
+              Manifests.cluster(
+                  "west",
+                  "access: [{namespaces: [both], user: third}, {namespaces: [settled], user: fourth, default: true}]"))
           .flatMap(
               cluster ->
                   cluster.getSpec().access().stream()
@@ -33,6 +35,8 @@ class AccessRulesTest {
       vision, east, staff,     , first
       speech, east, staff,     , second
       both,   east, staff, west, third
+      settled, east, staff,    , fourth
+      settled, east, staff, east, second
       both,   east, staff,     , several clusters
       speech, east, guest,     , No SlurmCluster has
       speech, none, staff,     , No SlurmCluster has

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import java.io.IOException;
@@ -102,10 +103,22 @@ public class FakeLoginNode implements LoginNode {
     } else if (call instanceof JobCall.Resume resume) {
       run.suspended = false;
       rows(resume.targets()).forEach(row -> row.held = false);
+    } else if (call instanceof JobCall.Update update) {
+      update.changes().forEach(change -> change(run, change));
     } else if (call instanceof JobCall.Reclaim) {
       run.orphanedAt = null;
     } else {
       end(call, run);
+    }
+  }
+
+  private static void change(FakeRun run, JobCall.Change change) {
+    boolean invalid = change.value().equals("nowhere") && !change.targets().isEmpty();
+    String refusal = invalid ? "Invalid partition name specified" : change.refusal();
+    if (refusal == null) {
+      run.updates.put(change.option(), change.value());
+    } else {
+      run.refusals.put(change.option(), new JobOptions.Refused(change.value(), refusal));
     }
   }
 

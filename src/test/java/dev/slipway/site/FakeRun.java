@@ -1,9 +1,12 @@
 package dev.slipway.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
@@ -21,6 +24,9 @@ public final class FakeRun {
 
   /** By element, which is -1 for a job that is no array. */
   public final Map<Integer, List<JobRecord.Attempt>> attempts = new TreeMap<>();
+
+  final Map<ChangeableOption, String> updates = new HashMap<>();
+  final Map<ChangeableOption, JobOptions.Refused> refusals = new HashMap<>();
 
   public Map<String, byte[]> files = Map.of();
   public boolean deleted;
@@ -56,6 +62,16 @@ public final class FakeRun {
     verdict = null;
   }
 
+  JobOptions options() {
+    Map<ChangeableOption, String> inForce = new HashMap<>();
+    Fields staged = Fields.parse(requireNonNullElse(text("arguments"), "").replace('\0', '\n'));
+    for (ChangeableOption option : ChangeableOption.values()) {
+      inForce.compute(
+          option, (any, none) -> updates.getOrDefault(option, staged.text("--" + option.option())));
+    }
+    return new JobOptions(inForce, Map.copyOf(refusals), !updates.isEmpty());
+  }
+
   JobRecord read() {
     int claims = answers.size();
     JobRecord.Claim claim =
@@ -80,6 +96,7 @@ public final class FakeRun {
         text("indices"),
         Map.copyOf(results),
         verdict == null ? null : Fields.parse(verdict),
+        options(),
         null);
   }
 }

@@ -1,7 +1,9 @@
 package dev.slipway.site;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
@@ -47,6 +49,8 @@ public final class FakeSlurm {
           null,
           null,
           "",
+          requireNonNullElse(run.options().inForce().get(ChangeableOption.PARTITION), "main"),
+          "UNLIMITED",
           run.directory.batch());
     }
 

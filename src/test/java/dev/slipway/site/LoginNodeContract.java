@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.slurm.QueueEntry;
@@ -77,7 +79,7 @@ public interface LoginNodeContract {
   }
 
   private List<String> targets(JobDirectory run) throws IOException {
-    return node().queue().of(run).stream().flatMap(row -> row.targets().stream()).toList();
+    return QueueEntry.targets(node().queue().of(run), row -> true);
   }
 
   private void control(JobDirectory run, JobCall.SlurmAction action) throws IOException {
@@ -167,6 +169,31 @@ public interface LoginNodeContract {
     assertThat(node().queue().of(run)).isNotEmpty().noneMatch(QueueEntry::held);
     control(run, JobCall.SlurmAction.CANCEL);
     assertThat(node().queue().of(run)).isNotEmpty().allMatch(QueueEntry::ended);
+  }
+
+  @Test
+  default void aChangeReachesSbatchOrSlurmAndItsOutcomeIsRecorded() throws IOException {
+    JobDirectory run = staged("moved", "--partition=main");
+    assertThat(look(run).options())
+        .isEqualTo(new JobOptions(Map.of(ChangeableOption.PARTITION, "main"), Map.of(), false));
+
+    move(run, "urgent", null);
+    make(new JobCall.Submit(run, 1, ""));
+    assertThat(node().queue().of(run)).extracting(QueueEntry::partition).containsExactly("urgent");
+    assertThat(move(run, "nowhere", null).refusal(ChangeableOption.PARTITION, "nowhere"))
+        .contains("Invalid partition");
+    assertThat(move(run, "main", "not sent").refusal(ChangeableOption.PARTITION, "main"))
+        .isEqualTo("not sent");
+    assertThat(node().queue().of(run)).extracting(QueueEntry::partition).containsExactly("urgent");
+    assertThat(move(run, "main", null).inForce()).containsEntry(ChangeableOption.PARTITION, "main");
+    assertThat(node().queue().of(run)).extracting(QueueEntry::partition).containsExactly("main");
+    control(run, JobCall.SlurmAction.CANCEL);
+  }
+
+  private JobOptions move(JobDirectory run, String partition, String refusal) throws IOException {
+    JobCall.Change change =
+        new JobCall.Change(ChangeableOption.PARTITION, partition, targets(run), refusal);
+    return make(new JobCall.Update(run, List.of(change))).record().options();
   }
 
   @Test

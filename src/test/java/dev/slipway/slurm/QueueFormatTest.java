@@ -21,8 +21,9 @@ class QueueFormatTest {
   void arraysAndHeterogeneousComponentsGoByTheIdThatSbatchPrinted() {
     List<QueueEntry> rows =
         QueueFormat.squeue(
-            squeueRow("12|N/A|4-9%2|PENDING|JobArrayTaskLimit|0|0|N/A|N/A||/a")
-                + squeueRow("21|20|N/A|RUNNING|None|0|1|1700000000|1700000060|n[1-2]|/b"));
+            squeueRow("12|N/A|4-9%2|PENDING|JobArrayTaskLimit|0|0|N/A|N/A||main|5:00|/a")
+                + squeueRow(
+                    "21|20|N/A|RUNNING|None|0|1|1700000000|1700000060|n[1-2]|gpu|1-00:00:00|/b"));
 
     assertThat(rows)
         .extracting(row -> String.join(" ", row.targets()))
@@ -39,6 +40,8 @@ class QueueFormatTest {
                 Instant.ofEpochSecond(1700000000),
                 Instant.ofEpochSecond(1700000060),
                 "n[1-2]",
+                "gpu",
+                "1-00:00:00",
                 "/b"));
   }
 
@@ -46,7 +49,8 @@ class QueueFormatTest {
   @CsvSource({"0, 0", "10752, 42", "9, 137", "42:0, 42", "0:15, 143"})
   void exitCodesAreReadInBothOfSqueuesSpellings(String printed, int code) {
     assertThat(
-            QueueFormat.squeue(squeueRow("1|0|N/A|FAILED|None|" + printed + "|0|0|0|n|/a"))
+            QueueFormat.squeue(
+                    squeueRow("1|0|N/A|FAILED|None|" + printed + "|0|0|0|n|main|5:00|/a"))
                 .get(0)
                 .exitCode())
         .isEqualTo(code);
@@ -55,7 +59,9 @@ class QueueFormatTest {
   @Test
   void aStateThatWeHaveNeverHeardOfIsAlive() {
     assertThat(
-            QueueFormat.squeue(squeueRow("1|0|N/A|LEVITATING|None|0|0|0|0|n|/a")).get(0).running())
+            QueueFormat.squeue(squeueRow("1|0|N/A|LEVITATING|None|0|0|0|0|n|main|5:00|/a"))
+                .get(0)
+                .running())
         .isTrue();
   }
 
@@ -79,7 +85,8 @@ class QueueFormatTest {
       String path = text.get();
       String row =
           String.join(
-                  "\u001f", "7", "0", "N/A", "PENDING", reason, "0", "0", "N/A", "N/A", "", path)
+                  "\u001f", "7", "0", "N/A", "PENDING", reason, "0", "0", "N/A", "N/A", "", "main",
+                  "5:00", path)
               + "\u001e\n";
 
       assertThat(QueueFormat.squeue(row + row))

@@ -7,6 +7,7 @@ public enum Subresource {
   LOG("get"),
   FILES("get"),
   TOP("get"),
+  ATTEMPTS("get"),
   EXEC("create"),
   PORTFORWARD("create"),
   SIGNAL("create"),

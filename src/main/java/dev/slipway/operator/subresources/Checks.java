@@ -58,7 +58,10 @@ final class Checks {
               Map.of(
                   "findings",
                   new Doctor(client, registry).examine(namespace, exchange.text("cluster")));
-          default -> throw new IllegalArgumentException("mode must be test, render or doctor");
+          case "info" ->
+              Map.of("clusters", Offers.of(registry, namespace, exchange.text("cluster")));
+          default ->
+              throw new IllegalArgumentException("mode must be test, render, doctor or info");
         });
   }
 

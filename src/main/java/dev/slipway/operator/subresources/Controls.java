@@ -2,9 +2,14 @@ package dev.slipway.operator.subresources;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.site.access.Allocation;
+import dev.slipway.slurm.IndexSet;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +29,56 @@ final class Controls {
     exchange.reply(Map.of("ranks", target.allocation(exchange.number("index")).measure()));
   }
 
+  /**
+   * Also stops a part of a job. That is not left to {@code cancel}, where an earlier release would
+   * overlook the parameter and stop all of it.
+   */
   static void signal(Target target, Exchange exchange) throws IOException {
+    switch (requireNonNullElse(exchange.text("action"), "signal")) {
+      case "signal" -> send(target, exchange);
+      case "restart" -> restart(target, exchange);
+      case "cancel" -> cancelElements(target, exchange);
+      default -> throw new IllegalArgumentException("action must be signal, restart or cancel");
+    }
+  }
+
+  private static void restart(Target target, Exchange exchange) throws IOException {
+    SlurmJobStatus status = target.status();
+    if (status.array() != null) {
+      throw new ApiError(
+          ApiError.Reason.Conflict,
+          target.name() + " is an array: to restart its elements, suspend it and resume it");
+    }
+    if (status.phase() != Phase.Running) {
+      throw target.notRunning();
+    }
+    int attempt = requireNonNullElse(status.restarts(), 0);
+    target.annotate(SlurmJob.RESTART, Integer.toString(attempt));
+    exchange.succeed("is restarting; attempt " + attempt + " is being stopped");
+  }
+
+  private static void cancelElements(Target target, Exchange exchange) throws IOException {
+    IndexSet chosen = IndexSet.parse(requireNonNullElse(exchange.text("index"), ""));
+    Allocation allocation = target.allocation(null);
+    SlurmJobStatus.Elements elements = target.status().array();
+    if (elements == null) {
+      throw new ApiError(
+          ApiError.Reason.Conflict, target.name() + " is no array: leave out --index");
+    }
+    IndexSet others = chosen;
+    for (String live : Arrays.asList(elements.pending(), elements.running())) {
+      others = live == null ? others : others.minus(IndexSet.parse(live));
+    }
+    IndexSet cancelled = chosen.minus(others);
+    if (cancelled.isEmpty()) {
+      throw new ApiError(
+          ApiError.Reason.Conflict, target.name() + " has no waiting or running element " + chosen);
+    }
+    allocation.cancel(cancelled);
+    exchange.succeed("element " + cancelled + " cancelled");
+  }
+
+  private static void send(Target target, Exchange exchange) throws IOException {
     String name = requireNonNullElse(exchange.text("signal"), "");
     String number = Integer.toString(signalNumber(name));
     target.allocation(exchange.number("index")).signal(number, exchange.flag("batch"));

@@ -1,5 +1,6 @@
 package dev.slipway.operator.subresources;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
@@ -7,6 +8,7 @@ import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.access.LogChoice;
 import dev.slipway.site.access.LogReader;
+import dev.slipway.slurm.IndexSet;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,7 +37,9 @@ final class Logs {
         new LogChoice(
             exchange.number("rank"),
             exchange.text("role"),
-            exchange.number("index"),
+            exchange.text("index") == null
+                ? null
+                : IndexSet.parse(requireNonNull(exchange.text("index"))),
             exchange.number("attempt"),
             exchange.number("tail"),
             exchange.text("prefix") == null ? null : exchange.flag("prefix"));

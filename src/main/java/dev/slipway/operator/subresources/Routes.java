@@ -59,6 +59,7 @@ final class Routes {
       case LOG -> new Logs(targets.find(namespace, name), exchange).serve();
       case FILES -> Copies.serve(targets.find(namespace, name), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);
+      case ATTEMPTS -> JobHistory.serve(targets.find(namespace, name), exchange);
       case EXEC -> ExecStreams.exec(targets.find(namespace, name), exchange);
       case PORTFORWARD -> ExecStreams.forward(targets.find(namespace, name), exchange);
       case SIGNAL -> Controls.signal(targets.find(namespace, name), exchange);

@@ -54,11 +54,15 @@ record Target(Targets targets, SlurmJob job) {
   Allocation allocation(@Nullable Integer index) {
     String jobId = status().jobId();
     if (jobId == null || status().finished()) {
-      throw new ApiError(
-          ApiError.Reason.Conflict,
-          name() + " is not running: it is " + requireNonNullElse(status().phase(), Phase.Pending));
+      throw notRunning();
     }
     return new Allocation(access(), directory(), jobId, index, isScript());
+  }
+
+  ApiError notRunning() {
+    return new ApiError(
+        ApiError.Reason.Conflict,
+        name() + " is not running: it is " + requireNonNullElse(status().phase(), Phase.Pending));
   }
 
   Target refreshed() {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.Transport.Terminal;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.QueueEntry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +47,13 @@ public record Allocation(
       throw new Refusal(Refusal.Kind.CONFLICT, "--batch is for jobs that have a script");
     }
     login.run(request(List.of("send", name, batchShell ? "batch" : script ? "either" : "steps")));
+  }
+
+  /** Cancels some of an array's elements, waiting or running. */
+  public void cancel(IndexSet elements) throws IOException {
+    List<String> call = new ArrayList<>(List.of("cancel_elements"));
+    call.addAll(QueueEntry.targets(jobId, elements));
+    login.run(request(call));
   }
 
   /** What each rank uses, measured over half a second. */

@@ -2,6 +2,8 @@ package dev.slipway.site.access;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.slurm.IndexSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,25 +15,32 @@ import org.jspecify.annotations.Nullable;
 public record LogChoice(
     @Nullable Integer rank,
     @Nullable String role,
-    @Nullable Integer index,
+    @Nullable IndexSet index,
     @Nullable Integer attempt,
     @Nullable Integer tail,
     @Nullable Boolean prefix) {
+
+  private static final int FEW = 200;
 
   /** Whether something was left out by name. */
   public boolean narrows() {
     return rank != null || role != null || index != null || attempt != null;
   }
 
+  /** The chosen elements, if they are so few that looking at each is cheaper than listing all. */
+  List<Integer> fewElements() {
+    return index == null || index.size() > FEW ? List.of() : index.stream().boxed().toList();
+  }
+
   boolean includes(LogFile file) {
     return (rank == null || rank == file.rank())
         && (role == null || role.equals(file.role()))
-        && (index == null || index == file.index())
+        && (index == null || index.contains(file.index()))
         && (attempt == null || attempt == file.attempt());
   }
 
   boolean labels(LogFile file) {
-    boolean oneElement = index != null || file.index() < 0;
+    boolean oneElement = (index != null && index.size() == 1) || file.index() < 0;
     boolean oneSource = rank != null || file.source() == LogFile.Source.SCRIPT;
     return requireNonNullElse(prefix, !(oneElement && oneSource));
   }

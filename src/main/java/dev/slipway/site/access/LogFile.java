@@ -37,8 +37,11 @@ record LogFile(
   private static final Pattern SCRIPT_OUTPUT =
       Pattern.compile("(\\d{1,18}) (?:job|(\\d{1,9}))\\.(\\d{1,9}) (/.*)");
 
-  /** What a file in the folder of logs is, if it is Slipway's. */
-  static Optional<LogFile> inLogs(String path, long size) {
+  /** What one of the records of {@link RemoteFiles#logs} is, if the file is Slipway's. */
+  static Optional<LogFile> inLogs(String record) {
+    String[] fields = record.split(" ", 2);
+    long size = Long.parseLong(fields[0]);
+    String path = fields[1].replaceFirst("^\\./", "");
     Matcher messages = MESSAGES.matcher(path);
     if (messages.matches()) {
       return Optional.of(new LogFile(path, size, Source.SLURM, number(messages, 1), -1, -1, ""));

@@ -73,28 +73,16 @@ public final class LogReader {
   private List<LogFile> list(RemoteFiles files) throws IOException {
     Stream<LogFile> all =
         script
-            ? files.outputs(job).stream().flatMap(record -> LogFile.ofScript(record).stream())
-            : listLogs(files).stream()
-                .filter(entry -> entry.type() == 'f')
-                .flatMap(entry -> LogFile.inLogs(entry.path(), entry.size()).stream());
+            ? files.outputs(job, choice.fewElements()).stream()
+                .flatMap(record -> LogFile.ofScript(record).stream())
+            : files.logs(job, choice.fewElements()).stream()
+                .flatMap(record -> LogFile.inLogs(record).stream());
     // A script's attempts, and its two streams, may share a file.
     Map<String, LogFile> byPath = new LinkedHashMap<>();
     all.filter(choice::includes)
         .sorted(LogFile.ORDER)
         .forEach(file -> byPath.put(file.path(), file));
     return List.copyOf(byPath.values());
-  }
-
-  /** The folder is made by the job's start, and the workload may remove it. */
-  private List<RemoteFiles.Entry> listLogs(RemoteFiles files) throws IOException {
-    try {
-      return files.list(fence, ".");
-    } catch (Refusal e) {
-      if (e.kind() != Refusal.Kind.MISSING) {
-        throw e;
-      }
-      return List.of();
-    }
   }
 
   private long copy(

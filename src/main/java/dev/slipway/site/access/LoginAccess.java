@@ -22,6 +22,7 @@ public final class LoginAccess {
 
   private final Gate gate;
   private final RemoteFiles files;
+  private final ClusterOffer.Cache offer = new ClusterOffer.Cache(this);
   private final StreamLimit commands =
       new StreamLimit(COMMANDS, "shells, port forwards or other commands");
   private final StreamLimit readers = new StreamLimit(READERS, "streams of logs or files");
@@ -38,6 +39,11 @@ public final class LoginAccess {
   /** To be held while logs or files are streamed. */
   public Closeable admitReader() throws IOException {
     return readers.take();
+  }
+
+  /** It is at most so old. */
+  public ClusterOffer offer(Duration age) throws IOException {
+    return offer.get(age);
   }
 
   /** Whether any user has a command or a stream. */

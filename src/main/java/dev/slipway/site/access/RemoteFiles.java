@@ -94,8 +94,25 @@ public final class RemoteFiles {
   }
 
   /** "SIZE ELEMENT.ATTEMPT PATH" for each output file of a script. */
-  List<String> outputs(JobDirectory job) throws IOException {
-    return ask(RemoteFiles::records, List.of("outputs", job.stateDir(), job.key()));
+  List<String> outputs(JobDirectory job, List<Integer> onlyElements) throws IOException {
+    return ofElements("outputs", job, onlyElements);
+  }
+
+  /** "SIZE PATH" for each log, of all elements if none is named. */
+  List<String> logs(JobDirectory job, List<Integer> onlyElements) throws IOException {
+    return ofElements("logs", job, onlyElements);
+  }
+
+  private List<String> ofElements(String verb, JobDirectory job, List<Integer> onlyElements)
+      throws IOException {
+    List<String> call = new ArrayList<>(List.of(verb, job.stateDir(), job.key()));
+    onlyElements.forEach(element -> call.add(element.toString()));
+    return ask(RemoteFiles::records, call);
+  }
+
+  /** "ELEMENT.ATTEMPT/RECORD:NAME=VALUE" for each field of each attempt. */
+  List<String> attempts(JobDirectory job) throws IOException {
+    return ask(RemoteFiles::records, List.of("attempts", job.stateDir(), job.key()));
   }
 
   private <T> T ask(Reading<T> reading, List<String> call) throws IOException {

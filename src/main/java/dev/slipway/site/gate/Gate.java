@@ -30,6 +30,7 @@ public final class Gate {
               "gate/records",
               "gate/directory",
               "gate/slurm",
+              "gate/options",
               "gate/upkeep",
               "gate/files",
               "gate/steps",

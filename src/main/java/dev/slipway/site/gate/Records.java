@@ -2,14 +2,17 @@ package dev.slipway.site.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -57,6 +60,7 @@ final class Records {
         indices,
         results(),
         verdict,
+        options(),
         flaw);
   }
 
@@ -85,6 +89,26 @@ final class Records {
             ? checked("verdict", lines -> Reason.isKnown(Fields.parse(lines).text("reason")))
             : null;
     return text == null ? null : Fields.parse(text);
+  }
+
+  private JobOptions options() {
+    Map<ChangeableOption, String> inForce = new EnumMap<>(ChangeableOption.class);
+    Map<ChangeableOption, JobOptions.Refused> refusals = new EnumMap<>(ChangeableOption.class);
+    Fields staged = Fields.parse(look.raw("options"));
+    boolean changed = false;
+    for (ChangeableOption option : ChangeableOption.values()) {
+      String update = look.text("update." + option.option());
+      String value = update != null ? update : staged.text("--" + option.option());
+      String[] refusal = look.raw("refusal." + option.option()).split("\n", 2);
+      changed |= update != null;
+      if (value != null) {
+        inForce.put(option, value);
+      }
+      if (refusal.length == 2) {
+        refusals.put(option, new JobOptions.Refused(refusal[0], refusal[1].strip()));
+      }
+    }
+    return new JobOptions(inForce, refusals, changed);
   }
 
   private Map<Integer, Integer> results() {

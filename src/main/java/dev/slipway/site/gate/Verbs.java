@@ -1,5 +1,7 @@
 package dev.slipway.site.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.slurm.SbatchAnswer;
@@ -32,6 +34,9 @@ final class Verbs {
               });
       return words("control", run, actions);
     }
+    if (call instanceof JobCall.Update update) {
+      return words("update", run, update.changes().stream().flatMap(Verbs::words).toList());
+    }
     if (call instanceof JobCall.Resume resume) {
       return words("resume", run, resume.targets());
     }
@@ -49,6 +54,14 @@ final class Verbs {
 
   private static List<String> words(String verb, JobDirectory run, List<String> more) {
     return Stream.concat(Stream.of(verb, run.stateDir(), run.key()), more.stream()).toList();
+  }
+
+  private static Stream<String> words(JobCall.Change change) {
+    return Stream.of(
+        change.option().option(),
+        change.value(),
+        String.join(",", change.targets()),
+        requireNonNullElse(change.refusal(), ""));
   }
 
   private static String lowerCase(Enum<?> value) {

@@ -1,0 +1,36 @@
+package dev.slipway.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.stream.Subresource;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.Query;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "End a job's attempt politely, and begin another. It does not count against restart.limit.",
+    footer = "  kubectl slurm restart train")
+final class RestartCommand implements Callable<Integer> {
+  @Parameters(
+      index = "0",
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "A SlurmJob.")
+  String job = "";
+
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    JsonNode answer =
+        Jobs.of(connection)
+            .ask(job, Subresource.SIGNAL, new Query().with("action", "restart"), null);
+    Console.print(JobName.reference(job) + " " + answer.path("message").asText() + "\n");
+    return 0;
+  }
+}

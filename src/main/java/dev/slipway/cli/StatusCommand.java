@@ -1,0 +1,59 @@
+package dev.slipway.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.stream.Subresource;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Documents;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.kube.Query;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Show a job's attempts, an array's elements, and what it used of what it asked for.",
+    footer = "  kubectl slurm status sweep")
+final class StatusCommand implements Callable<Integer> {
+  @Parameters(
+      index = "0",
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "A SlurmJob.")
+  String job = "";
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "json or yaml.")
+  Format format = Format.wide;
+
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    Jobs jobs = Jobs.of(connection);
+    JsonNode object = jobs.get(job);
+    ObjectNode report = Documents.object().put("name", job);
+    report.set("status", object.path("status"));
+    int exitCode = 0;
+    try {
+      report.setAll((ObjectNode) jobs.ask(job, Subresource.ATTEMPTS, new Query(), null));
+    } catch (PluginException e) {
+      // What the object itself says is worth most when the cluster is out of reach.
+      Console.tell(Mistakes.describe(e));
+      exitCode = 1;
+    }
+    Console.print(
+        format.isDocument()
+            ? format.of(report)
+            : new StatusPage(object, report, Instant.now()).toString());
+    return exitCode;
+  }
+}
