@@ -63,7 +63,7 @@ class ChangesIT {
     change(job, "timeLimit: 5h");
     assertThat(updated(job, "Refused").getMessage())
         .contains("spec.timeLimit", "permission denied");
-    change(job, "timeLimit: 2 weaks");
+    change(job, "timeLimit: 99999d");
     assertThat(updated(job, "Invalid").getStatus()).isEqualTo("False");
     job.delete();
   }
