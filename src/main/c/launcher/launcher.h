@@ -60,6 +60,9 @@ pid_t start_workload(char **argv, char **envp);
 pid_t start_service(char **argv, char **envp, int output, int announcement, int announcement_as);
 void reclaim_terminal(pid_t workload);
 
+/* recipients.c */
+void signal_recipients(pid_t workload, int signal);
+
 /* lifeline.c: how supervisors learn that other tasks have ended. */
 enum news { NO_NEWS, COMPLETED, BROKEN };
 int lifeline_listen(const char *token, bool loopback, int tasks, int deciders, int seconds);

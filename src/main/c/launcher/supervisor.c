@@ -28,6 +28,16 @@ static void tell(pid_t process, int signal) {
   if (process) kill(process, signal);
 }
 
+/* The signals that ask a workload to save or to end are not for whatever wraps it. */
+static void tell_workload(int signal) {
+  bool routed =
+      signal == SIGTERM || signal == SIGUSR1 || signal == SIGUSR2 || signal == s->checkpoint;
+  if (s->workload && s->wanted && routed)
+    signal_recipients(s->workload, signal);
+  else
+    tell(s->workload, signal);
+}
+
 static void stop_service(void) {
   if (service_stopping) return;
   service_stopping = true;
@@ -38,7 +48,7 @@ static void stop_service(void) {
 static void stop_workload(int signal) {
   if (stopping) return;
   stopping = true;
-  if (signal) tell(s->workload, signal);
+  if (signal) tell_workload(signal);
   kill_workload_at = now_ms() + s->grace_ms;
 }
 
@@ -54,22 +64,21 @@ static void on_news(enum news news) {
 
 static void on_signal(int signal) {
   static long long copies_until[NSIG];
-  if (reporting()) {
-    if (now_ms() < copies_until[signal]) return;
-    copies_until[signal] = now_ms() + COPY_WINDOW_MS;
-  }
+  if (now_ms() < copies_until[signal]) return;
   if (signal == SIGTERM && s->grace_ms >= 0) {
     report_file("stopped", "");
     stop_workload(checkpointing ? 0 : s->checkpoint ? s->checkpoint : SIGTERM);
     stop_service();
   } else if (signal != s->checkpoint || !(stopping && checkpointing)) {
-    tell(s->workload, signal);
+    tell_workload(signal);
     tell(s->service, signal);
   }
   if (signal == SIGTERM || signal == s->checkpoint) {
     warned = true;
     checkpointing = s->checkpoint != 0;
   }
+  /* From now, since a copy may have come while the recipients were being looked for. */
+  if (reporting()) copies_until[signal] = now_ms() + COPY_WINDOW_MS;
 }
 
 static void end_group(enum party party, pid_t *leader) {

@@ -3,6 +3,7 @@ package dev.slipway.init;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.signals.Recipients;
 import dev.slipway.slurm.HostList;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -20,6 +21,7 @@ public final class Main {
       slipway-init hosts LIST                        expand a Slurm host list
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
       slipway-init attempt EVENT NAME=VALUE...       tell the operator's batch script what to do
+      slipway-init recipients PID SIGNAL             list those under PID that handle the signal
 
         --cpus auto|all|skip|N|LIST:LIST:...   this task's CPUs
         --gpus auto|all|skip|N                 this task's GPUs
@@ -69,6 +71,11 @@ public final class Main {
     }
     if (first.equals("attempt")) {
       launcher.print(AttemptCommand.run(words.subList(1, words.size())));
+      launcher.exit();
+      return;
+    }
+    if (first.equals("recipients")) {
+      launcher.print(Recipients.print(words.subList(1, words.size())));
       launcher.exit();
       return;
     }
