@@ -66,6 +66,7 @@ final class JobTracker {
     TrackedJob job = byKey.get(key);
     if (job != null && job.snapshot.version() == version) {
       job.wanted = operation;
+      job.stagedBytes = operation instanceof RemoteOperation.Stage stage ? stage.bytes() : 0;
       schedule(job);
     }
   }
@@ -116,11 +117,7 @@ final class JobTracker {
 
   /** A namespace with no job waiting always has room, so that none can crowd out another. */
   synchronized boolean hasRoomToStage(String namespace) {
-    long bytes = 0;
-    for (TrackedJob job : waitingIn(Lane.STAGE)) {
-      bytes += ((RemoteOperation.Stage) requireNonNull(job.wanted)).bytes();
-    }
-    return bytes < STAGING_BYTES
+    return waitingIn(Lane.STAGE).stream().mapToLong(job -> job.stagedBytes).sum() < STAGING_BYTES
         || waitingIn(Lane.STAGE).stream()
             .noneMatch(job -> job.directory.namespace().equals(namespace));
   }

@@ -22,6 +22,9 @@ final class TrackedJob {
   /** What the life cycle wants done. */
   @Nullable RemoteOperation wanted;
 
+  /** The size of its files, while they wait to be staged. */
+  long stagedBytes;
+
   /** Whether the directory has news that has not been read. */
   boolean stale;
 
