@@ -64,3 +64,16 @@ int nvmlDeviceGetMigDeviceHandleByIndex(struct device *device, unsigned index,
   *mig = device + 1;
   return index == 4 ? SUCCESS : NOT_FOUND;
 }
+
+int nvmlDeviceGetUtilizationRates(struct device *device, unsigned rates[2]) {
+  rates[0] = 87;
+  rates[1] = 12;
+  return device == &devices[0] ? SUCCESS : NOT_SUPPORTED; /* as with MIG */
+}
+
+int nvmlDeviceGetMemoryInfo(struct device *device, unsigned long long memory[3]) {
+  memory[0] = (device == &devices[3] ? 10ULL : 80ULL) << 30;
+  memory[2] = 5ULL << 30;
+  memory[1] = memory[0] - memory[2];
+  return SUCCESS;
+}

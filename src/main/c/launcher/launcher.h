@@ -44,6 +44,7 @@ void report_into(const char *directory, const char *unique);
 void report_describe(enum party party, const char *lines);
 bool reporting(void);
 void report_file(const char *name, const char *text);
+int report_reopen(const char *name);
 void report_failure(enum party party, int code, const char *message);
 void report_keep_stderr(void);
 _Noreturn void die(const char *what);
@@ -72,6 +73,12 @@ enum news lifeline_wait(int signals, long long until);
 enum news lifeline_task_ended(bool well);
 void lifeline_break(void);
 bool lifeline_others_running(bool stopping);
+
+/* usage.c: what the task has used. */
+struct rusage;
+void usage_start(const char *record);
+long long usage_sample_if_due(void); /* returns when it is next due */
+void usage_reaped(const struct rusage *child);
 
 /* supervisor.c */
 struct supervision {

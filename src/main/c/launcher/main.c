@@ -55,6 +55,7 @@ static _Noreturn void run(const char *record, const char *lines, char **argv) {
   }
   supervision.workload = start_workload(argv, environment);
   report_file(record, JOIN("pid=", decimal(supervision.workload), "\n", lines));
+  usage_start(record);
   supervise();
 }
 

@@ -32,6 +32,10 @@ void report_file(const char *name, const char *text) {
   if (!create(draft, text) || rename(draft, JOIN(directory, "/", name)) != 0) unlink(draft);
 }
 
+int report_reopen(const char *name) {
+  return reporting() ? open(JOIN(directory, "/", name), O_WRONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+}
+
 /* Called before stderr is pointed at a log, so that a failure is seen in both places. */
 void report_keep_stderr(void) { first_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3); }
 

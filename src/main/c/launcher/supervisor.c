@@ -107,7 +107,9 @@ void service_ended(int status) {
 
 static void reap(void) {
   int status;
-  for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+  struct rusage used;
+  for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &used)) > 0;) {
+    usage_reaped(&used);
     if (pid == s->workload) workload_ended(status);
     if (pid == s->service) service_ended(status);
   }
@@ -158,8 +160,8 @@ _Noreturn void supervise(void) {
       if (!s->service) finish();
       if (!service_stopping) stop_service_at = earlier(stop_service_at, now_ms() + s->grace_ms);
     }
-    on_news(lifeline_wait(signals,
-                          earlier(kill_workload_at, earlier(stop_service_at, kill_service_at))));
+    long long deadline = earlier(kill_workload_at, earlier(stop_service_at, kill_service_at));
+    on_news(lifeline_wait(signals, earlier(deadline, usage_sample_if_due())));
   }
 }
 

@@ -47,7 +47,10 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("The first task to fail.") @Nullable Failure failure,
     @JsonPropertyDescription("An array's elements, as index ranges.") @Nullable Elements array,
     @JsonPropertyDescription("The job's partition, as Slurm has it.") @Nullable String partition,
-    @JsonPropertyDescription("The job's time limit, as Slurm has it.") @Nullable String timeLimit) {
+    @JsonPropertyDescription("The job's time limit, as Slurm has it.") @Nullable String timeLimit,
+    @JsonPropertyDescription(
+            "What the job has used, over all tasks, elements and attempts. An attempt counts once it has ended.")
+        @Nullable Usage usage) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -104,6 +107,7 @@ public record SlurmJobStatus(
         failure,
         array,
         null,
+        null,
         null);
   }
 
@@ -119,7 +123,13 @@ public record SlurmJobStatus(
           @Nullable Integer rank,
       @JsonPropertyDescription("Its node.") @Nullable String node,
       @JsonPropertyDescription("Its last lines of output, with secrets masked.")
-          @Nullable String logTail) {}
+          @Nullable String logTail,
+      @JsonPropertyDescription("Its element, in an array.") @Nullable Integer index) {
+
+    public Failure(@Nullable Integer rank, @Nullable String node, @Nullable String logTail) {
+      this(rank, node, logTail, null);
+    }
+  }
 
   /** An array's elements by state. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -19,6 +19,8 @@ public record Instruction(Verb verb, List<String> arguments) {
     CONCLUDE,
     /** [LOG]: keeps the last lines of a task's log, or else of the job's. */
     KEEP_TAIL,
+    /** COUNTS: what this attempt and those before it have used, for the next record. */
+    KEEP_USAGE,
     /** Gives the attempt's claim back. */
     WITHDRAW,
     /** SUBMISSION: gives the start claim back, for the operator to submit the job again. */

@@ -17,11 +17,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Show where each rank runs, and how much CPU and memory it uses.",
+    description = "Show where each rank runs, and how much CPU, memory and GPU it uses.",
     footer = "  kubectl slurm top train")
 final class TopCommand implements Callable<Integer> {
   private static final List<String> HEADINGS =
-      List.of("RANK", "ROLE", "NODE", "CPUS", "GPUS", "CPU(cores)", "MEMORY(bytes)");
+      List.of(
+          "RANK",
+          "ROLE",
+          "NODE",
+          "CPUS",
+          "GPUS",
+          "CPU(cores)",
+          "MEMORY(bytes)",
+          "GPU(%)",
+          "GPU-MEMORY(bytes)");
+  private static final int GPU_COLUMNS = 2;
 
   @Parameters(
       index = "0",
@@ -63,9 +73,18 @@ final class TopCommand implements Callable<Integer> {
               cell(rank, "cpus"),
               cell(rank, "gpus"),
               rank.path("cpuMillicores").asLong() + "m",
-              Math.round(rank.path("memoryBytes").asDouble() / (1 << 20)) + "Mi"));
+              mebibytes(rank, "memoryBytes"),
+              rank.hasNonNull("gpuPercent") ? rank.get("gpuPercent").asLong() + "%" : "<none>",
+              rank.hasNonNull("gpuMemoryBytes")
+                  ? mebibytes(rank, "gpuMemoryBytes") + "/" + mebibytes(rank, "gpuMemoryTotalBytes")
+                  : "<none>"));
     }
-    int[] widths = new int[HEADINGS.size()];
+    boolean hasGpus =
+        usage
+            .path("ranks")
+            .valueStream()
+            .anyMatch(rank -> rank.hasNonNull("gpuPercent") || rank.hasNonNull("gpuMemoryBytes"));
+    int[] widths = new int[HEADINGS.size() - (hasGpus ? 0 : GPU_COLUMNS)];
     for (List<String> row : rows) {
       Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
     }
@@ -79,6 +98,10 @@ final class TopCommand implements Callable<Integer> {
       table.append(row.get(widths.length - 1)).append('\n');
     }
     return table.toString();
+  }
+
+  private static String mebibytes(JsonNode rank, String field) {
+    return Math.round(rank.path(field).asDouble() / (1 << 20)) + "Mi";
   }
 
   private static String cell(JsonNode rank, String field) {

@@ -11,7 +11,10 @@ import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.Shell;
+import dev.slipway.launch.UsageCounts;
 import java.io.File;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,7 +61,14 @@ final class AttemptCommand {
       files.awaitEarlierStart();
     }
     StringBuilder commands = new StringBuilder();
-    for (Instruction instruction : AttemptPolicy.decide(restart(), files.history(), event)) {
+    List<Instruction> instructions = new ArrayList<>();
+    if (event instanceof AttemptEvent.TasksEnd || event instanceof AttemptEvent.ScriptEnd) {
+      UsageCounts used =
+          AttemptUsage.total(new File(text("attempt")), number("number"), given, Instant.now());
+      instructions.add(new Instruction(Instruction.Verb.KEEP_USAGE, List.of(used.toString())));
+    }
+    instructions.addAll(AttemptPolicy.decide(restart(), files.history(), event));
+    for (Instruction instruction : instructions) {
       for (String word : instruction.words()) {
         commands.append(Shell.quote(word)).append(' ');
       }

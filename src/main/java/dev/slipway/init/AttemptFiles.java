@@ -139,7 +139,7 @@ final class AttemptFiles {
   }
 
   /** Opening anything but a file, such as a FIFO, could block for ever. */
-  private static Fields read(File directory, String name) {
+  static Fields read(File directory, String name) {
     File file = new File(directory, name);
     return Fields.parse(file.isFile() ? SmallFile.orEmpty(file) : "");
   }

@@ -19,6 +19,7 @@ public final class Main {
       slipway-init [OPTION]... -- COMMAND [ARG]...   set up, then become COMMAND
       slipway-init plan [OPTION]...                  print what it would do, as JSON
       slipway-init hosts LIST                        expand a Slurm host list
+      slipway-init gpus                              print each NVIDIA GPU's use and memory
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
       slipway-init attempt EVENT NAME=VALUE...       tell the operator's batch script what to do
       slipway-init recipients PID SIGNAL             list those under PID that handle the signal
@@ -81,13 +82,18 @@ public final class Main {
     }
     boolean plan = first.equals("plan");
     boolean exec = first.equals("exec");
+    boolean gpus = first.equals("gpus");
     Options options =
-        new Options(words.subList(plan || exec ? 1 : 0, words.size()), launcher.directory());
+        new Options(
+            words.subList(plan || exec || gpus ? 1 : 0, words.size()), launcher.directory());
     if (options.has("--help")) {
       launcher.print(USAGE);
       launcher.exit();
     } else if (plan) {
       launcher.print(Plan.of(TaskRequest.read(launcher, options)));
+      launcher.exit();
+    } else if (gpus) {
+      launcher.print(GpusCommand.run(TaskRequest.environment(launcher, options)));
       launcher.exit();
     } else if (exec) {
       HandOff.execOnly(launcher, options);

@@ -31,6 +31,7 @@ final class Reports {
     lines.append(role == null ? "" : line("role", role.name()));
     lines.append(line("cpus", CpuList.format(binding.cpus())));
     lines.append(line("gpus", String.join(",", binding.gpus())));
+    lines.append(line("gpuUuids", String.join(",", binding.gpuUuids())));
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       lines.append(line("env." + variable.getKey(), variable.getValue()));
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param results the exit code of each array element that has ended for good
  * @param verdict the outcome that the operator has already reached
  * @param flaw why the records cannot be gone by, if they cannot
+ * @param usage of the attempts that have ended; null where the records at hand do not say
  */
 public record JobRecord(
     boolean present,
@@ -33,7 +34,8 @@ public record JobRecord(
     Map<Integer, Integer> results,
     @Nullable Fields verdict,
     JobOptions options,
-    @Nullable Flaw flaw) {
+    @Nullable Flaw flaw,
+    @Nullable UsageCounts usage) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";
@@ -80,13 +82,15 @@ public record JobRecord(
    * @param number Slurm's restart count
    * @param started node, nodeList, time, stdout, stderr, workdir, output
    * @param ended cause, and once the tasks are gone: time, exitCode, final, rank, node, message
+   * @param index the element's, in an array
    */
   public record Attempt(
       int number,
       Fields started,
       Fields ended,
       @Nullable String coordinator,
-      @Nullable String tail) {
+      @Nullable String tail,
+      @Nullable Integer index) {
 
     /** Null if it has recorded none. */
     public @Nullable Cause cause() {

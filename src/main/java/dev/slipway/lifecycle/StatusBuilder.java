@@ -87,7 +87,8 @@ final class StatusBuilder {
             fields.failure(),
             fields.array(),
             fields.partition(),
-            fields.timeLimit());
+            fields.timeLimit(),
+            fields.usage());
     return new Decision(
         status, transition.action(), events(stored, status, shown), transition.again());
   }

@@ -2,12 +2,14 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.api.Usage;
 import dev.slipway.attempt.Cause;
 import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
+import dev.slipway.launch.UsageCounts;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.TimeLimit;
 import java.time.Instant;
@@ -36,7 +38,8 @@ record StatusFields(
     SlurmJobStatus.@Nullable Failure failure,
     SlurmJobStatus.@Nullable Elements array,
     @Nullable String partition,
-    @Nullable String timeLimit) {
+    @Nullable String timeLimit,
+    @Nullable Usage usage) {
 
   static StatusFields stored(SlurmJobStatus s) {
     return new StatusFields(
@@ -56,7 +59,8 @@ record StatusFields(
         s.failure(),
         s.array(),
         s.partition(),
-        s.timeLimit());
+        s.timeLimit(),
+        s.usage());
   }
 
   static StatusFields of(
@@ -101,7 +105,8 @@ record StatusFields(
             ? null
             : clock(
                 option(
-                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())));
+                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
+        usage(observed));
   }
 
   static @Nullable String text(@Nullable Instant time) {
@@ -157,7 +162,20 @@ record StatusFields(
       return observed.stored().failure();
     }
     return new SlurmJobStatus.Failure(
-        attempt.ended().number("rank"), attempt.ended().text("node"), attempt.tail());
+        attempt.ended().number("rank"),
+        attempt.ended().text("node"),
+        attempt.tail(),
+        attempt.index());
+  }
+
+  private static @Nullable Usage usage(ObservedJob observed) {
+    UsageCounts counts = observed.record().usage();
+    return counts == null
+        ? observed.stored().usage()
+        : new Usage(
+            counts.cpuMillis() == 0 ? null : Math.round(counts.cpuMillis() / 1000.0),
+            counts.peakBytes() == 0 ? null : counts.peakBytes(),
+            counts.gpuSeconds());
   }
 
   private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason shown) {

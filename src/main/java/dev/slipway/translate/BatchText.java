@@ -31,6 +31,10 @@ final class BatchText {
   /** Directives of other schedulers, and of burst buffers, that sbatch reads too. */
   private static final Pattern FOREIGN_DIRECTIVE = Pattern.compile("#(PBS|BSUB|BB|BB_LUA|DW)\\s.*");
 
+  /** A step's tasks are no children of the script, whose own CPU time would then mislead. */
+  private static final Pattern STARTS_STEPS =
+      Pattern.compile("(?m)^[^#\n]*\\b(srun|mpirun|mpiexec)\\b");
+
   private final StringBuilder text = new StringBuilder("#!/bin/bash\n");
 
   private BatchText(List<List<SbatchOption>> header) {
@@ -49,6 +53,7 @@ final class BatchText {
         .takeWhile(line -> line.isBlank() || line.strip().startsWith("#"))
         .filter(FOREIGN_DIRECTIVE.asMatchPredicate())
         .forEach(line -> batch.text.append(line).append('\n'));
+    batch.set("counts_cpu", STARTS_STEPS.matcher(script.text()).find() ? "0" : "1");
     return batch.common(site, preamble).text + ATTEMPT + WRAPPER;
   }
 

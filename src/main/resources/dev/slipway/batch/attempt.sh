@@ -15,7 +15,7 @@ output=$(readlink /proc/$$/fd/1)
 messages=$(readlink /proc/$$/fd/2)
 architecture=$(uname -m)
 init_program=$init/$architecture/bin/slipway-init
-child='' code='' terminated=''
+child='' code='' terminated='' slipway_usage=''
 
 say() { echo "slipway: $1" >&2; }
 
@@ -40,7 +40,8 @@ decide() {
     if instructions=$(
       trap '' HUP INT QUIT TERM
       exec -c "$init_program" attempt "$@" "attempt=$attempt" "number=$number" "code=$code" \
-        "terminated=$terminated" </dev/null
+        "terminated=$terminated" "gpus=${SLURM_GPUS-}" "gpusPerTask=${SLURM_GPUS_PER_TASK-}" "tasks=${SLURM_NTASKS-}" \
+        "gpusOnNode=${SLURM_GPUS_ON_NODE-}" "nodes=${SLURM_JOB_NUM_NODES-}" </dev/null
     ); then
       eval "$instructions"
       return

@@ -16,7 +16,7 @@ begin() {
   [[ $element == job ]] || echo "${attempt##*/}" >"$attempt/name"
   [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
-    "workdir=$workdir" "stdout=$output" "stderr=$messages" "output=$1" >"$attempt/started" || return
+    "workdir=$workdir" "stdout=$output" "stderr=$messages" "output=$1" "init=$init" >"$attempt/started" || return
   notify
   return 0
 }
@@ -28,11 +28,17 @@ note() {
   printf '%s\n' ${earlier:+"$earlier"} "${@:2}" 1<>"$ended"
 }
 
+keep_usage() { slipway_usage=$1; }
+
 # record ATTEMPT FIELD...: the time goes last, since it tells a reader that the rest is there.
+# An array's usage is also in the names of links, so that one listing gives all of it.
 record() {
   local now
   printf -v now '%(%s)T' -1
-  note "$@" "time=$now"
+  if [[ $slipway_usage && $element != job ]]; then
+    mkdir -p "$own/usage" && ln "$own/attempts/$1/name" "$own/usage/$element.$slipway_usage"
+  fi 2>/dev/null
+  note "$@" ${slipway_usage:+"usage=$slipway_usage"} "time=$now"
   notify
 }
 
@@ -47,12 +53,12 @@ conclude() {
   notify
 }
 
-# keep_tail [LOG]: copies the last lines of a task's log, or of the job's, into the record. Secrets
-# are masked before the text is cut, so that no part of one survives the cut.
+# keep_tail [LOG]: copies the last lines of a task's log, or of the job's, into the record, without
+# the init's opening lines. Secrets are masked before the text is cut, so that no part of one survives.
 keep_tail() {
   local log=${1:+$logs/$1} text secret
   [[ -f ${log:=$messages} ]] || return 0
-  text=$(tail -c 65536 "$log" | tr -d '\0')
+  text=$(tail -c 65536 "$log" | tr -d '\0' | LC_ALL=C grep -avE '^slipway-init: (rank [0-9]+ of |warning: )')
   if [[ -e $secrets/masks ]]; then
     while IFS= read -r -d '' secret; do text=${text//"$secret"/***}; done <"$secrets/masks"
   fi

@@ -56,5 +56,9 @@ child=$!
 await
 # Slurm cannot open the output of a later attempt or element in a directory that has been removed.
 [[ -d $directory || ! -d $own ]] || mkdir -p "$directory"
+# Fields 16 and 17 are the CPU time of the children that have ended, in hundredths of a second.
+read -r process_stat </proc/$$/stat
+read -ra process_fields <<<"${process_stat##*) }"
+cpu_millis=$((counts_cpu * (10 * (process_fields[13] + process_fields[14]) + 1)))
 slurm_state=$(query_job --format=%T)
-decide script-end "slurmState=$slurm_state" "node=${SLURMD_NODENAME-}"
+decide script-end "slurmState=$slurm_state" "node=${SLURMD_NODENAME-}" "scriptCpuMillis=$cpu_millis"

@@ -44,11 +44,23 @@ say_claims() {
   done
 }
 
+# The names are ELEMENT.CPU.PEAK.GPU, and each holds the element's earlier attempts too.
+sum_usage() {
+  find "$own/usage/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -n 1000000 | awk -F. '
+    /^[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+$/ {
+      if ($2 > cpu[$1] + 0) { cpus += $2 - cpu[$1]; cpu[$1] = $2 + 0 }
+      if ($4 > gpu[$1] + 0) { gpus += $4 - gpu[$1]; gpu[$1] = $4 + 0 }
+      if ($3 > peak + 0) peak = $3 + 0
+    }
+    END { printf "%.0f.%.0f.%.0f", cpus, peak, gpus }'
+}
+
 # Sets $attempt to that of the first element to fail, or else to any.
 say_array() {
   local content
   say_record indices "$own/indices" 524288
   [[ ! -d $own/results ]] || say results "$(find "$own/results/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -c 1048576)"
+  [[ ! -d $own/usage ]] || say usage "$(sum_usage)"
   read_record "$own/first-failure" 64
   attempt=${content%$'\n'}
   is name "$attempt" || attempt=$(find "$own/attempts/" -mindepth 1 -printf %f -quit)
@@ -69,6 +81,7 @@ look() {
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0
   say attempt "${attempt##*.}"
+  say element "${attempt%.*}"
   say_record started "$own/attempts/$attempt/started" 65536
   say_record ended "$own/attempts/$attempt/ended" 16384
   # These two only inform, so a damaged one is cut or passed over.

@@ -149,8 +149,9 @@ forward() {
 measure() {
   choose_element "$@"
   echo ok
-  (cd "$attempt" && grep --devices=skip -sHE '^(role|cpus|gpus)=' rank-* /dev/null | sed 's/^/placed /')
-  step "--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1 bash -c "$(declare -f usage sample)"$'\nusage' </dev/null
+  (cd "$attempt" && grep --devices=skip -sHE '^(role|cpus|gpus|gpuUuids)=' rank-* /dev/null | sed 's/^/placed /')
+  step "--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1 bash -c "$(declare -f usage sample gpu_loads)"$'\nusage; gpu_loads "$@"' \
+    slipway "$(sed -n 's/^init=//p' "$attempt/started")" "$1/secrets/$2/env" </dev/null
 }
 
 # send ... SIGNAL TO, where TO is steps, batch, or either: the script's shell if it has no step.

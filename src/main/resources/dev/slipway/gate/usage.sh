@@ -44,3 +44,11 @@ usage() {
       }
     }'
 }
+
+# gpu_loads INIT_DIR ENV_FILE: "gpu NODE" before each line of `slipway-init gpus`. A job's variables may
+# say where NVML is. A driver that hangs or fails costs only these lines.
+gpu_loads() {
+  local variables=$2
+  [[ -f $variables ]] || variables=/dev/null
+  timeout -k 1 5 "$1/$(uname -m)/bin/slipway-init" gpus --env-file "$variables" 2>/dev/null | sed "s/^/gpu $SLURMD_NODENAME /"
+}

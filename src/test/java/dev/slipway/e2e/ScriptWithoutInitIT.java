@@ -35,7 +35,7 @@ class ScriptWithoutInitIT {
     "'', 0, Signalled",
     "3, 7, Signalled"
   })
-  void itLeavesTheSameRecordsAsWithOne(String index, int code, String cause) {
+  void itLeavesTheSameRecordsAsWithOneButForUsage(String index, int code, String cause) {
     StrayRun with = original.copy();
     StrayRun without = original.copy();
     without.shell("sed -i 's|^init=.*|init=/no/such|' batch");
@@ -51,7 +51,10 @@ class ScriptWithoutInitIT {
           .isEqualTo(code);
     }
 
-    String records = "find . -type f | sort; cat slurm.log; sed s/^time=.*/time/ attempts/*/ended";
+    String usage = "grep -c ^usage= attempts/*/ended || true";
+    assertThat(List.of(with.shell(usage), without.shell(usage))).containsExactly("1", "0");
+    String records =
+        "find . -name usage -prune -o -type f -print | sort; cat slurm.log; sed -n '/^usage=/d; s/^time=.*/time/; /=\\|time/p' attempts/*/ended";
     assertThat(without.shell(records))
         .isEqualTo(with.shell(records))
         .contains("cause=" + cause + "\nexitCode=" + code);

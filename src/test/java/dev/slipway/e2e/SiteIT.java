@@ -125,7 +125,7 @@ class SiteIT {
               .fails("Error");
 
       assertThat(status.user()).isEqualTo("slipway");
-      assertThat(status.failure().logTail()).endsWith("\nslipway");
+      assertThat(status.failure().logTail()).isEqualTo("slipway");
     }
   }
 

@@ -97,7 +97,12 @@ final class Scene {
   Scene ended(String fields) {
     attempt =
         new JobRecord.Attempt(
-            0, Fields.parse("nodeList=n1"), Fields.parse(fields.replace(' ', '\n')), "n1:1", null);
+            0,
+            Fields.parse("nodeList=n1"),
+            Fields.parse(fields.replace(' ', '\n')),
+            "n1:1",
+            null,
+            null);
     return this;
   }
 
@@ -149,7 +154,8 @@ final class Scene {
         Map.copyOf(results),
         verdict,
         options,
-        flaw);
+        flaw,
+        null);
   }
 
   Decision decide() {

@@ -97,7 +97,7 @@ final class ModelCluster {
           .computeIfAbsent(row.element, any -> new ArrayList<>())
           .add(
               new JobRecord.Attempt(
-                  row.restarts, Fields.parse("nodeList=n"), Fields.parse(""), "n:1", null));
+                  row.restarts, Fields.parse("nodeList=n"), Fields.parse(""), "n:1", null, null));
     }
     run.news = true;
   }
@@ -137,7 +137,8 @@ final class ModelCluster {
     String ended =
         "cause=%s\nexitCode=%d\ntime=1\nfinal=%s".formatted(cause, code, last ? "final" : "");
     JobRecord.Attempt over =
-        new JobRecord.Attempt(open.number(), open.started(), Fields.parse(ended), "n:1", null);
+        new JobRecord.Attempt(
+            open.number(), open.started(), Fields.parse(ended), "n:1", null, null);
     all.set(all.size() - 1, over);
     run.news = true;
     if (last) {

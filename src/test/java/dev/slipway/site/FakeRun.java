@@ -97,6 +97,7 @@ public final class FakeRun {
         Map.copyOf(results),
         verdict == null ? null : Fields.parse(verdict),
         options(),
+        null,
         null);
   }
 }

@@ -51,7 +51,10 @@ class SiteClientTest implements LoginListener {
     node.run(RUN).start = "7";
     node.run(RUN)
         .attempts
-        .put(-1, List.of(new JobRecord.Attempt(0, Fields.parse(""), Fields.parse(""), null, null)));
+        .put(
+            -1,
+            List.of(
+                new JobRecord.Attempt(0, Fields.parse(""), Fields.parse(""), null, null, null)));
 
     for (int seconds = 0; seconds <= 140; seconds += 20) {
       assertThat(after(client, new RemoteOperation.Look()).listing()).isNull();

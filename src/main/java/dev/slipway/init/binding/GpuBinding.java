@@ -85,6 +85,14 @@ final class GpuBinding {
     return entries;
   }
 
+  List<String> uuids() {
+    List<String> uuids = new ArrayList<>();
+    for (int position : own) {
+      uuids.add(places.uuid(position));
+    }
+    return uuids;
+  }
+
   /** The positions of the task's GPUs among those that the workload will see. */
   List<Integer> devices() {
     return narrows() ? range(0, own.size()) : own;

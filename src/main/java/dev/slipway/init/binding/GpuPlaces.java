@@ -62,6 +62,14 @@ final class GpuPlaces {
     return -1;
   }
 
+  /** A name that means the same outside the task's device cgroup, or else the mask's entry. */
+  String uuid(int position) {
+    String entry = masks.onNode(position);
+    int index = entry.startsWith("MIG-") ? -1 : index(position);
+    List<String> names = index < 0 ? List.of() : gpus.all().get(index).names();
+    return names.isEmpty() ? entry : names.get(names.size() - 1);
+  }
+
   BitSet near(List<Integer> positions) {
     BitSet near = new BitSet();
     for (int position : positions) {

@@ -18,12 +18,14 @@ import java.util.Map;
  *
  * @param narrowsCpus whether {@code cpus} is less than the task was given
  * @param gpus the entries that it should use
+ * @param gpuUuids the same GPUs, as the node knows them
  * @param localRank the value for LOCAL_RANK
  */
 public record TaskBinding(
     BitSet cpus,
     boolean narrowsCpus,
     List<String> gpus,
+    List<String> gpuUuids,
     int localRank,
     Map<String, String> variables) {
 
@@ -50,6 +52,7 @@ public record TaskBinding(
         cpus.cpus(),
         !cpus.cpus().equals(processors.allowed()),
         gpus.entries(),
+        gpus.uuids(),
         localRank(options.text("--local-rank", "task"), task, gpus, warnings),
         variables);
   }

@@ -20,6 +20,13 @@ public final class Nvml {
   /** A GPU, and the UUIDs of its MIG instances. */
   public record Device(String pciAddress, String uuid, List<String> instances) {}
 
+  /**
+   * How busy a GPU or a MIG instance is. What the driver does not tell is -1.
+   *
+   * @param position among the GPUs that can be opened; -1 for an instance
+   */
+  public record Load(int position, String uuid, int percent, long usedBytes, long totalBytes) {}
+
   private Nvml(NativeLibrary library) {
     this.library = library;
   }
@@ -32,19 +39,26 @@ public final class Nvml {
     }
   }
 
+  public static List<Load> loads(String library) throws IOException {
+    try {
+      return new Nvml(NativeLibrary.getInstance(library)).measure();
+    } catch (LinkageError e) {
+      throw new IOException("cannot load " + library, e);
+    }
+  }
+
   private List<Device> list() throws IOException {
     require("nvmlInit_v2");
     try {
-      IntByReference count = new IntByReference();
-      require("nvmlDeviceGetCount_v2", count);
       List<Device> devices = new ArrayList<>();
-      PointerByReference handle = new PointerByReference();
-      for (int i = 0; i < count.getValue(); i++) {
-        if (call("nvmlDeviceGetHandleByIndex_v2", i, handle) == 0) { // else it is another job's
-          byte[] pci = new byte[PCI_INFO_BYTES];
-          require("nvmlDeviceGetPciInfo_v3", handle.getValue(), pci);
-          devices.add(new Device(text(pci), uuid(handle.getValue()), instances(handle.getValue())));
+      for (Pointer device : handles()) {
+        byte[] pci = new byte[PCI_INFO_BYTES];
+        require("nvmlDeviceGetPciInfo_v3", device, pci);
+        List<String> uuids = new ArrayList<>();
+        for (Pointer instance : instances(device)) {
+          uuids.add(uuid(instance));
         }
+        devices.add(new Device(text(pci), uuid(device), uuids));
       }
       return devices;
     } finally {
@@ -52,17 +66,60 @@ public final class Nvml {
     }
   }
 
-  private List<String> instances(Pointer device) throws IOException {
-    List<String> uuids = new ArrayList<>();
+  private List<Load> measure() throws IOException {
+    require("nvmlInit_v2");
+    try {
+      List<Load> loads = new ArrayList<>();
+      int position = 0;
+      for (Pointer device : handles()) {
+        loads.add(load(position++, device));
+        for (Pointer instance : instances(device)) {
+          loads.add(load(-1, instance));
+        }
+      }
+      return loads;
+    } finally {
+      call("nvmlShutdown");
+    }
+  }
+
+  private Load load(int position, Pointer device) throws IOException {
+    int[] rates = new int[2]; // nvmlUtilization_t: gpu, memory
+    long[] memory = new long[3]; // nvmlMemory_t: total, free, used
+    boolean hasRates = call("nvmlDeviceGetUtilizationRates", device, rates) == 0;
+    boolean hasMemory = call("nvmlDeviceGetMemoryInfo", device, memory) == 0;
+    return new Load(
+        position,
+        uuid(device),
+        hasRates ? rates[0] : -1,
+        hasMemory ? memory[2] : -1,
+        hasMemory ? memory[0] : -1);
+  }
+
+  private List<Pointer> handles() throws IOException {
+    IntByReference count = new IntByReference();
+    require("nvmlDeviceGetCount_v2", count);
+    List<Pointer> handles = new ArrayList<>();
+    PointerByReference handle = new PointerByReference();
+    for (int i = 0; i < count.getValue(); i++) {
+      if (call("nvmlDeviceGetHandleByIndex_v2", i, handle) == 0) { // else it is another job's
+        handles.add(handle.getValue());
+      }
+    }
+    return handles;
+  }
+
+  private List<Pointer> instances(Pointer device) {
+    List<Pointer> instances = new ArrayList<>();
     IntByReference slots = new IntByReference(0);
     call("nvmlDeviceGetMaxMigDeviceCount", device, slots);
     PointerByReference instance = new PointerByReference();
     for (int i = 0; i < slots.getValue(); i++) {
       if (call("nvmlDeviceGetMigDeviceHandleByIndex", device, i, instance) == 0) {
-        uuids.add(uuid(instance.getValue()));
+        instances.add(instance.getValue());
       }
     }
-    return uuids;
+    return instances;
   }
 
   private String uuid(Pointer device) throws IOException {

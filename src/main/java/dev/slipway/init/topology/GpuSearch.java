@@ -43,7 +43,7 @@ public final class GpuSearch {
   }
 
   /** The JVM does not have the task's LD_LIBRARY_PATH, where container runtimes put the driver. */
-  private static @Nullable String nvmlLibrary(Environment env) {
+  public static @Nullable String nvmlLibrary(Environment env) {
     for (String directory : env.text("LD_LIBRARY_PATH").split(":", -1)) {
       File library = new File(directory, NVML);
       if (directory.startsWith("/") && !directory.contains("/stubs") && library.isFile()) {

@@ -8,6 +8,7 @@ import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
+import dev.slipway.launch.UsageCounts;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
@@ -61,7 +62,11 @@ final class Records {
         results(),
         verdict,
         options(),
-        flaw);
+        flaw,
+        UsageCounts.parse(
+            indices != null || attempt == null
+                ? look.text("usage")
+                : attempt.ended().text("usage")));
   }
 
   /** The text of a record, or null if it is missing or damaged. */
@@ -154,7 +159,10 @@ final class Records {
             Fields.parse(look.raw("started")),
             Fields.parse(look.raw("ended")),
             look.text("coordinator"),
-            look.text("tail"));
+            look.text("tail"),
+            look.raw("element").matches("[0-9]{1,7}")
+                ? Integer.valueOf(look.raw("element"))
+                : null);
     if (attempt.conclusive() && attempt.cause() == null) {
       damaged = "ended";
     }
