@@ -20,9 +20,21 @@ public record Script(
         @Nullable String path,
     @JsonPropertyDescription("The key of a ConfigMap that holds the script.")
         @Nullable KeyReference configMapKeyRef,
-    @JsonPropertyDescription("The script's arguments, as typed.") List<String> args) {
+    @JsonPropertyDescription("The script's arguments, as typed.") List<String> args,
+    @JsonPropertyDescription(
+            "The name of the file that the script came from. As with sbatch, it is Slurm's job name, and %x, unless an option gives one.")
+        @Size(min = 1, max = 255)
+        @Nullable String fileName) {
 
   public Script {
     args = Lists.orEmpty(args);
+  }
+
+  public Script(
+      @Nullable String inline,
+      @Nullable String path,
+      @Nullable KeyReference configMapKeyRef,
+      List<String> args) {
+    this(inline, path, configMapKeyRef, args, null);
   }
 }

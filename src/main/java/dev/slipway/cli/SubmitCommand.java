@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.script.Exports;
 import dev.slipway.cli.script.ScriptManifest;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.SbatchOption;
@@ -103,7 +104,7 @@ final class SubmitCommand implements Callable<Integer> {
             "--wrap stands for the script: remove \"" + operands.get(0) + '"');
       }
       BatchScript script = ScriptFile.parse("#!/bin/sh\n" + wrap.get().value() + "\n", "--wrap");
-      return ScriptManifest.submitted(options, script, "wrap", List.of());
+      return submitted(options, script, "wrap", List.of());
     }
     if (operands.isEmpty() && Console.isTerminal(0)) {
       throw new PluginException("name the script to submit; see kubectl slurm submit --help");
@@ -112,11 +113,20 @@ final class SubmitCommand implements Callable<Integer> {
     if (file.equals(":")) {
       throw new PluginException("write a heterogeneous job in the header, with #SBATCH hetjob");
     }
-    return ScriptManifest.submitted(
+    return submitted(
         options,
         ScriptFile.read(file),
         ScriptFile.baseName(file),
         operands.stream().skip(1).toList());
+  }
+
+  private static ObjectNode submitted(
+      List<SbatchOption> options, BatchScript script, String fileName, List<String> arguments) {
+    ObjectNode job = ScriptManifest.submitted(options, script, fileName, arguments);
+    List<SbatchOption> lastWins = new ArrayList<>(script.components().get(0));
+    lastWins.addAll(options);
+    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec")).forEach(Console::warn);
+    return job;
   }
 
   private void report(JsonNode job, SbatchOptions.CommandLine line) {

@@ -101,6 +101,9 @@ final class LaunchFields {
     if (fields.get(name) instanceof Long number && number >= 0 && number <= most) {
       return number.intValue();
     }
+    if (fields.get(name) instanceof String text) {
+      throw wrong(name, "is the string \"" + text + "\"; use a number without quotes");
+    }
     if (has(name)) {
       throw wrong(name, "is " + fields.get(name) + "; use a number from 0 to " + most);
     }
@@ -112,7 +115,7 @@ final class LaunchFields {
       return flag;
     }
     if (has(name)) {
-      throw wrong(name, "must be true or false");
+      throw wrong(name, "must be true or false, without quotes");
     }
     return false;
   }

@@ -16,6 +16,7 @@ import java.util.Map;
  */
 final class LaunchJson {
   private static final int MAX_DEPTH = 16;
+  private static final String BYTE_ORDER_MARK = "\357\273\277";
   private static final Object NULL = new Object();
 
   private final String text;
@@ -27,6 +28,7 @@ final class LaunchJson {
 
   static Object parse(String text) {
     LaunchJson json = new LaunchJson(text);
+    json.take(BYTE_ORDER_MARK);
     Object value = json.value(0);
     json.skipSpace();
     if (json.at < text.length()) {

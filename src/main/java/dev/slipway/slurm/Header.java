@@ -87,6 +87,8 @@ final class Header {
       } else if (line.startsWith("SBATCH -")) {
         warn(firstNumber + index, '"' + line + "\" is run as a command: write #SBATCH");
       } else if (isCommand(line)) {
+        int number = firstNumber + index;
+        BodySlips.in(line).ifPresent(slip -> warn(number, slip));
         Matcher start = HERE_DOCUMENT.matcher(line);
         hereDocumentEnd = start.find() ? start.group(1) : null;
       }

@@ -22,4 +22,8 @@ public record Submission(
     Map<String, byte[]> secrets,
     List<String> adjustments,
     @Nullable String lostSetup,
-    List<String> warnings) {}
+    List<String> warnings) {
+
+  /** The record that has the login node make a script's working directory if it is missing. */
+  public static final String MAKE_SUBMIT_DIR = "make-submit-dir";
+}

@@ -134,7 +134,15 @@ public final class Translation {
       batch = BatchText.wrapping(script, settled, site, preamble);
       if (spec.workingDir() != null) {
         add("submit-dir", spec.workingDir());
+        if (MissingDirectories.madeBy(site.rules().setup() + "\n" + preamble.setup())) {
+          add(Submission.MAKE_SUBMIT_DIR, "");
+        }
       }
+    }
+    MissingDirectories missing =
+        MissingDirectories.forOutput(settled.effective(), site.directory());
+    if (!missing.paths().isEmpty()) {
+      add("output-dirs", String.join("\0", missing.paths()) + "\0");
     }
     String indices = RequestOptions.valueOf(settled.effective(), "array");
     if (indices != null) {
@@ -157,7 +165,10 @@ public final class Translation {
         secrets,
         List.copyOf(adjustments),
         preamble.lostSetup(),
-        script == null ? List.of() : script.warnings());
+        Stream.concat(
+                script == null ? Stream.empty() : script.warnings().stream(),
+                missing.warnings().stream())
+            .toList());
   }
 
   /** Reads the user's script, and stages its own bytes, mended. */
@@ -185,9 +196,11 @@ public final class Translation {
     Script script = spec.script();
     if (script != null) {
       String file =
-          script.path() != null
-              ? script.path()
-              : script.configMapKeyRef() != null ? script.configMapKeyRef().key() : name;
+          script.fileName() != null
+              ? script.fileName()
+              : script.path() != null
+                  ? script.path()
+                  : script.configMapKeyRef() != null ? script.configMapKeyRef().key() : name;
       return List.of(new SbatchOption("job-name", file.substring(file.lastIndexOf('/') + 1)));
     }
     return List.of(

@@ -67,19 +67,12 @@ expand_mounts() {
   done
 }
 
-# They go among the secrets, since a value may have been expanded from one in the login environment.
-write_variables() {
-  ((${#slipway_found[@]} + ${#slipway_expanded[@]})) || return 0
-  (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${slipway_found[@]}" "${slipway_expanded[@]}" >"$secrets/variables.$element") ||
-    fail "the job's variables cannot be written in $secrets"
-}
-
 launch() {
   local source file enter
   warn_of_lost_setup
   [[ -z $start_error ]] || fail "$start_error"
   expand_mounts
-  write_variables
+  write_variables || fail "$start_error"
   [[ $site_setup$setup ]] && run_setup
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
   container=()

@@ -12,7 +12,7 @@ run_script() {
   local -r slipway_init=${init_program%/*}
   trap - INT QUIT
   warn_of_lost_setup
-  find_variables || { say "$start_error" && exit 125; }
+  { find_variables && write_variables; } || { say "$start_error" && exit 125; }
   export_environment
   export PATH=$PATH:$slipway_init
   eval "$slipway_site_setup" || exit

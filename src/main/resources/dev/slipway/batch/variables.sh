@@ -40,3 +40,12 @@ expand_for() {
 }
 
 warn_of_lost_setup() { [[ -z $lost_setup ]] || say "warning: the job's setup does not run. $lost_setup"; }
+
+# For the init, and for `kubectl slurm exec`. They go among the secrets, since a value may have been
+# expanded from one in the login environment.
+write_variables() {
+  ((${#slipway_found[@]} + ${#slipway_expanded[@]})) || return 0
+  start_error="the job's variables cannot be written in $secrets"
+  (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${slipway_found[@]}" "${slipway_expanded[@]}" >"$secrets/variables.$element") &&
+    start_error=
+}

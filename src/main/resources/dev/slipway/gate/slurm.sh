@@ -39,6 +39,7 @@ call_sbatch() {
     mapfile -d '' slipway_words <"$own/arguments"
     add_changed_options
     enter_submit_directory "$1/jobs/$2" || exit
+    make_output_directories
     unset SBATCH_WAIT SBATCH_CLUSTERS
     exec timeout -k 5 "$4" sbatch --parsable ${5:+"--dependency=$5" --kill-on-invalid-dep=yes} "${slipway_words[@]}"
   )
@@ -57,7 +58,17 @@ enter_submit_directory() {
   cd "$1" || return
   read_record "$own/submit-dir" 4096 || return 0
   expand_path "$content" || { echo "workingDir $expanded" && return 1; }
+  [[ ! -e $own/make-submit-dir ]] || mkdir -p -- "$expanded" || return
   cd "$expanded" 2>/dev/null || { echo "workingDir $expanded does not exist" && return 1; }
+}
+
+# One that cannot be made here may exist on the compute nodes.
+make_output_directories() {
+  local slipway_path
+  [[ -f $own/output-dirs ]] || return 0
+  while IFS= read -r -d '' slipway_path; do
+    expand_path "$slipway_path" "USER=$(id -un)" && mkdir -p -- "$expanded" 2>/dev/null
+  done <"$own/output-dirs"
 }
 
 # Says the time, and what a command printed or, if it failed, its complaint.

@@ -25,9 +25,8 @@ find_running() {
   ((${#running[@]})) || refuse "${index:+element $index of }the job is not running"
 }
 
-# Sets $raw, $node and $nodes, and $attempt to the current attempt's records.
+# Sets $raw, $element, $node and $nodes, and $attempt to the current attempt's records.
 choose_element() {
-  local element
   find_running "$@"
   ((${#running[@]} == 1)) || refuse "${#running[@]} elements of the array are running: choose one with --index"
   read -r raw _ element node nodes <<<"${running[0]}"
@@ -74,13 +73,11 @@ feed() {
   kill -TERM 0
 }
 
-# Runs on the node, for a script.
+# as_script ENV_FILE ENV_FILE DIRECTORY COMMAND...: runs on the node, for a script.
 as_script() {
   local entry
-  if [[ -e $1 ]]; then
-    while IFS= read -r -d '' entry; do export "${entry?}" 2>/dev/null; done <"$1"
-  fi
-  cd "$2" && exec "${@:3}"
+  while IFS= read -r -d '' entry; do export "${entry?}" 2>/dev/null; done < <(cat "$1" "$2" 2>/dev/null)
+  cd "$3" && exec "${@:4}"
 }
 
 # enter ... RANK TERMINAL COMMAND...
@@ -99,7 +96,7 @@ enter() {
     done <"$attempt/enter"
     words+=(--env-file "$derived" --)
   else
-    words=(bash -c "$(declare -f as_script)"$'\nas_script "$@"' slipway "$secrets/env" "$(sed -n 's/^workdir=//p' "$attempt/started")")
+    words=(bash -c "$(declare -f as_script)"$'\nas_script "$@"' slipway "$secrets/env" "$secrets/variables.$element" "$(sed -n 's/^workdir=//p' "$attempt/started")")
   fi
   words=(--nodes=1 --ntasks=1 "--nodelist=$node" "${words[@]}" "$@")
   echo ok

@@ -68,7 +68,10 @@ final class Crds {
         .put(
             "messageExpression",
             fixed.stream()
-                .map(name -> "!%s ? '%s is immutable' : ".formatted(unchanged(name), name))
+                .map(
+                    name ->
+                        "!%s ? '%s is immutable: delete the job and apply it again, or give it a new name' : "
+                            .formatted(unchanged(name), name))
                 .collect(joining("", "", "''")));
     relax(
         spec,

@@ -76,7 +76,8 @@ class SchemaIT {
             (field, value) ->
                 assertThatThrownBy(
                         () -> job.patch("{\"spec\": {\"%s\": %s}}".formatted(field, value)))
-                    .hasMessageContaining(field + " is immutable"));
+                    .hasMessageContaining(
+                        field + " is immutable: delete the job and apply it again"));
     job.delete();
   }
 

@@ -89,6 +89,30 @@ class SshIT {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "ed25519,, ' '",
+    "rsa-pem,, ' '",
+    "locked-pem, sesame, ' '",
+    "ecdsa,, \\n",
+    "rsa,, '\r\n'"
+  })
+  void aPastedKeyWhoseLineEndsChangedAndAByteOrderMarkAreRead(
+      String key, String passphrase, String lineEnd) throws IOException {
+    String pasted = "\uFEFF" + files.get(key).replace("\n", lineEnd);
+    assertThat(
+            whoAmI(
+                new SshLogin(
+                    List.of(own),
+                    List.of(),
+                    "\uFEFF" + pin("ed25519"),
+                    "usera",
+                    pasted,
+                    null,
+                    passphrase)))
+        .isEqualTo("usera");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"ed25519", "ecdsa", "rsa"})
   void certificatesLogInWhereTheBareKeyDoesNot(String key) throws IOException {
     assertThat(whoAmI(certified(key, key + "-cert.pub"))).isEqualTo("userb");

@@ -56,6 +56,12 @@ class LaunchFileTest {
   }
 
   @Test
+  void aByteOrderMarkIsPassedOver() {
+    String bytes = new String("\uFEFF{\"command\": [\"a\"]}".getBytes(UTF_8), ISO_8859_1);
+    assertThat(LaunchFile.parse(bytes).command()).containsExactly("a");
+  }
+
+  @Test
   void anyTextThatJacksonWritesArrivesAsItsUtf8Bytes() throws IOException {
     Random random = new Random(1);
     int[] alphabet = "a \"\\/\n\t\r\b\f\u0001$é日😀u".codePoints().toArray();
@@ -87,6 +93,7 @@ class LaunchFileTest {
       {"comand": ["a"]}                                            | comand is not a field
       {"command": ["a"], "binding": {"cpus": 1.5}}                 | a whole number
       {"command": ["a"], "terminationGraceSeconds": -1}            | terminationGraceSeconds is -1
+      {"command": ["a"], "terminationGraceSeconds": "30"}          | is the string "30"; use a number without quotes
       {"command": ["a"], "completesWith": "b"}                     | completesWith is "b"
       {"command": ["a"], "coordinator": {"announce": {}}}          | coordinator.announce needs a command
       {"roles": [{"name": "../a", "command": ["a"]}]}              | roles[0].name is "../a"

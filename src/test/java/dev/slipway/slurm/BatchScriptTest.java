@@ -105,7 +105,7 @@ class BatchScriptTest {
 
   @Test
   void directivesInHereDocumentsAreNoMistake() {
-    String script = CLEAN + "sbatch <<'END'\n#!/bin/sh\n#SBATCH -N1\nEND\n#SBATCH -N3\n";
+    String script = CLEAN + "cat >next.sh <<'END'\n#!/bin/sh\n#SBATCH -N1\nEND\n#SBATCH -N3\n";
     assertThat(BatchScript.parse(script).warnings()).singleElement().asString().contains("line 8");
   }
 

@@ -24,6 +24,8 @@ public final class Documents {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final JsonFactory JSON = new JsonFactory();
 
+  private static final int DEEPEST = 100;
+
   private Documents() {}
 
   public static ObjectNode object() {
@@ -37,6 +39,7 @@ public final class Documents {
     try {
       for (Object document : yaml.loadAllFromString(text)) {
         if (document != null) {
+          requireShallow(document, DEEPEST, source);
           documents.add(tree(document));
         }
       }
@@ -44,10 +47,28 @@ public final class Documents {
       // The library's own message quotes the line, which in a kubeconfig may hold a credential.
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
       throw new PluginException(source + ": line " + line + " is not YAML: " + e.getProblem(), e);
+    } catch (StackOverflowError e) {
+      // The library recurses for each level, and has no limit of its own.
+      throw tooDeep(source);
     } catch (YamlEngineException e) {
       throw new PluginException(source + " is not YAML: " + e.getMessage(), e);
     }
     return documents;
+  }
+
+  /** An alias inside its own anchor is endlessly deep. */
+  private static void requireShallow(@Nullable Object value, int levels, String source) {
+    if (levels < 0) {
+      throw tooDeep(source);
+    }
+    Object members = value instanceof Map<?, ?> map ? map.values() : value;
+    if (members instanceof Collection<?> items) {
+      items.forEach(item -> requireShallow(item, levels - 1, source));
+    }
+  }
+
+  private static PluginException tooDeep(String source) {
+    return new PluginException(source + " is nested more than " + DEEPEST + " levels deep");
   }
 
   public static JsonNode readJson(String text) throws IOException {

@@ -28,6 +28,7 @@ public record Jobs(ApiServer server, String namespace) {
   }
 
   public JsonNode create(JsonNode job, boolean dryRun) throws IOException {
+    ForeignFields.refuse(job);
     Query query =
         new Query().with("fieldValidation", "Strict").with("dryRun", dryRun ? "All" : null);
     return server.send("POST", collection() + query, JSON, job).json();

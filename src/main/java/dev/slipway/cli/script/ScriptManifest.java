@@ -39,7 +39,7 @@ public final class ScriptManifest {
     if (script.components().size() == 1) {
       SpecFields.lift(script.components().get(0), spec);
     }
-    addScript(spec, script.text(), arguments);
+    addScript(spec, script.text(), fileName, arguments);
     return job;
   }
 
@@ -66,7 +66,7 @@ public final class ScriptManifest {
         spec.withArrayProperty("sbatchArgs").add(option.argument());
       }
     }
-    addScript(spec, withDirectives(script.text(), directives), arguments);
+    addScript(spec, withDirectives(script.text(), directives), fileName, arguments);
     return job;
   }
 
@@ -77,8 +77,11 @@ public final class ScriptManifest {
         .put("kind", "SlurmJob");
   }
 
-  private static void addScript(ObjectNode spec, String text, List<String> arguments) {
+  private static void addScript(
+      ObjectNode spec, String text, String fileName, List<String> arguments) {
     ObjectNode script = spec.putObject("script");
+    // sbatch names a script from standard input after itself.
+    script.put("fileName", fileName.equals("-") ? "sbatch" : fileName);
     arguments.forEach(argument -> script.withArrayProperty("args").add(argument));
     script.put("inline", text);
   }

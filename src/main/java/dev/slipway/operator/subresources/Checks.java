@@ -101,8 +101,12 @@ final class Checks {
     String name = job.getMetadata().getName();
     try {
       Submission submission = translate(job);
-      // Only a script is submitted from its working directory.
-      String directory = job.getSpec().script() == null ? "~" : workingDir(job);
+      // Only a script is submitted from its working directory, which may be made only then.
+      String directory =
+          job.getSpec().script() == null
+                  || submission.records().containsKey(Submission.MAKE_SUBMIT_DIR)
+              ? "~"
+              : workingDir(job);
       Preflight.Outcome outcome =
           preflight(job).testOnly(directory, submission.batch(), submission.options());
       return new Verdict(name, outcome.ok(), outcome.words(), warnings(submission));

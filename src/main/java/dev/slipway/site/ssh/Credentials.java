@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) {
 
   static Credentials of(SshLogin login) throws LoginException {
-    KeyPair key = readKey(login.privateKey(), login.passphrase());
+    KeyPair key = readKey(PastedText.privateKey(login.privateKey()), login.passphrase());
     String text = login.certificate();
     return new Credentials(key, text == null || text.isBlank() ? null : readCertificate(text, key));
   }
@@ -90,7 +90,7 @@ record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) {
     PublicKey read;
     try {
       read =
-          PublicKeyEntry.parsePublicKeyEntry(text.strip())
+          PublicKeyEntry.parsePublicKeyEntry(PastedText.withoutByteOrderMarks(text).strip())
               .resolvePublicKey(null, null, PublicKeyEntryResolver.FAILING);
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw refusal(unreadable);

@@ -25,7 +25,7 @@ final class PinnedKeys {
   private final List<Pin> pins = new ArrayList<>();
 
   PinnedKeys(String knownHosts) throws LoginException {
-    List<String> lines = knownHosts.lines().toList();
+    List<String> lines = PastedText.withoutByteOrderMarks(knownHosts).lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       try {
         KnownHostEntry entry = KnownHostEntry.parseKnownHostEntry(lines.get(i));

@@ -9,6 +9,7 @@ import dev.slipway.cli.kube.Documents;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.SbatchOptions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,11 +86,41 @@ class ScriptManifestTest {
           export HF_TOKEN=$(cat ~/.token)              | false
           export HF_TOKEN="$MY_TOKEN"                  | false
           train --max-tokens=20480000 --tokenizer=gpt2-large | false
+          export OPENAI=sk-proj-aaaaAAAA0000aaaaAAAA00_b-c | true
+          srun --job-name=hf_fern_base_model_n16 | false
+          cd /data/hf_datasets_cache_2024/sk-learn-baseline-run-07 | false
+          train --pad_token=PADDING_A --eos-token="</s></s></s>" | false
+          export HF_TOKEN=your_token_here              | false
+          export WANDB_API_KEY=<paste-it-here>         | false
+          login(token=os.environ["HF_TOKEN"])          | false
           """)
   void tokensAreWarnedOfWithoutBeingQuoted(String line, boolean warned) {
     assertThat(Tokens.warnings("#!/bin/sh\n" + line))
         .hasSize(warned ? 1 : 0)
         .allMatch(warning -> warning.startsWith("line 2: ") && !warning.contains("made-up"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --export=ALL,COLOUR             | {env: [{name: COLOUR, value: "teal, dark"}]} |
+          --export=COLOUR --export=NONE   | {}                                           |
+          --export=PATH,A=1,B="x,COLOUR,z" | {}                                          |
+          --export=ALL,SHADE              | {}                                           | SHADE is not set here
+          --export=HF_TOKEN               | {env: [{name: HF_TOKEN, value: made-up-value}]} | HF_TOKEN looks like a token
+          """)
+  void aBareNameInExportTakesItsValueFromThisMachine(String words, String fields, String warning) {
+    ObjectNode spec = Documents.object();
+    Map<String, String> here =
+        Map.of("COLOUR", "teal, dark", "PATH", "/opt/mac", "HF_TOKEN", "made-up-value");
+
+    List<String> warnings =
+        Exports.carry(SbatchOptions.parse(List.of(words.split(" "))), here, spec);
+
+    assertThat(spec).isEqualTo(yaml(fields));
+    assertThat(warnings).hasSize(warning == null ? 0 : 1).allMatch(text -> text.contains(warning));
   }
 
   private static ObjectNode submitted(String words) {
