@@ -104,8 +104,7 @@ record StatusFields(
         jobId == null
             ? null
             : clock(
-                option(
-                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
+                option(observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
         usage(observed));
   }
 

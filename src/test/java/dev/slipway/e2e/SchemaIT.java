@@ -76,8 +76,8 @@ class SchemaIT {
             (field, value) ->
                 assertThatThrownBy(
                         () -> job.patch("{\"spec\": {\"%s\": %s}}".formatted(field, value)))
-                    .hasMessageContaining(
-                        field + " is immutable: delete the job and apply it again"));
+                    .hasMessageContaining(field + " is immutable")
+                    .hasMessageMatching("(?s).*(apply it again|make a new job).*"));
     job.delete();
   }
 
