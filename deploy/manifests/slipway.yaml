@@ -68,6 +68,8 @@ rules:
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
 ---
 # Source: slipway/templates/user-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -84,6 +86,8 @@ rules:
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
   - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch, create, update, patch, delete]}
 ---
 # Source: slipway/templates/operator-rbac.yaml

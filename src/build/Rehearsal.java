@@ -35,6 +35,9 @@ public final class Rehearsal {
         run(work, arguments[1], i, commands.get(i));
       }
       run(work, arguments[1], commands.size(), "import a.sh");
+      Files.writeString(Files.createDirectory(work.resolve("a")).resolve(".gitignore"), "*.o\n/a?/\n");
+      run(work, arguments[1], commands.size() + 1, "submit --dry-run --source a a.sh");
+      run(work, arguments[1], commands.size() + 2, "run --no-source -N1 -- a $b");
     } finally {
       server.stop(0);
     }
@@ -109,6 +112,7 @@ public final class Rehearsal {
     command.addAll(List.of("-cp", jar, "dev.slipway.cli.KubectlSlurm", "--kubeconfig=kubeconfig"));
     command.addAll(List.of(words.split(" ")));
     ProcessBuilder plugin = new ProcessBuilder(command).directory(work.toFile()).inheritIO();
+    plugin.environment().put("XDG_CACHE_HOME", work.toString());
     if (plugin.redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor() != 0) {
       throw new IOException("kubectl-slurm " + words + " failed");
     }

@@ -10,6 +10,8 @@
   - apiGroups: [subresources.slipway.dev]
     resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
     verbs: [create]
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
 {{- end }}
 # Not part of the built-in `view`, which promises to show no secret: a job's files may hold one.
 apiVersion: rbac.authorization.k8s.io/v1

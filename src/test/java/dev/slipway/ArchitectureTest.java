@@ -22,27 +22,28 @@ class ArchitectureTest {
           .importPackages("dev.slipway");
 
   private static final Map<String, List<String>> MAY_IMPORT =
-      Map.of(
-          "api",
-          List.of(),
-          "attempt",
-          List.of("slurm"),
-          "launch",
-          List.of("attempt", "slurm"),
-          "slurm",
-          List.of(),
-          "translate",
-          List.of("attempt", "api", "slurm", "launch"),
-          "lifecycle",
-          List.of("attempt", "api", "slurm", "launch"),
-          "site",
-          List.of("attempt", "slurm", "launch"),
-          "operator",
-          List.of("attempt", "api", "launch", "slurm", "translate", "lifecycle", "site"),
-          "init",
-          List.of("attempt", "launch", "slurm"),
-          "cli",
-          List.of("api", "slurm", "translate"));
+      Map.ofEntries(
+          Map.entry("api", List.of()),
+          Map.entry("attempt", List.of("slurm")),
+          Map.entry("launch", List.of("attempt", "slurm")),
+          Map.entry("slurm", List.of()),
+          Map.entry("translate", List.of("attempt", "api", "slurm", "launch")),
+          Map.entry("lifecycle", List.of("attempt", "api", "slurm", "launch")),
+          Map.entry("site", List.of("attempt", "slurm", "launch", "transfer")),
+          Map.entry(
+              "operator",
+              List.of(
+                  "attempt",
+                  "api",
+                  "launch",
+                  "slurm",
+                  "translate",
+                  "lifecycle",
+                  "site",
+                  "transfer")),
+          Map.entry("init", List.of("attempt", "launch", "slurm")),
+          Map.entry("cli", List.of("api", "slurm", "translate", "transfer")),
+          Map.entry("transfer", List.of()));
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.slipway." + name + "..").toArray(String[]::new);

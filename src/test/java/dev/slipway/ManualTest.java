@@ -40,7 +40,7 @@ class ManualTest {
             .map(Manual::read)
             .collect(joining());
     assertThat(Manual.files("examples"))
-        .map(file -> file.getFileName().toString())
+        .map(file -> Path.of("examples").relativize(file).toString())
         .allMatch(
             name ->
                 runners.contains("examples/" + name)

@@ -124,7 +124,10 @@ public record SlurmJobSpec(
     @JsonPropertyDescription(
             "With any value but slipway.dev/operator, Slipway leaves the object wholly alone.")
         @Size(min = 1, max = 63)
-        @Nullable String managedBy) {
+        @Nullable String managedBy,
+    @JsonPropertyDescription(
+            "Files to run in. The job gets its own copy at $SLIPWAY_SOURCE, which is then the default workingDir, and a relative one is under it.")
+        @Nullable JobSource source) {
 
   public SlurmJobSpec {
     command = Lists.orEmpty(command);
@@ -136,6 +139,62 @@ public record SlurmJobSpec(
     mounts = Lists.orEmpty(mounts);
     files = Lists.orEmpty(files);
     dependsOn = Lists.orEmpty(dependsOn);
+  }
+
+  /** As it was released. */
+  public SlurmJobSpec(
+      @Nullable String cluster,
+      List<String> command,
+      List<String> args,
+      List<Role> roles,
+      @Nullable String completesWith,
+      @Nullable Script script,
+      @Nullable String image,
+      List<Reference> imagePullSecrets,
+      List<Variable> env,
+      List<VariableSource> envFrom,
+      @Nullable String workingDir,
+      List<Mount> mounts,
+      List<FileSource> files,
+      Request request,
+      @Nullable Binding binding,
+      @Nullable Coordinator coordinator,
+      @Nullable Output output,
+      @Nullable Integer terminationGraceSeconds,
+      @Nullable JobArray array,
+      List<Dependency> dependsOn,
+      @Nullable Checkpoint checkpoint,
+      @Nullable Restart restart,
+      @Nullable Boolean suspend,
+      @Nullable Integer ttlSecondsAfterFinished,
+      @Nullable String managedBy) {
+    this(
+        cluster,
+        command,
+        args,
+        roles,
+        completesWith,
+        script,
+        image,
+        imagePullSecrets,
+        env,
+        envFrom,
+        workingDir,
+        mounts,
+        files,
+        request,
+        binding,
+        coordinator,
+        output,
+        terminationGraceSeconds,
+        array,
+        dependsOn,
+        checkpoint,
+        restart,
+        suspend,
+        ttlSecondsAfterFinished,
+        managedBy,
+        null);
   }
 
   public boolean suspended() {

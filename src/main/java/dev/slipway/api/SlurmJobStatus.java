@@ -50,7 +50,10 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("The job's time limit, as Slurm has it.") @Nullable String timeLimit,
     @JsonPropertyDescription(
             "What the job has used, over all tasks, elements and attempts. An attempt counts once it has ended.")
-        @Nullable Usage usage) {
+        @Nullable Usage usage,
+    @JsonPropertyDescription(
+            "The snapshot that the job runs in, or the commit that its revision stood for.")
+        @Nullable String source) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -62,6 +65,7 @@ public record SlurmJobStatus(
     conditions = Lists.orEmpty(conditions);
   }
 
+  /** As it was released. */
   public SlurmJobStatus(
       @Nullable Phase phase,
       @Nullable String reason,
@@ -106,6 +110,7 @@ public record SlurmJobStatus(
         coordinator,
         failure,
         array,
+        null,
         null,
         null,
         null);

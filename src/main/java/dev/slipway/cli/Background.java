@@ -1,7 +1,7 @@
 package dev.slipway.cli;
 
-import dev.slipway.cli.kube.PluginException;
 import java.io.IOException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Work on a thread that does not keep the plugin alive, and never prints a stack trace. */
@@ -15,16 +15,24 @@ final class Background {
   private Background() {}
 
   static Background run(Work work) {
+    return run(work, () -> {});
+  }
+
+  /** After a failure, which {@link #check} then throws, it does the second work. */
+  static Background run(Work work, Work afterFailure) {
     Background background = new Background();
     Thread thread =
         new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException | InterruptedException | RuntimeException e) {
-                background.failure = e;
-              }
-            });
+            new FutureTask<>(
+                () -> {
+                  try {
+                    work.run();
+                  } catch (IOException | InterruptedException | RuntimeException e) {
+                    background.failure = e;
+                    afterFailure.run();
+                  }
+                  return true;
+                }));
     thread.setDaemon(true);
     thread.start();
     return background;
@@ -34,9 +42,7 @@ final class Background {
   void check() {
     Exception thrown = failure;
     if (thrown != null) {
-      throw thrown instanceof PluginException known
-          ? known
-          : new PluginException(String.valueOf(thrown.getMessage()), thrown);
+      throw Mistakes.asPluginException(thrown);
     }
   }
 }

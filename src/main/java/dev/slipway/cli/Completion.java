@@ -45,7 +45,7 @@ final class Completion {
       if (open.completionCandidates() != null) {
         open.completionCandidates().forEach(values::add);
       }
-      return open.paramLabel().equals("FILE") ? Optional.empty() : Optional.of(values);
+      return open.paramLabel().matches("FILE|DIR") ? Optional.empty() : Optional.of(values);
     }
     if (partial.startsWith("-")) {
       return Optional.of(command.options().stream().map(OptionSpec::longestName).toList());

@@ -1,60 +1,72 @@
 package dev.slipway.cli;
 
-import dev.slipway.api.stream.Subresource;
-import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.kube.Query;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Fetch a file or a folder from under a job's working directory.",
-    footer = {"  kubectl slurm cp train:model.pt .", "  kubectl slurm cp train:checkpoints ./run1"})
+    description = {
+      "Copy a file or a folder from the cluster, or to it.",
+      "JOB:PATH is under a job's working directory. :PATH is the account's, from its home."
+    },
+    footer = {
+      "  kubectl slurm cp train:checkpoints ./run1",
+      "  kubectl slurm cp 'train:out/*.json' results",
+      "  kubectl slurm cp corpus.tar :data/"
+    })
 final class CopyCommand implements Callable<Integer> {
-  @Parameters(index = "0", paramLabel = "JOB:PATH", description = "What to fetch.")
+  @Parameters(
+      index = "0",
+      paramLabel = "FROM",
+      description = "JOB:PATH or :PATH, either of which may be a glob; or a local path.")
   String source = "";
 
   @Parameters(
       index = "1",
-      paramLabel = "LOCAL",
+      paramLabel = "TO",
       description = "Its new name, or an existing folder to put it in.")
-  Path destination = Path.of("");
+  String destination = "";
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "NAME",
+      description = "For :PATH, if there are several.")
+  @Nullable String cluster;
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
-  public Integer call() throws IOException {
-    String[] jobAndPath = source.split(":", 2);
-    if (jobAndPath.length < 2) {
-      throw new PluginException(
-          "cp only fetches, so write JOB:PATH first; to send files, use spec.files");
+  public Integer call() throws IOException, InterruptedException {
+    boolean sends = RemotePath.isRemote(destination);
+    if (RemotePath.isRemote(source) && !(sends && Files.exists(Path.of(source)))) {
+      return fetch(RemotePath.parse(source, cluster), Path.of(destination));
     }
-    String job = new JobName().convert(jobAndPath[0]);
-    String path = jobAndPath[1].isEmpty() ? "." : jobAndPath[1];
-    Jobs jobs = Jobs.of(connection);
-    try (Download download = new Download(Download.target(path, destination))) {
-      // The API server ends such a request after a minute, so a long copy takes several.
-      while (true) {
-        String before = download.position();
-        Query query = new Query().with("path", path).with("from", before.isEmpty() ? null : before);
-        try (Answer answer = jobs.stream(job, Subresource.FILES, query)) {
-          if (Frames.receive(answer, download::accept).isPresent()) {
-            download.finish();
-            return 0;
-          }
-        }
-        if (download.position().equals(before)) {
-          throw Frames.cutOff();
-        }
+    if (!sends) {
+      throw new PluginException("one side must be on the cluster: write JOB:PATH or :PATH");
+    }
+    RemotePath target = RemotePath.parse(destination, cluster);
+    new FileUpload(source).send(Jobs.of(connection), target);
+    return 0;
+  }
+
+  private int fetch(RemotePath remote, Path local) throws IOException, InterruptedException {
+    Fetching fetching = new Fetching(Jobs.of(connection), remote);
+    try {
+      return fetching.literal(Download.target(remote.path(), local));
+    } catch (PluginException e) {
+      if (!remote.mayBeGlob(e)) {
+        throw e;
       }
-    } finally {
-      Console.endProgress();
+      return fetching.matches(Download.target(".", local));
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.stream.FileEntry;
 import dev.slipway.api.stream.Frame;
+import dev.slipway.cli.folder.LocalNames;
 import dev.slipway.cli.kube.PluginException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,6 +15,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Download implements Closeable {
   private final Path target;
+  private final Consent consent;
   private final ProgressBar bar = new ProgressBar();
   private @Nullable Incoming incoming;
   private String position = "";
+  private long files;
+  private boolean closed;
+
+  /** Whether a file that has arrived may take its name. */
+  interface Consent {
+    boolean allows(Path file) throws IOException;
+  }
 
   private static final class Incoming {
     final FileEntry entry;
@@ -44,14 +56,21 @@ final class Download implements Closeable {
   }
 
   Download(Path target) {
+    this(target, file -> true);
+  }
+
+  Download(Path target, Consent consent) {
     this.target = target;
+    this.consent = consent;
   }
 
   /** Where a remote path lands, as with cp. The name comes from the user, never from the server. */
   static Path target(String remote, Path local) throws IOException {
     String name = ScriptFile.baseName(remote.replaceFirst("/+$", ""));
     if (Files.isDirectory(local)) {
-      return name.matches("\\.{0,2}") ? local.toRealPath() : local.toRealPath().resolve(name);
+      return name.matches("\\.{0,2}")
+          ? local.toRealPath()
+          : LocalNames.child(local.toRealPath(), name);
     }
     Path parent = local.toAbsolutePath().getParent();
     return requireNonNull(parent).toRealPath().resolve(local.getFileName());
@@ -63,7 +82,15 @@ final class Download implements Closeable {
     return open == null ? position : open.entry.position(open.received);
   }
 
-  void accept(Frame frame) throws IOException {
+  /** How many files have got their names. */
+  long files() {
+    return files;
+  }
+
+  synchronized void accept(Frame frame) throws IOException {
+    if (closed) {
+      return;
+    }
     switch (frame.kind()) {
       case TOTAL -> bar.setTotal(Long.parseLong(frame.text()));
       case ENTRY -> begin(FileEntry.parse(frame.text()));
@@ -72,9 +99,9 @@ final class Download implements Closeable {
   }
 
   /** Gives the last file its name. */
-  void finish() throws IOException {
+  synchronized void finish() throws IOException {
     Incoming done = incoming;
-    if (done == null) {
+    if (done == null || closed) {
       return;
     }
     done.out.close();
@@ -82,15 +109,24 @@ final class Download implements Closeable {
       throw new PluginException(done.file + " changed while it was copied: copy it again");
     }
     if (done.entry.type() == FileEntry.Type.PROGRAM) {
-      done.partial.toFile().setExecutable(true);
+      Set<PosixFilePermission> mode = new HashSet<>(Files.getPosixFilePermissions(done.partial));
+      mode.add(PosixFilePermission.OWNER_EXECUTE);
+      Files.setPosixFilePermissions(done.partial, mode);
     }
     Files.setLastModifiedTime(done.partial, FileTime.from(done.entry.modified(), TimeUnit.SECONDS));
-    Files.move(done.partial, done.file, StandardCopyOption.ATOMIC_MOVE);
+    if (consent.allows(done.file)) {
+      Files.move(done.partial, done.file, StandardCopyOption.ATOMIC_MOVE);
+      files++;
+    } else {
+      Files.delete(done.partial);
+    }
     incoming = null;
   }
 
+  /** Removes what is unfinished. Ctrl-C calls this from another thread. */
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    closed = true;
     Incoming unfinished = incoming;
     if (unfinished != null) {
       unfinished.out.close();
@@ -102,9 +138,7 @@ final class Download implements Closeable {
     finish();
     Path file = place(entry.path());
     if (entry.type() == FileEntry.Type.FOLDER) {
-      if (!Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
-        Files.createDirectory(file);
-      }
+      makeFolder(file);
       position = entry.position(0);
     } else {
       incoming = new Incoming(entry, file);
@@ -121,15 +155,27 @@ final class Download implements Closeable {
     bar.advance(bytes.length);
   }
 
-  private Path place(String path) {
+  private Path place(String path) throws IOException {
     Path file = refuseLink(target);
     for (String name : path.isEmpty() ? new String[0] : path.split("/", -1)) {
       if (name.matches("\\.{0,2}")) {
         throw new PluginException("refused \"" + path + "\", which leads out of " + target);
       }
-      file = refuseLink(file.resolve(name));
+      // A glob's matches come without the folders above them.
+      makeFolder(file);
+      file = refuseLink(LocalNames.child(file, name));
     }
     return file;
+  }
+
+  private static void makeFolder(Path folder) throws IOException {
+    if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    if (Files.exists(folder)) {
+      throw new PluginException(folder + " is a file, where the copy needs a folder");
+    }
+    Files.createDirectory(folder);
   }
 
   private static Path refuseLink(Path file) {

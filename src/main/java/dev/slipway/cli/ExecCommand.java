@@ -57,6 +57,10 @@ final class ExecCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    return enter(Jobs.of(connection));
+  }
+
+  int enter(Jobs jobs) throws IOException {
     boolean passesInput = requireNonNullElse(stdin, true);
     boolean terminal = requireNonNullElse(tty, passesInput && Console.isTerminal(1));
     if (terminal && !Console.isTerminal(0)) {
@@ -72,7 +76,7 @@ final class ExecCommand implements Callable<Integer> {
           .with("term", System.getenv().getOrDefault("TERM", "xterm"))
           .with("size", RawTerminal.size());
     }
-    try (Answer answer = Jobs.of(connection).upgrade(job, Subresource.EXEC, query)) {
+    try (Answer answer = jobs.upgrade(job, Subresource.EXEC, query)) {
       FrameWriter operator = new FrameWriter(answer.socket().getOutputStream());
       operator.send(Frame.Kind.PING, "");
       if (!terminal) {

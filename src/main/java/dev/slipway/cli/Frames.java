@@ -17,11 +17,23 @@ final class Frames {
 
   /** The exit code that ends the stream, or nothing if it is cut off first. */
   static OptionalInt receive(Answer answer, Handler handler) throws IOException {
+    return receiveAll(
+        answer,
+        frame -> {
+          if (frame.kind() == Frame.Kind.STDERR) {
+            Console.writeError(frame.bytes());
+          } else {
+            handler.accept(frame);
+          }
+        });
+  }
+
+  /** The same for a handler that takes standard error too. */
+  static OptionalInt receiveAll(Answer answer, Handler handler) throws IOException {
     for (Frame frame = next(answer); frame != null; frame = next(answer)) {
       switch (frame.kind()) {
         case PING -> {}
         case NOTICE -> Console.tell(frame.text());
-        case STDERR -> Console.writeError(frame.bytes());
         case FAILURE -> throw new PluginException(frame.text());
         case EXIT -> {
           return OptionalInt.of(Integer.parseInt(frame.text()));

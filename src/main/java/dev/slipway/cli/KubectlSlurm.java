@@ -19,6 +19,9 @@ public final class KubectlSlurm {
   private static final int BROKEN_PIPE = 141;
 
   static {
+    COMMANDS.put("run", RunCommand.class);
+    COMMANDS.put("shell", ShellCommand.class);
+    COMMANDS.put("snapshot", SnapshotCommand.class);
     COMMANDS.put("submit", SubmitCommand.class);
     COMMANDS.put("import", ImportCommand.class);
     COMMANDS.put("render", RenderCommand.class);
@@ -30,6 +33,7 @@ public final class KubectlSlurm {
     COMMANDS.put("logs", LogsCommand.class);
     COMMANDS.put("top", TopCommand.class);
     COMMANDS.put("exec", ExecCommand.class);
+    COMMANDS.put("ls", ListCommand.class);
     COMMANDS.put("cp", CopyCommand.class);
     COMMANDS.put("port-forward", PortForwardCommand.class);
     COMMANDS.put("signal", SignalCommand.class);
@@ -101,7 +105,10 @@ public final class KubectlSlurm {
     }
     CommandLine parser = parser(name);
     List<String> words = new ArrayList<>(before);
-    words.addAll(name.equals("submit") ? SubmitFlags.separate(after) : after);
+    words.addAll(
+        SubmitFlags.COMMANDS.contains(name)
+            ? SubmitFlags.separate(after, parser.getCommandSpec())
+            : after);
     parser.parseArgs(words.toArray(new String[0]));
     return parser.isUsageHelpRequested()
         ? help(parser)
@@ -126,6 +133,7 @@ public final class KubectlSlurm {
             "Runs and follows jobs on a Slurm cluster, through the Kubernetes API server.%n")
         .footerHeading("%nExamples:%n")
         .footer(
+            "  kubectl slurm run -N 2 --fetch 'out/*' -- python train.py",
             "  kubectl slurm submit -N 2 --time 1h train.sh",
             "  kubectl slurm logs -f train-x7k2p",
             "",

@@ -29,6 +29,13 @@ final class Mistakes {
     return "error: " + oneLine(message);
   }
 
+  /** A failure of another thread's, to be thrown in this one and described alike. */
+  static PluginException asPluginException(Exception failure) {
+    return failure instanceof PluginException known
+        ? known
+        : new PluginException(describe(failure).replaceFirst("^error: ", ""), failure);
+  }
+
   private static String oneLine(String message) {
     return message.strip().replaceAll("\\s*\\R\\s*", "; ");
   }

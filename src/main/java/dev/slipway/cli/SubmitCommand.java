@@ -11,6 +11,7 @@ import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,6 +66,11 @@ final class SubmitCommand implements Callable<Integer> {
       description = "name, json or yaml.")
   @Nullable Format format;
 
+  @Option(names = "--source", paramLabel = "DIR", description = "A folder to send, and to run in.")
+  @Nullable Path source;
+
+  @Mixin LimitFlags limits = new LimitFlags();
+
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
@@ -73,6 +79,13 @@ final class SubmitCommand implements Callable<Integer> {
     ObjectNode manifest = manifest(line);
     if (name != null) {
       manifest.putObject("metadata").put("name", name);
+    }
+    if (source != null) {
+      find(line, "chdir")
+          .ifPresent(chdir -> manifest.withObjectProperty("spec").put("workingDir", chdir.value()));
+      boolean sends = dryRun == DryRun.none && find(line, "test-only").isEmpty();
+      new PendingSnapshot(source, limits.limits())
+          .attach(manifest, sends ? Jobs.of(connection) : null);
     }
     if (dryRun == DryRun.client) {
       report(manifest, line);

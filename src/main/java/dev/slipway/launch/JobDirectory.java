@@ -59,6 +59,11 @@ public record JobDirectory(String stateDir, String key) {
     return records() + "/batch";
   }
 
+  /** The run's own copy of {@code spec.source}. */
+  public String source() {
+    return path() + "/source";
+  }
+
   public String logs() {
     return path() + "/logs";
   }

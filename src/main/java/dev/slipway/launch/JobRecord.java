@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param verdict the outcome that the operator has already reached
  * @param flaw why the records cannot be gone by, if they cannot
  * @param usage of the attempts that have ended; null where the records at hand do not say
+ * @param source the digest or commit of the source, once the run has its copy
  */
 public record JobRecord(
     boolean present,
@@ -35,7 +36,8 @@ public record JobRecord(
     @Nullable Fields verdict,
     JobOptions options,
     @Nullable Flaw flaw,
-    @Nullable UsageCounts usage) {
+    @Nullable UsageCounts usage,
+    @Nullable String source) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";

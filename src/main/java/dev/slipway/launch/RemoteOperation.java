@@ -14,6 +14,9 @@ public sealed interface RemoteOperation {
   /** Read a batch script that the user keeps on the cluster. */
   record Fetch(String workingDir, String path, int mostBytes) implements RemoteOperation {}
 
+  /** Give the run its own copy of its source, unless it has one. */
+  record Unpack(SourceOrigin origin) implements RemoteOperation {}
+
   /** Create the job's directory, unless it is there or its run id is spent. */
   record Stage(Map<String, byte[]> records, Map<String, byte[]> secrets)
       implements RemoteOperation {

@@ -88,7 +88,8 @@ final class StatusBuilder {
             fields.array(),
             fields.partition(),
             fields.timeLimit(),
-            fields.usage());
+            fields.usage(),
+            fields.source());
     return new Decision(
         status, transition.action(), events(stored, status, shown), transition.again());
   }

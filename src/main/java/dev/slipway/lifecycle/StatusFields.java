@@ -39,7 +39,8 @@ record StatusFields(
     SlurmJobStatus.@Nullable Elements array,
     @Nullable String partition,
     @Nullable String timeLimit,
-    @Nullable Usage usage) {
+    @Nullable Usage usage,
+    @Nullable String source) {
 
   static StatusFields stored(SlurmJobStatus s) {
     return new StatusFields(
@@ -60,7 +61,8 @@ record StatusFields(
         s.array(),
         s.partition(),
         s.timeLimit(),
-        s.usage());
+        s.usage(),
+        s.source());
   }
 
   static StatusFields of(
@@ -105,7 +107,8 @@ record StatusFields(
             ? null
             : clock(
                 option(observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
-        usage(observed));
+        usage(observed),
+        first(stored.source(), observed.record().source()));
   }
 
   static @Nullable String text(@Nullable Instant time) {

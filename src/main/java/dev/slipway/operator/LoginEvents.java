@@ -5,6 +5,9 @@ import dev.slipway.site.OwnedRun;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Passes on what a login does, to the reconcilers and the metrics. */
 record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners owners)
@@ -27,6 +30,14 @@ record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners o
   @Override
   public boolean isOrphan(OwnedRun run) {
     return owners.hasNone(run);
+  }
+
+  @Override
+  public @Nullable Set<String> namedSnapshots() {
+    return wakeups.jobs.collect(
+        job ->
+            Stream.ofNullable(job.getSpec().source())
+                .flatMap(source -> Stream.ofNullable(source.snapshot())));
   }
 
   void called(List<String> verbs, Duration took) {

@@ -3,19 +3,23 @@ package dev.slipway.operator;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.api.JobSource;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.site.LoginNode;
 import dev.slipway.site.OwnedRun;
+import dev.slipway.site.RemoteSnapshot;
 import dev.slipway.site.SiteClient;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
+import dev.slipway.translate.SourceFolder;
 import dev.slipway.translate.Submission;
 import dev.slipway.translate.Translation;
 import java.time.Duration;
@@ -30,7 +34,7 @@ sealed interface Staging {
   Duration INPUT_RECHECK = Duration.ofSeconds(3);
   Duration ROOM_RECHECK = Duration.ofSeconds(1);
 
-  /** This stages the job, or first fetches its script. */
+  /** This stages the job, or first unpacks its source or fetches its script. */
   record Ready(RemoteOperation operation) implements Staging {}
 
   /** It can never be staged. */
@@ -67,14 +71,34 @@ sealed interface Staging {
     }
   }
 
+  /** What gives the run its source, or null if it has it or needs none. */
+  private static @Nullable RemoteOperation unpack(
+      SlurmJob job, RemoteSnapshot known, SyncContext context) {
+    JobSource source = job.getSpec().source();
+    JobRecord record = known.record();
+    if (source == null || (record != null && record.source() != null)) {
+      return null;
+    }
+    if (known.sourceProblem() != null) {
+      throw new InvalidJob(
+          (source.git() != null ? "spec.source.git: " : "spec.source.snapshot: ")
+              + known.sourceProblem().replaceAll("\\s+", " "));
+    }
+    return SourceFolder.operation(source, context.sources(job));
+  }
+
   private static RemoteOperation operation(SlurmJob job, JobView.Tracked run, SyncContext context) {
     Script script = job.getSpec().script();
+    RemoteOperation unpack = unpack(job, run.snapshot(), context);
     byte[] fetched = null;
     if (script != null && script.path() != null) {
+      if (unpack != null) {
+        return unpack;
+      }
       LoginNode.FetchedScript found = run.snapshot().script();
       if (found == null) {
         return new RemoteOperation.Fetch(
-            requireNonNullElse(job.getSpec().workingDir(), "~"),
+            requireNonNullElse(SourceFolder.workingDir(job.getSpec(), run.directory()), "~"),
             script.path(),
             Limits.SCRIPT_BYTES + 1);
       }
@@ -91,6 +115,10 @@ sealed interface Staging {
             context.sources(job),
             fetched,
             name -> directoryOf(name, job, login, context));
+    // After the translation, so that a job that is invalid or lacks an input gets no copy.
+    if (unpack != null) {
+      return unpack;
+    }
     context.recordEvents(
         job,
         Stream.concat(

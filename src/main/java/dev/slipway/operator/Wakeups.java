@@ -9,7 +9,10 @@ import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
 import jakarta.inject.Singleton;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +58,14 @@ final class Wakeups {
     boolean has(String index, String key) {
       IndexerResourceCache<P> objects = cache;
       return objects != null && isRunning() && !objects.byIndex(index, key).isEmpty();
+    }
+
+    /** The values that the cached objects have of something, or null until there is a cache. */
+    @Nullable Set<String> collect(Function<P, Stream<String>> values) {
+      IndexerResourceCache<P> objects = cache;
+      return objects == null || !isRunning()
+          ? null
+          : objects.list().flatMap(values).collect(Collectors.toSet());
     }
 
     void wakeAll(Predicate<P> which) {

@@ -6,6 +6,7 @@ import dev.slipway.launch.RemoteOperation;
 enum Lane {
   HEALTH,
   UPKEEP,
+  SOURCE,
   STAGE,
   SUBMIT,
   FILES,
@@ -20,6 +21,9 @@ enum Lane {
   }
 
   static Lane of(RemoteOperation operation) {
+    if (operation instanceof RemoteOperation.Unpack) {
+      return SOURCE;
+    }
     if (operation instanceof RemoteOperation.Stage) {
       return STAGE;
     }

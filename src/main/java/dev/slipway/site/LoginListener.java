@@ -1,6 +1,8 @@
 package dev.slipway.site;
 
 import dev.slipway.slurm.SbatchAnswer;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Hears of what a login does, on the login's own threads. */
 public interface LoginListener {
@@ -12,6 +14,11 @@ public interface LoginListener {
 
   /** A call of sbatch has ended. */
   void submitted(SbatchAnswer answer);
+
+  /** The digests of the snapshots that objects name, or null while that is not known. */
+  default @Nullable Set<String> namedSnapshots() {
+    return null;
+  }
 
   /** Whether it is certain that the run has no object. This alone may wait, for Kubernetes. */
   boolean isOrphan(OwnedRun run);

@@ -2,9 +2,11 @@ package dev.slipway.site;
 
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.SourceOrigin;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,14 @@ public interface LoginNode {
   List<String> news(String stateDir) throws IOException;
 
   FetchedScript fetch(RemoteOperation.Fetch script) throws IOException;
+
+  /** Gives a run its own copy of its source. The reply's error says why there is none. */
+  JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException;
+
+  /**
+   * Removes the sources of runs that were discarded so many days ago, and snapshots unused so long.
+   */
+  void sweepSources(SiteFacts facts, int days, Set<String> namedSnapshots) throws IOException;
 
   /** All that the controller has of the account. */
   QueueSearch queue() throws IOException;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param record null until the directory has been read, and after an operation of unknown fate
  * @param listing null until a search that began after the latest change of ours
  * @param script what {@link RemoteOperation.Fetch} read
+ * @param sourceProblem why {@link RemoteOperation.Unpack} came to nothing
  * @param blocker why the wanted operation is not being carried out
  */
 public record RemoteSnapshot(
@@ -22,23 +23,25 @@ public record RemoteSnapshot(
     @Nullable Listing listing,
     RemoteOperation.@Nullable Done done,
     LoginNode.@Nullable FetchedScript script,
+    @Nullable String sourceProblem,
     @Nullable BlockingCondition blocker) {
-  public static final RemoteSnapshot NONE = new RemoteSnapshot(0, null, null, null, null, null);
+  public static final RemoteSnapshot NONE =
+      new RemoteSnapshot(0, null, null, null, null, null, null);
 
   RemoteSnapshot with(@Nullable Listing newer) {
-    return new RemoteSnapshot(version, record, newer, done, script, blocker);
+    return new RemoteSnapshot(version, record, newer, done, script, sourceProblem, blocker);
   }
 
   RemoteSnapshot blockedBy(@Nullable BlockingCondition newer) {
-    return new RemoteSnapshot(version, record, listing, done, script, newer);
+    return new RemoteSnapshot(version, record, listing, done, script, sourceProblem, newer);
   }
 
   RemoteSnapshot fetched(LoginNode.FetchedScript found) {
-    return new RemoteSnapshot(version + 1, record, listing, done, found, blocker);
+    return new RemoteSnapshot(version + 1, record, listing, done, found, sourceProblem, blocker);
   }
 
   /** Nothing that was read before can be relied on. */
   RemoteSnapshot unread() {
-    return new RemoteSnapshot(version + 1, null, null, done, script, blocker);
+    return new RemoteSnapshot(version + 1, null, null, done, script, sourceProblem, blocker);
   }
 }

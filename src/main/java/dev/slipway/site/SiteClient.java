@@ -47,9 +47,10 @@ public final class SiteClient implements AutoCloseable {
     health = new LoginHealth(node, settings, listener, clock);
     tracker = new JobTracker(this::wake, listener, clock);
     orphans = new Orphans(node, tracker, settings, listener);
-    upkeep = new UpkeepWorker(node, health, orphans, settings, clock);
+    upkeep = new UpkeepWorker(node, health, orphans, settings, listener, clock);
     workers.put(Lane.HEALTH, List.of(health));
     workers.put(Lane.UPKEEP, List.of(upkeep, orphans));
+    workers.put(Lane.SOURCE, List.of(new SourceWorker(node, tracker)));
     workers.put(Lane.STAGE, List.of(new StageWorker(node, tracker, health, settings)));
     workers.put(Lane.SUBMIT, List.of(new SubmitWorker(node, tracker, settings, listener, clock)));
     workers.put(Lane.FILES, List.of(new SpoolWorker(node, tracker, settings, clock)));

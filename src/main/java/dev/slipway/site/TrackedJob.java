@@ -101,7 +101,7 @@ final class TrackedJob {
                   && record.equals(snapshot.record()));
       notBefore = now.plus(fruitless && pause.isZero() ? BREATH : pause);
       blocker =
-          error == null
+          error == null || operation instanceof RemoteOperation.Unpack
               ? null
               : BlockingCondition.waiting(
                   Reason.CommandFailed, "A command failed on the login node: " + error);
@@ -117,6 +117,7 @@ final class TrackedJob {
         listing,
         done,
         record.present() ? null : snapshot.script(),
+        operation instanceof RemoteOperation.Unpack ? error : snapshot.sourceProblem(),
         blocker);
   }
 

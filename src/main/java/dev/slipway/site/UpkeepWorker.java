@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Set;
 
 /** The state directory's slow work: copying the init, and retention. */
 final class UpkeepWorker implements Worker {
@@ -15,8 +16,10 @@ final class UpkeepWorker implements Worker {
   private final LoginHealth health;
   private final Orphans orphans;
   private final LoginSettings settings;
+  private final LoginListener listener;
   private final InstantSource clock;
   private final Backoff backoff;
+  private boolean sourcesDue;
   private Instant nextSweep = Instant.MIN;
 
   UpkeepWorker(
@@ -24,11 +27,13 @@ final class UpkeepWorker implements Worker {
       LoginHealth health,
       Orphans orphans,
       LoginSettings settings,
+      LoginListener listener,
       InstantSource clock) {
     this.node = node;
     this.health = health;
     this.orphans = orphans;
     this.settings = settings;
+    this.listener = listener;
     this.clock = clock;
     backoff = new Backoff(clock);
   }
@@ -47,7 +52,15 @@ final class UpkeepWorker implements Worker {
         throw e;
       }
     }
-    if (clock.instant().isAfter(nextSweep)) {
+    boolean due = clock.instant().isAfter(nextSweep);
+    sourcesDue |= due;
+    // First, since the sweep removes the marks that say when runs were deleted.
+    Set<String> named = sourcesDue ? listener.namedSnapshots() : null;
+    if (named != null) {
+      sourcesDue = false;
+      node.sweepSources(requireNonNull(health.facts()), settings.retentionDays(), named);
+    }
+    if (due) {
       nextSweep = clock.instant().plus(SWEEP);
       SiteFacts facts = requireNonNull(health.facts());
       node.sweep(facts, settings.retentionDays());

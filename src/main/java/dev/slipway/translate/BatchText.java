@@ -70,7 +70,9 @@ final class BatchText {
     BatchText batch =
         new BatchText(options.header())
             .common(site, preamble)
-            .set("working_dir", requireNonNullElse(spec.workingDir(), ""))
+            .set(
+                "working_dir",
+                requireNonNullElse(SourceFolder.workingDir(spec, site.directory()), ""))
             .set("image", requireNonNullElse(spec.image(), ""))
             .set("mount_sources", mounts.stream().map(Mount::path).toList())
             .set(

@@ -61,6 +61,9 @@ final class Inputs {
     if (!spec.files().isEmpty()) {
       inputs.set("SLIPWAY_FILES", (directory.secrets() + "/files").getBytes(UTF_8), false);
     }
+    if (spec.source() != null) {
+      inputs.set(SourceFolder.VARIABLE, directory.source().getBytes(UTF_8), false);
+    }
     if (spec.image() != null) {
       inputs.addCredentials(spec.image(), spec.imagePullSecrets());
     }

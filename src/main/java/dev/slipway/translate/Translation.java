@@ -95,7 +95,7 @@ public final class Translation {
             lifeCycle(),
             RequestOptions.over(
                 settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
-    if (script == null || spec.workingDir() == null) {
+    if (script == null || SourceFolder.workingDir(spec, site.directory()) == null) {
       List<SbatchOption> effective = RequestOptions.over(options, settled.header().get(0));
       options = RequestOptions.over(OutputPatterns.anchored(site.directory(), effective), options);
     }
@@ -132,8 +132,9 @@ public final class Translation {
       add("launch.json", LaunchFileWriter.of(spec));
     } else {
       batch = BatchText.wrapping(script, settled, site, preamble);
-      if (spec.workingDir() != null) {
-        add("submit-dir", spec.workingDir());
+      String workingDir = SourceFolder.workingDir(spec, site.directory());
+      if (workingDir != null) {
+        add("submit-dir", workingDir);
         if (MissingDirectories.madeBy(site.rules().setup() + "\n" + preamble.setup())) {
           add(Submission.MAKE_SUBMIT_DIR, "");
         }

@@ -46,6 +46,9 @@ public final class Validation {
       refuse("spec.sbatchArgs", options, Map.of("chdir", "use workingDir"));
     }
     LateVariables.check(spec);
+    if (spec.source() != null) {
+      SourceFolder.check(spec.source());
+    }
     if (spec.array() != null) {
       indices("spec.array.indices", spec.array().selectedIndices());
     }

@@ -1,15 +1,21 @@
 # shellcheck shell=bash disable=SC2154 # find_records sets $own
 # Logs and files. A call is answered with words that end in NUL: first "ok", "missing WHY" or "forbidden WHY".
 
+# What the state directory holds beside jobs/.
+OWN_FOLDERS=(deleted images init records secrets snapshots sources spool)
+
 record() { printf '%s\0' "$@"; }
 
 is_under() { [[ $1 == "$2" || $1 == "${2%/}"/* ]]; }
 
 # admit REAL_PATH ROOT SECRETS NAME: whether a path, with its links resolved, may be shown.
 admit() {
-  local places
-  mapfile -d '' places < <(realpath -zm -- "$2" "$3" ~/.ssh)
-  if ((${#places[@]} != 3)) || is_under "$1" "${places[1]}" || is_under "$1" "${places[2]}"; then
+  local places place
+  mapfile -d '' places < <(realpath -zm -- "$2" "$3" ~/.ssh "${closed[@]}")
+  for place in "${places[@]:3}"; do
+    is_under "$1" "$place" && record "forbidden $4 is among Slipway's own records, which are not served" && return 1
+  done
+  if ((${#places[@]} != 3 + ${#closed[@]})) || is_under "$1" "${places[1]}" || is_under "$1" "${places[2]}"; then
     record "forbidden $4 is among the login's secrets, which are never served"
     return 1
   elif ! is_under "$1" "${places[0]}"; then
@@ -19,12 +25,18 @@ admit() {
   hidden=("${places[@]:1}")
 }
 
-# locate STATE_DIR KEY AREA PATH: sets $root to the directory that reading may not leave, and $file.
+# locate STATE_DIR KEY AREA PATH: sets $root to the directory that reading may not leave, $closed to
+# those that it may not enter, and $file.
 # A script's header may send its output anywhere.
 locate() {
   local own
   find_records "$1" "$2"
+  closed=("$1/snapshots" "$1/sources")
   case $3 in
+    home)
+      root=/ closed=("${OWN_FOLDERS[@]/#/$1/}")
+      [[ $4 == /* ]] || set -- "${@:1:3}" "$HOME/$4"
+      ;;
     logs) root=$1/jobs/$2/logs ;;
     output) root=/ ;;
     *) root=$own/workdir ;;
@@ -35,7 +47,7 @@ locate() {
 # list STATE_DIR KEY AREA PATH MOST: "TYPE MODE SIZE SECONDS NAME" for PATH and all under it, then an
 # empty record. Links under PATH are listed, not followed.
 list() {
-  local root file real hidden place prune=()
+  local root file closed real hidden place prune=()
   locate "$@"
   set -- "$root" "$1/secrets" "${@:4}"
   IFS= read -r -d '' real < <(realpath -zm -- "$file")
@@ -45,13 +57,26 @@ list() {
     [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
   done
   record ok
-  find "$real" "${prune[@]}" -readable -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' | head -z -n "$4"
+  find "$real" "${depth[@]}" "${prune[@]}" "${filter[@]}" \
+    \( \( -type l -o -readable \) -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$4"
   record ''
+}
+
+# search STATE_DIR KEY AREA PATH MOST DEPTH PATTERN all|changed: as list, for paths that match find's
+# PATTERN. "changed" leaves out a source's files that are as the job got them, and all from before the job.
+search() {
+  local depth=(${6:+-maxdepth "$6"}) filter=(-path "$7") given=$1/sources/$2
+  if [[ $8 == changed && -f $given ]]; then
+    filter+=(\( -newermm "$given" -o -newercc "$given" \))
+  elif [[ $8 == changed && -f $1/records/$2/format ]]; then
+    filter+=(-newerct "@$(($(stat -c %Y "$1/records/$2/format") - 1))")
+  fi
+  list "${@:1:5}"
 }
 
 # part STATE_DIR KEY AREA PATH OFFSET MOST: a count, then so many bytes of a file.
 part() {
-  local root file real hidden count report
+  local root file closed real hidden count report
   locate "$@"
   set -- "$root" "$1/secrets" "${@:4}"
   [[ -f $file && -r $file ]] || { record "missing $3: not a readable file" && return; }

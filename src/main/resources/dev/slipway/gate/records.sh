@@ -77,6 +77,7 @@ look() {
   say_claims
   say_options
   say_record start "$own/start" 64
+  read_record "$1/sources/$2" 128 && say origin "$content"
   say_record verdict "$own/verdict" 16384
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0

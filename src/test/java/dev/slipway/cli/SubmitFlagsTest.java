@@ -19,7 +19,9 @@ class SubmitFlagsTest {
           --output=json -HN 2 - x        | --output=json -- -HN 2 - x
           """)
   void eachFlagGoesToItsOwner(String typed, String separated) {
-    assertThat(SubmitFlags.separate(List.of(typed.split(" "))))
+    assertThat(
+            SubmitFlags.separate(
+                List.of(typed.split(" ")), KubectlSlurm.parser("submit").getCommandSpec()))
         .containsExactly(separated.split(" "));
   }
 }

@@ -155,6 +155,7 @@ final class Scene {
         verdict,
         options,
         flaw,
+        null,
         null);
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.JobOptions;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.SourceOrigin;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -161,6 +162,16 @@ public class FakeLoginNode implements LoginNode {
   public FetchedScript fetch(RemoteOperation.Fetch script) {
     return new FetchedScript(null, "the script " + script.path() + " does not exist");
   }
+
+  /** It has no files but the runs' records, so every source is missing. */
+  @Override
+  public JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException {
+    JobReply.Made look = (JobReply.Made) call(List.of(new JobCall.Look(run))).get(0);
+    return new JobReply.Made(look.record(), false, origin + " is not on this cluster");
+  }
+
+  @Override
+  public void sweepSources(SiteFacts facts, int days, Set<String> namedSnapshots) {}
 
   @Override
   public QueueSearch queue() {

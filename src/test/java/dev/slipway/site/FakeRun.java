@@ -98,6 +98,7 @@ public final class FakeRun {
         verdict == null ? null : Fields.parse(verdict),
         options(),
         null,
+        null,
         null);
   }
 }

@@ -7,11 +7,12 @@ package dev.slipway.api.stream;
  * @param path from what was asked for, which itself has the empty path
  */
 public record FileEntry(Type type, long size, long modified, String path) {
-  /** What is copied. Links and devices are not. */
+  /** What is copied. Links and devices are only listed. */
   public enum Type {
     FOLDER,
     FILE,
-    PROGRAM
+    PROGRAM,
+    OTHER
   }
 
   /** Reads the text of an entry frame. */

@@ -36,7 +36,11 @@ public final class Frame {
     /** The last frame, with an exit code. A stream that ends without one was cut off. */
     EXIT,
     /** The last frame, with the reason. */
-    FAILURE
+    FAILURE,
+    /**
+     * "OFFSET FILE": where in a log the frames since the last of these end. Sent only if asked for.
+     */
+    POSITION
   }
 
   private final Kind kind;

@@ -12,7 +12,14 @@ public enum Subresource {
   PORTFORWARD("create"),
   SIGNAL("create"),
   CANCEL("create"),
-  CHECK("create");
+  CHECK("create"),
+  UPLOAD("create"),
+  SNAPSHOT("create"),
+  HOME("get"),
+  HOMEUPLOAD("create");
+
+  /** Stands in the path where a request is about the namespace's account, and no job. */
+  public static final String NO_JOB = "account";
 
   public static final String GROUP = "subresources.slipway.dev";
   public static final String VERSION = "v1alpha1";

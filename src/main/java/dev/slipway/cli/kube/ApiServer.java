@@ -32,6 +32,7 @@ public final class ApiServer {
   private final Duration silenceLimit;
   private Identity identity;
   private Tls tls;
+  private volatile boolean accepted;
 
   ApiServer(Kubeconfig config, @Nullable Duration requestTimeout) throws IOException {
     String url = config.cluster().path("server").asText().replaceFirst("/+$", "");
@@ -67,6 +68,23 @@ public final class ApiServer {
 
   /** Sends a request; a status of 300 or more is thrown. Upgrades need a header of that name. */
   Answer send(String method, String target, Map<String, String> headers, @Nullable JsonNode body)
+      throws IOException {
+    try {
+      Answer answer = sendOnce(method, target, headers, body);
+      accepted = true;
+      return answer;
+    } catch (PluginException e) {
+      // Credentials that have worked and now do not have expired. Nothing was carried out.
+      if (e.httpStatus() != 401 || !accepted) {
+        throw e;
+      }
+      renewIdentity();
+      return sendOnce(method, target, headers, body);
+    }
+  }
+
+  private Answer sendOnce(
+      String method, String target, Map<String, String> headers, @Nullable JsonNode body)
       throws IOException {
     Socket socket = open();
     try {

@@ -92,6 +92,11 @@ public final class ScriptManifest {
             .filter(option -> option.name().equals("job-name"))
             .map(option -> requireNonNullElse(option.value(), ""))
             .reduce(fileName.replaceFirst("\\.[^.]*$", ""), (earlier, later) -> later);
+    return objectName(given);
+  }
+
+  /** The nearest that Kubernetes takes as a name, with room for a suffix. */
+  static String objectName(String given) {
     String name = given.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     name = name.substring(0, Math.min(name.length(), LONGEST_NAME)).replaceAll("^-|-$", "");
     return name.isEmpty() ? "job" : name;
@@ -102,7 +107,7 @@ public final class ScriptManifest {
     return dependency.matches("[^?]*:[\\d-]*[a-z].*");
   }
 
-  private static void addDependencies(String text, ArrayNode dependsOn) {
+  static void addDependencies(String text, ArrayNode dependsOn) {
     for (String clause : text.split(",", -1)) {
       List<String> words = List.of(clause.split(":", -1));
       String state = DEPENDENCY_STATES.get(words.get(0));

@@ -125,6 +125,13 @@ final class Checks {
     String namespace = job.getMetadata().getNamespace();
     String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
     Script script = job.getSpec().script();
+    if (job.getSpec().source() != null
+        && script != null
+        && script.path() != null
+        && !script.path().matches("(?s)[/~$].*")) {
+      throw new IllegalArgumentException(
+          "a script in spec.source is read only when the job is created; to check it, use kubectl slurm submit --test-only");
+    }
     byte[] fetched =
         script == null || script.path() == null
             ? null
@@ -141,7 +148,10 @@ final class Checks {
   }
 
   private static String workingDir(SlurmJob job) {
-    return requireNonNullElse(job.getSpec().workingDir(), "~");
+    // A source is unpacked only for a job that is created.
+    return job.getSpec().source() != null
+        ? "~"
+        : requireNonNullElse(job.getSpec().workingDir(), "~");
   }
 
   private static List<String> warnings(Submission submission) {

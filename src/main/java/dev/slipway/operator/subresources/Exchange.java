@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
   private static final int LONGEST_LINE = 1 << 20;
   private static final int LONGEST_BODY = 3 << 20;
+  private static final int UPLOAD_SILENCE_MILLIS = 120_000;
   private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
   private final Socket socket;
@@ -172,6 +173,17 @@ final class Exchange {
     Frame.read(frames());
     socket.setSoTimeout(0);
     new Outlet(socket.getOutputStream(), true).run(streamer);
+  }
+
+  /** An upgrade in which the caller does the talking, and so may not fall silent. */
+  void upload(Streamer streamer) throws IOException {
+    upgrade(
+        outlet -> {
+          socket.setSoTimeout(UPLOAD_SILENCE_MILLIS);
+          return streamer.write(outlet);
+        });
+    // Closing with bytes unread would reset the connection, and lose the reason for a failure.
+    frames().transferTo(OutputStream.nullOutputStream());
   }
 
   InputStream frames() throws IOException {

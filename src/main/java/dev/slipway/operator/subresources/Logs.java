@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.api.stream.Frame;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.access.LogChoice;
 import dev.slipway.site.access.LogReader;
+import dev.slipway.site.access.LogResumption;
 import dev.slipway.slurm.IndexSet;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,12 +24,15 @@ final class Logs {
   private static final Duration QUICKEST_PASS = Duration.ofMillis(200);
   private static final Duration SLOWEST_PASS = Duration.ofSeconds(2);
   private static final Duration QUEUE_POLL = Duration.ofMillis(500);
+  private static final Duration EAGER_POLL = Duration.ofMillis(100);
+  private static final int EAGER_LOOKS = 40;
   private static final Duration STARTING = Duration.ofSeconds(10);
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
 
   private final Exchange exchange;
   private final LogChoice choice;
   private Target target;
+  private long looks;
   private String told = "";
 
   Logs(Target target, Exchange exchange) {
@@ -63,6 +68,9 @@ final class Logs {
     }
     try (Closeable unused = target.access().admitReader()) {
       LogReader reader = new LogReader(target.directory(), target.isScript(), choice, outlet);
+      if (exchange.flag("resumable")) {
+        reader.resume(resumption(outlet));
+      }
       while (mayStillStart() && !reader.hasStarted(target.access().files())) {
         awaitChange(outlet);
       }
@@ -77,6 +85,15 @@ final class Logs {
       }
       return 0;
     }
+  }
+
+  private LogResumption resumption(Outlet outlet) {
+    return new LogResumption(
+        LogResumption.offsets(exchange.parameters("from")),
+        exchange.text("openLine"),
+        exchange.flag("oneTask"),
+        outlet.errors(),
+        (file, offset) -> outlet.frames().send(Frame.Kind.POSITION, offset + " " + file));
   }
 
   /** Without --follow, a rank that a running job lacks is not waited for until the job ends. */
@@ -101,7 +118,8 @@ final class Logs {
       outlet.notice("waiting for " + target.name() + " to start; it is " + state);
       told = state;
     }
-    outlet.pause(QUEUE_POLL);
+    // A job that has just been created, on a cluster with room, starts within a few seconds.
+    outlet.pause(++looks <= EAGER_LOOKS ? EAGER_POLL : QUEUE_POLL);
     target = target.refreshed();
   }
 

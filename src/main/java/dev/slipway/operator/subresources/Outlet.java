@@ -36,6 +36,21 @@ final class Outlet extends OutputStream {
     return frames;
   }
 
+  /** A stream of frames for the caller's standard error. */
+  OutputStream errors() {
+    return new OutputStream() {
+      @Override
+      public void write(int data) throws IOException {
+        write(new byte[] {(byte) data}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] data, int offset, int length) throws IOException {
+        frames.send(Frame.Kind.STDERR, data, offset, length);
+      }
+    };
+  }
+
   void notice(String line) throws IOException {
     frames.send(Frame.Kind.NOTICE, line);
   }

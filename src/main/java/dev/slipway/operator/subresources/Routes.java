@@ -57,7 +57,12 @@ final class Routes {
         name);
     switch (subresource) {
       case LOG -> new Logs(targets.find(namespace, name), exchange).serve();
-      case FILES -> Copies.serve(targets.find(namespace, name), exchange);
+      case FILES -> Copies.serve(targets.find(namespace, name).files(), exchange);
+      case UPLOAD -> Uploads.files(targets.find(namespace, name).files(), exchange);
+      case HOME -> Copies.serve(targets.home(namespace, exchange.text("cluster")), exchange);
+      case HOMEUPLOAD -> Uploads.files(targets.home(namespace, exchange.text("cluster")), exchange);
+      case SNAPSHOT ->
+          Uploads.snapshot(targets.home(namespace, exchange.text("cluster")), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);
       case ATTEMPTS -> JobHistory.serve(targets.find(namespace, name), exchange);
       case EXEC -> ExecStreams.exec(targets.find(namespace, name), exchange);

@@ -11,6 +11,7 @@ import dev.slipway.launch.JobDirectory;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.site.access.Allocation;
 import dev.slipway.site.access.LoginAccess;
+import dev.slipway.site.access.RemoteFiles;
 import org.jspecify.annotations.Nullable;
 
 /** The job of a request, as it was when it was last read. */
@@ -48,6 +49,10 @@ record Target(Targets targets, SlurmJob job) {
       throw new ApiError(ApiError.Reason.Conflict, name() + " has not reached the cluster");
     }
     return JobDirectory.at(path);
+  }
+
+  FileArea files() {
+    return new FileArea(RemoteFiles.Fence.workdir(directory()), access());
   }
 
   /** Slurm says whether it runs, since the status may lag. */

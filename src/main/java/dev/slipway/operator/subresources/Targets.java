@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,14 @@ final class Targets {
   ClusterAccess entry(SlurmJob job) {
     try {
       return registry.of(job);
+    } catch (AccessRules.NoAccess e) {
+      throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
+    }
+  }
+
+  FileArea home(String namespace, @Nullable String cluster) throws IOException {
+    try {
+      return FileArea.home(registry.of(namespace, cluster));
     } catch (AccessRules.NoAccess e) {
       throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
     }

@@ -31,6 +31,10 @@ public final class ExecSession implements Closeable {
     return channel.stderr();
   }
 
+  OutputStream stdin() {
+    return channel.stdin();
+  }
+
   /** Passes input on; no bytes mean its end. Where it is counted, {@code feed} reads it. */
   public void input(byte[] bytes) {
     try {

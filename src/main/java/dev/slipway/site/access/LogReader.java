@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a job's output in passes. It keeps only a position in each file, whatever their size. */
 public final class LogReader {
@@ -22,6 +23,7 @@ public final class LogReader {
   private final RemoteFiles.Fence fence;
   private final Map<String, Long> positions = new HashMap<>();
   private final Map<String, Long> lastSizes = new HashMap<>();
+  private @Nullable FollowedLog follower;
   private boolean begun;
 
   public LogReader(JobDirectory job, boolean script, LogChoice choice, OutputStream out) {
@@ -32,6 +34,12 @@ public final class LogReader {
     this.fence =
         new RemoteFiles.Fence(
             job, script ? RemoteFiles.Fence.Area.OUTPUT : RemoteFiles.Fence.Area.LOGS);
+  }
+
+  /** Goes on from where a follower has got to. */
+  public void resume(LogResumption from) {
+    follower = new FollowedLog(lines, from);
+    positions.putAll(from.offsets());
   }
 
   /** Whether a task or script has a chosen file yet. Slurm opens its own before they start. */
@@ -88,7 +96,6 @@ public final class LogReader {
   private long copy(
       RemoteFiles files, LogFile file, long from, long end, boolean withUnfinishedLine)
       throws IOException {
-    String label = choice.labels(file) ? file.label() : "";
     long at = from;
     while (at < end) {
       byte[] piece = files.read(fence, file.path(), at, end - at);
@@ -100,7 +107,7 @@ public final class LogReader {
         // A progress bar never ends its line, and must not be held back for that.
         length = length == 0 && begun ? piece.length : length;
       }
-      lines.write(file.path(), label, piece, length);
+      write(file, piece, length, at);
       at += length;
       positions.put(file.path(), at);
       if (length < piece.length || length == 0) {
@@ -108,6 +115,15 @@ public final class LogReader {
       }
     }
     return at;
+  }
+
+  private void write(LogFile file, byte[] piece, int length, long offset) throws IOException {
+    String label = choice.labels(file) ? file.label() : "";
+    if (follower == null) {
+      lines.write(file.path(), label, piece, length);
+    } else {
+      follower.write(file, label, piece, length, offset);
+    }
   }
 
   private void skipToTails(RemoteFiles files, List<LogFile> found, int count) throws IOException {

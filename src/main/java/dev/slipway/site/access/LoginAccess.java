@@ -19,6 +19,7 @@ public final class LoginAccess {
 
   private static final int COMMANDS = 5;
   private static final int READERS = 32;
+  private static final int SNAPSHOTS = 4;
 
   private final Gate gate;
   private final RemoteFiles files;
@@ -26,6 +27,7 @@ public final class LoginAccess {
   private final StreamLimit commands =
       new StreamLimit(COMMANDS, "shells, port forwards or other commands");
   private final StreamLimit readers = new StreamLimit(READERS, "streams of logs or files");
+  private final StreamLimit snapshots = new StreamLimit(SNAPSHOTS, "uploads of snapshots");
 
   public LoginAccess(Gate gate) {
     this.gate = gate;
@@ -46,9 +48,14 @@ public final class LoginAccess {
     return offer.get(age);
   }
 
+  /** To be held while a snapshot is uploaded. */
+  public Closeable admitSnapshot() throws IOException {
+    return snapshots.take();
+  }
+
   /** Whether any user has a command or a stream. */
   public boolean inUse() {
-    return commands.inUse() || readers.inUse();
+    return commands.inUse() || readers.inUse() || snapshots.inUse();
   }
 
   /** Starts one of the gate's session verbs. It holds one of the commands' channels. */

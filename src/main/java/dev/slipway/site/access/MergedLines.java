@@ -16,6 +16,11 @@ final class MergedLines {
     this.out = new BufferedOutputStream(out, 1 << 16);
   }
 
+  /** Takes it that the reader has the start of a line of this file, or if null of none. */
+  void resume(@Nullable String file) {
+    unfinished = file;
+  }
+
   /** Writes the first bytes of a piece, with the label at the start of each line. */
   void write(String file, String label, byte[] piece, int length) throws IOException {
     if (length == 0) {

@@ -7,6 +7,7 @@ import dev.slipway.site.gate.GateChannel;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,12 +35,22 @@ public final class RemoteFiles {
   /**
    * A part of a job's files that reading may not leave, by ".." or a link. None has the secrets.
    */
-  record Fence(JobDirectory job, Area area) {
+  public record Fence(JobDirectory job, Area area) {
     enum Area {
+      /** All that the account can reach but Slipway's records, from its home. */
+      HOME,
       WORKDIR,
       LOGS,
       /** A script's header may send its output anywhere. */
       OUTPUT
+    }
+
+    public static Fence workdir(JobDirectory job) {
+      return new Fence(job, Area.WORKDIR);
+    }
+
+    public static Fence home(String stateDir) {
+      return new Fence(new JobDirectory(stateDir, "none"), Area.HOME);
     }
 
     List<String> call(String verb, Object... more) {
@@ -57,6 +68,10 @@ public final class RemoteFiles {
    * @param path empty for the listed path itself
    */
   public record Entry(char type, boolean executable, long size, long modified, String path) {
+    Entry under(String folder) {
+      return new Entry(type, executable, size, modified, folder + path);
+    }
+
     static Entry parse(String record) {
       String[] fields = record.split(" ", 5);
       return new Entry(
@@ -78,7 +93,38 @@ public final class RemoteFiles {
 
   /** A path and all under it, sorted, so that a folder comes before what it holds. */
   List<Entry> list(Fence fence, String path) throws IOException {
-    List<String> records = ask(RemoteFiles::records, fence.call("list", path, MOST_ENTRIES + 1));
+    return entries(path, fence.call("list", path, MOST_ENTRIES + 1));
+  }
+
+  /**
+   * The same to a depth, for what matches a pattern of find's, and perhaps only what a job changed.
+   */
+  List<Entry> search(
+      Fence fence, String path, @Nullable Integer depth, String pattern, boolean changed)
+      throws IOException {
+    return entries(
+        path,
+        fence.call(
+            "search",
+            path,
+            MOST_ENTRIES + 1,
+            depth == null ? "" : depth,
+            pattern,
+            changed ? "changed" : "all"));
+  }
+
+  /** Makes a call that is followed by bytes, and is safe to repeat. */
+  void put(List<String> call, ByteBuffer bytes) throws IOException {
+    ask(unused -> true, call, bytes);
+  }
+
+  /** The same for one that answers with records. */
+  List<String> query(List<String> call, ByteBuffer bytes) throws IOException {
+    return ask(RemoteFiles::records, call, bytes);
+  }
+
+  private List<Entry> entries(String path, List<String> call) throws IOException {
+    List<String> records = ask(RemoteFiles::records, call);
     if (records.size() > MOST_ENTRIES) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
@@ -116,29 +162,36 @@ public final class RemoteFiles {
   }
 
   private <T> T ask(Reading<T> reading, List<String> call) throws IOException {
+    return ask(reading, call, null);
+  }
+
+  private <T> T ask(Reading<T> reading, List<String> call, @Nullable ByteBuffer bytes)
+      throws IOException {
     turn.lock();
     try {
       try {
-        return exchange(call, reading);
+        return exchange(call, bytes, reading);
       } catch (Refusal | LoginException | InterruptedIOException e) {
         throw e;
       } catch (IOException e) {
         // The gate ends by itself when it is idle, or when a file shrinks under it.
-        return exchange(call, reading);
+        return exchange(call, bytes, reading);
       }
     } finally {
       turn.unlock();
     }
   }
 
-  private <T> T exchange(List<String> call, Reading<T> reading) throws IOException {
-    GateChannel current = channel != null ? channel : gate.open(Gate.Mode.FILES, null);
+  private <T> T exchange(List<String> call, @Nullable ByteBuffer bytes, Reading<T> reading)
+      throws IOException {
+    GateChannel current =
+        channel != null ? channel : gate.open(Gate.Mode.FILES, null).withRawNames();
     channel = current;
     try {
       return current.within(
           LoginAccess.ANSWER_LIMIT,
           () -> {
-            current.request(LoginAccess.ANSWER_LIMIT, List.of(call));
+            send(current, call, bytes);
             Refusal.check(current.readWord(LoginAccess.LONGEST_WORD));
             return reading.from(current);
           });
@@ -148,6 +201,20 @@ public final class RemoteFiles {
       channel = null;
       current.close();
       throw e;
+    }
+  }
+
+  /** A call's last word counts the bytes that follow it, if any do. */
+  private static void send(GateChannel channel, List<String> call, @Nullable ByteBuffer bytes)
+      throws IOException {
+    List<String> words = new ArrayList<>(call);
+    if (bytes != null) {
+      words.add("" + bytes.limit());
+    }
+    channel.request(LoginAccess.ANSWER_LIMIT, List.of(words));
+    if (bytes != null) {
+      channel.stdin().write(bytes.array(), bytes.arrayOffset(), bytes.limit());
+      channel.stdin().flush();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.slipway.site.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.site.Transport;
+import dev.slipway.transfer.RawNames;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +27,7 @@ public final class GateChannel implements Closeable {
   private final Transport.Command command;
   private final InputStream stdout;
   private final OutputStream stdin;
+  private boolean rawNames;
 
   /** Writes to the gate, or reads from it. */
   public interface Exchange<T> {
@@ -96,13 +98,22 @@ public final class GateChannel implements Closeable {
     stdin.flush();
   }
 
+  /**
+   * Has every later word travel as {@link RawNames} spells it, for a channel that carries names.
+   */
+  public GateChannel withRawNames() {
+    rawNames = true;
+    return this;
+  }
+
   /** The next word, which must not be longer than so many bytes. */
   public String readWord(int most) throws IOException {
-    return readUntil(stdout, '\0', most);
+    byte[] word = readUntil(stdout, '\0', most);
+    return rawNames ? RawNames.decode(word) : new String(word, UTF_8);
   }
 
   public String readLine(int most) throws IOException {
-    return readUntil(stdout, '\n', most);
+    return new String(readUntil(stdout, '\n', most), UTF_8);
   }
 
   @Override
@@ -114,7 +125,7 @@ public final class GateChannel implements Closeable {
     if (word.indexOf('\0') >= 0) {
       throw new IllegalArgumentException("a NUL character cannot be passed to a program");
     }
-    stdin.write(word.getBytes(UTF_8));
+    stdin.write(rawNames ? RawNames.encode(word) : word.getBytes(UTF_8));
     stdin.write(0);
   }
 
@@ -157,7 +168,7 @@ public final class GateChannel implements Closeable {
   static String skipBanner(InputStream in) throws IOException {
     int left = LONGEST_BANNER;
     while (true) {
-      String line = readUntil(in, '\n', left);
+      String line = new String(readUntil(in, '\n', left), UTF_8);
       if (line.startsWith(GREETING)) {
         return line.substring(GREETING.length()).strip();
       }
@@ -171,7 +182,7 @@ public final class GateChannel implements Closeable {
     piece.reset();
   }
 
-  private static String readUntil(InputStream in, char end, int most) throws IOException {
+  private static byte[] readUntil(InputStream in, char end, int most) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     for (int next = in.read(); next != end || most < 0; next = in.read()) {
       if (next < 0) {
@@ -182,6 +193,6 @@ public final class GateChannel implements Closeable {
       }
       text.write(next);
     }
-    return text.toString(UTF_8);
+    return text.toByteArray();
   }
 }

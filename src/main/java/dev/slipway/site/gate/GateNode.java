@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.Reason;
 import dev.slipway.launch.RemoteOperation;
+import dev.slipway.launch.SourceOrigin;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;
@@ -23,6 +24,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +148,22 @@ public final class GateNode implements LoginNode {
     Reply reply = ask("fetch", script.workingDir(), script.path(), "" + script.mostBytes());
     return new FetchedScript(
         reply.has("script") ? reply.raw("script") : null, reply.raw("missing"));
+  }
+
+  @Override
+  public JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException {
+    String problem =
+        send(List.of(Verbs.unpack(run, origin)), null, SLOW_WORK).get(0).text("problem");
+    Reply look = send(List.of(Verbs.of(new JobCall.Look(run)))).get(0);
+    return new JobReply.Made(Records.read(look), false, problem);
+  }
+
+  @Override
+  public void sweepSources(SiteFacts facts, int days, Set<String> namedSnapshots)
+      throws IOException {
+    List<String> call = new ArrayList<>(List.of("sweep_sources", facts.stateDir(), "" + days));
+    namedSnapshots.forEach(digest -> call.add(Verbs.hex(digest)));
+    send(List.of(call), null, SLOW_WORK);
   }
 
   @Override

@@ -66,7 +66,8 @@ final class Records {
         UsageCounts.parse(
             indices != null || attempt == null
                 ? look.text("usage")
-                : attempt.ended().text("usage")));
+                : attempt.ended().text("usage")),
+        look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null);
   }
 
   /** The text of a record, or null if it is missing or damaged. */

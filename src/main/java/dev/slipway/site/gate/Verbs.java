@@ -3,6 +3,7 @@ package dev.slipway.site.gate;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.launch.JobDirectory;
+import dev.slipway.launch.SourceOrigin;
 import dev.slipway.site.JobCall;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.ArrayList;
@@ -50,6 +51,20 @@ final class Verbs {
       return words("discard", run, List.of());
     }
     return words(call instanceof JobCall.Reclaim ? "reclaim" : "look", run, List.of());
+  }
+
+  static List<String> unpack(JobDirectory run, SourceOrigin origin) {
+    return origin instanceof SourceOrigin.Commit git
+        ? words(
+            "check_out",
+            run,
+            List.of(
+                git.url(), git.revision(), git.credential(), git.privateKey(), git.knownHosts()))
+        : words("unpack_snapshot", run, List.of(hex(((SourceOrigin.Snapshot) origin).digest())));
+  }
+
+  static String hex(String digest) {
+    return digest.substring(digest.indexOf(':') + 1);
   }
 
   private static List<String> words(String verb, JobDirectory run, List<String> more) {

@@ -12,6 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +44,22 @@ class LogReaderTest {
     assertThat(out.toString(UTF_8))
         .isEqualTo(
             "[rank 0] one\n[rank 2] other\n[rank 10] ten\n[rank 0] two\n[rank 0] stalled\n[slurm] srun: gone\n");
+  }
+
+  @Test
+  void aFollowerGetsTheWorkloadsBytesAloneAndGoesOnFromItsOwnPlace() throws IOException {
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    Map<String, Long> offsets = new HashMap<>();
+    LogResumption follower = new LogResumption(offsets, null, true, messages, offsets::put);
+    append("slurm.log", "srun: late\n");
+    for (String text : List.of("slipway-init: rank 0\none\r", "two")) {
+      append("attempt-0/rank-0.log", text);
+      LogReader reader = reader(ALL);
+      reader.resume(follower);
+      reader.pass(files, true);
+    }
+    assertThat(out.toString(UTF_8)).isEqualTo("one\rtwo");
+    assertThat(messages.toString(UTF_8)).isEqualTo("slipway-init: rank 0\n[slurm] srun: late\n");
   }
 
   @Test
@@ -86,7 +105,11 @@ class LogReaderTest {
     Files.createSymbolicLink(
         Files.createDirectories(Path.of(job().records())).resolve("workdir"), state);
     Files.writeString(state.resolve("it's $a\nname"), "odd");
-    Folder folder = new Folder(files, job(), ".");
+    Folder folder =
+        new Folder(
+            files,
+            RemoteFiles.Fence.workdir(job()),
+            new Folder.Selection(".", false, false, false));
     assertThat(folder.entries()).noneMatch(entry -> entry.path().contains("secrets"));
     assertThat(folder.read(folder.entries().get(1), 1)).asString().isEqualTo("dd");
   }

@@ -1,0 +1,19 @@
+package dev.slipway.site;
+
+import dev.slipway.launch.RemoteOperation;
+import java.io.IOException;
+import java.time.Duration;
+
+/** Gives runs their sources, one at a time. That may take minutes, so it has a lane to itself. */
+record SourceWorker(LoginNode node, JobTracker tracker) implements Worker {
+
+  @Override
+  public boolean step() throws IOException {
+    return tracker.round(Lane.SOURCE, 1, job -> true, taken -> unpack(taken.get(0)));
+  }
+
+  private void unpack(PendingOperation pending) throws IOException {
+    RemoteOperation.Unpack unpack = (RemoteOperation.Unpack) pending.operation();
+    tracker.finish(pending, node.unpack(pending.directory(), unpack.origin()), Duration.ZERO);
+  }
+}

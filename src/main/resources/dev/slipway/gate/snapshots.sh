@@ -1,0 +1,106 @@
+# shellcheck shell=bash disable=SC2154 # protocol.sh has $input
+# The store of snapshots, in STATE_DIR/snapshots. A snapshot is a tar archive that lies in pieces:
+#
+#   ID.pack     chunks, end to end; it never changes
+#   ID.index    the pack's cksum, and then "SHA256 OFFSET LENGTH" for each chunk
+#   HEX.ranges  a snapshot: "ID OFFSET LENGTH" for each piece, in order
+#
+# Each file gets its name when it is whole. A verb's last argument counts the bytes that follow the request.
+
+take() { dd bs=1M iflag=fullblock,count_bytes "count=$1" status=none <&"$input"; }
+
+# with_bytes COUNT COMMAND...: answers with the outcome of a command that reads those bytes.
+with_bytes() {
+  local complaint
+  if complaint=$(take "$1" | {
+    umask 077
+    "${@:2}" 2>&1
+    set -- $?
+    cat >/dev/null
+    exit "$1"
+  }); then
+    record ok
+  else
+    record "conflict the snapshot cannot be stored: ${complaint:0:500}"
+  fi
+}
+
+# write_whole FILE COUNT [FIRST_LINE]
+write_whole() {
+  local incoming=${1%/*}/incoming.$BASHPID.$RANDOM
+  { printf %s "${3-}" && cat; } >"$incoming" && (($(wc -c <"$incoming") == $2)) && mv -fT "$incoming" "$1" && return
+  rm -f "$incoming"
+  return 1
+}
+
+# find_chunks STATE_DIR MOST COUNT: "PATH_OF_INDEX:SHA256 OFFSET LENGTH" for each stored one of the hashes that follow.
+find_chunks() {
+  local index
+  mkdir -p "$1/snapshots" && chmod 700 "$1/snapshots"
+  # A site's purge may take one file of a pair.
+  for index in "$1"/snapshots/*.index; do [[ -f ${index%.*}.pack ]] || rm -f "$index"; done
+  record ok
+  take "$3" | {
+    (cd "$1/snapshots" && grep -rFf - --include='*.index' --devices=skip .) | head -n "$2" | tr '\n' '\0'
+    cat >/dev/null
+  }
+  record ''
+}
+
+# fill_pack STATE_DIR ID OFFSET COUNT
+fill_pack() {
+  with_bytes "$4" dd bs=1M oflag=seek_bytes "seek=$3" conv=notrunc status=none "of=$1/snapshots/incoming.$2"
+}
+
+# seal_pack STATE_DIR ID SIZE COUNT, from the lines of its index.
+seal_pack() { with_bytes "$4" write_index "$1/snapshots" "${@:2}"; }
+
+write_index() {
+  local sum
+  [[ -e $1/$2.pack ]] || { chmod 400 "$1/incoming.$2" && mv -T "$1/incoming.$2" "$1/$2.pack"; } || return
+  sum=$(cksum <"$1/$2.pack") || return
+  [[ ${sum#* } == "$3" ]] || { echo "a pack has lost some of its bytes" && return 1; }
+  write_whole "$1/$2.index" $((${#sum} + 1 + $4)) "$sum"$'\n'
+}
+
+# name_snapshot STATE_DIR HEX COUNT, from its ranges.
+name_snapshot() { with_bytes "$3" write_whole "$1/snapshots/$2.ranges" "$3"; }
+
+# Fails if a snapshot's pack is gone or altered, and removes that pack, so that it is sent again.
+packs_intact() {
+  local pack sum damaged=
+  while read -r pack; do
+    is name "$pack" && read -r sum <"$1/$pack.index" && [[ $(cksum <"$1/$pack.pack") == "$sum" ]] && continue
+    is name "$pack" && rm -f "$1/$pack".{index,pack}
+    damaged=yes
+  done < <(cut -d ' ' -f 1 "$1/$2.ranges" | sort -u)
+  [[ -z $damaged ]]
+}
+
+# extract STORE HEX DIRECTORY, which must be new. In one run, GNU tar writes nothing outside it: it
+# refuses "..", and makes a link that leads out only when all else is written.
+extract() (
+  local pack offset length
+  mkdir "$3" || return
+  set -o pipefail
+  while read -r pack offset length; do
+    is name "$pack" && is number "$offset" && is number "$length" &&
+      dd "if=$1/$pack.pack" bs=1M iflag=skip_bytes,count_bytes "skip=$offset" "count=$length" status=none || exit
+  done <"$1/$2.ranges" | TAR_OPTIONS='' tar -xif - -b 256 -B -C "$3" --touch --no-same-owner --no-same-permissions
+)
+
+# sweep_snapshots STATE_DIR DAYS HEX...: removes those that nothing has named for DAYS, and then the
+# packs that none needs. The HEXs are those that objects name. What an upload has just left is spared.
+sweep_snapshots() (
+  local file hex
+  cd "$1/snapshots" || return 0
+  for hex in "${@:3}"; do printf '%s.ranges\0' "$hex"; done | xargs -0r touch -c --
+  while IFS= read -r file; do
+    hex=${file#./}
+    grep -rqsxF --exclude-dir='incoming.*' --exclude='*.sums' "sha256:${hex%.*}" "$1/sources" || rm -f "$file"
+  done < <(older_than "$2" . -name '*.ranges' -mmin +60)
+  older_than "$2" . -name '*.pack' -mmin +60 -printf '%f\n' | cut -d . -f 1 | sort |
+    comm -23 - <(find . -name '*.ranges' -exec cut -d ' ' -f 1 {} + | sort -u) |
+    while read -r file; do rm -f "./$file".{index,pack}; done
+  find . -name 'incoming.*' -mmin +60 -delete
+)

@@ -1,0 +1,61 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # locate sets $root, $file and $closed
+# Files that a user sends. They are unpacked beside their place, and moved there only once all have come.
+
+# Ends the command if a path, with its links resolved, may not be written.
+check_writable() {
+  local place
+  is_under "$1" "$top" || { echo "forbidden $shown leads out of the job's working directory" && exit 1; }
+  for place in "${barred[@]}"; do
+    if is_under "$1" "$place" || [[ $1/ == "$jobs"/*/.slipway/* ]]; then
+      echo "forbidden $shown would write to ~/.ssh or to Slipway's own records, which take no upload"
+      exit 1
+    fi
+  done
+}
+
+# merge FROM TO: like cp -r into a folder that exists, but through no link. With "check", it only judges.
+merge() {
+  local entry to
+  for entry in "$1"/*; do
+    to=$2/${entry##*/}
+    check_writable "$to"
+    if [[ -d $entry && -L $to ]]; then
+      echo "refused to write through the link $to" && exit 1
+    elif [[ -d $entry && -d $to ]]; then
+      merge "$entry" "$to" "${3-}"
+    elif [[ -d $entry && -e $to ]] || [[ -d $to && ! -L $to ]]; then
+      echo "$to is in the way: one is a file and the other a folder" && exit 1
+    elif [[ -z ${3-} && (-d $entry || -L $to) ]]; then
+      mv -fT -- "$entry" "$to" || exit
+    fi
+  done
+  [[ ${3-} ]] || find "$1" -maxdepth 1 -type f -exec mv -f -t "$2" -- {} + || exit
+}
+
+# receive STATE_DIR KEY AREA PATH NAME, from a tar archive of "content" and then "complete".
+# NAME is what it is called inside PATH, if that is a folder.
+receive() {
+  local root file closed shown=$4 top jobs barred target
+  locate "$@"
+  [[ -d $root ]] || refuse "the job has no working directory until it starts"
+  mapfile -d '' barred < <(realpath -zm -- "$root" "$1/jobs" "$file" ~/.ssh "${OWN_FOLDERS[@]/#/$1/}")
+  top=${barred[0]} jobs=${barred[1]} target=${barred[2]} barred=("${barred[@]:3}" "$(cd ~ && pwd -P)/.ssh")
+  [[ -L $file && ! -d $file ]] && refuse "refused to write through the link $shown"
+  [[ (-d $target || $4 == */) && $5 ]] && target=${target%/}/$5
+  [[ -L $target ]] && refuse "refused to write through the link $target"
+  check_writable "$target"
+  if [[ -d $target ]]; then staging=$target; else staging=${target%/*}/; fi
+  staging=$({ mkdir -p -- "$staging" && mktemp -d "$staging/.slipway-XXXXXX"; } 2>/dev/null) || refuse "$shown cannot be written"
+  trap 'remove_trees "$staging"' EXIT
+  trap exit HUP PIPE TERM
+  echo ok
+  exec >&2
+  TAR_OPTIONS='' tar -xif - -b 256 -B -C "$staging" --no-same-owner --warning=no-timestamp && [[ -e $staging/complete ]] || exit
+  shopt -s dotglob
+  if [[ -d $staging/content && -d $target ]]; then
+    merge "$staging/content" "$target" check
+    merge "$staging/content" "$target"
+  else
+    mv -fT -- "$staging/content" "$target"
+  fi
+}

@@ -1,0 +1,169 @@
+package dev.slipway.e2e;
+
+import static dev.slipway.e2e.Plugin.mistake;
+import static dev.slipway.e2e.Plugin.slurm;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.e2e.Plugin.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From a folder to results, as a user who holds only slipway-user. */
+class FolderIT {
+  private static final String USER = Job.unique("researcher");
+  private static final String VIEWER = Job.unique("onlooker");
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void bindRoles() {
+    Map.of(USER, "slipway-user", VIEWER, "slipway-viewer")
+        .forEach(
+            (user, role) ->
+                Sandbox.kubectl(
+                        "create", "rolebinding", user, "--clusterrole=" + role, "--user=" + user)
+                    .ok());
+  }
+
+  @Test
+  void runPrintsTheOutputAloneAndFetchesOnlyWhatTheJobMadeAlsoAfterAFailure() throws IOException {
+    Sandbox.Result run =
+        shell(
+            """
+            mkdir out data; echo data >.gitignore; echo same >out/same.json; echo old >out/changed.json
+            cat >train <<'END'
+            #!/bin/sh
+            [ "$PWD" = "$SLIPWAY_SOURCE" ] && printf '%s|' "$@" * && echo new | tee out/changed.json out/made.json >out/a.txt
+            exit 3
+            END
+            chmod +x train; touch -d @1000 out/same.json
+            slurm run --env A=b --fetch 'out/*.json' -- ./train '$(A)' '$(HOME) $$' -n
+            """);
+    assertThat(run.stdout()).as(run.stderr()).isEqualTo("b|$(HOME) $$|-n|out|train|");
+    assertThat(run.exitCode()).isEqualTo(3);
+    assertThat(run.stderr())
+        .contains("Left out by .gitignore: data/", "Snapshot of 4 files", "Fetched 2 files");
+    assertThat(run.stderr().lines()).last().asString().contains("Failed");
+    assertThat(shell("grep . out/*; stat -c %Y out/same.json").ok().lines())
+        .containsExactly("out/changed.json:new", "out/made.json:new", "out/same.json:same", "1000");
+  }
+
+  @Test
+  void aHeldJobRunsTheFolderAsItWasInAContainerWithElementsSharingIt() {
+    String name =
+        shell(
+                """
+                mkdir lab; echo before >lab/text
+                slurm run --detach --hold --image "$SANDBOX_IMAGE" -D lab --sweep N=a,b -- sh -c 'cp text ../$N'
+                echo after >lab/text; slurm snapshot >/dev/null
+                """)
+            .ok();
+    Job job = new Job("default", name);
+    job.suspend(false);
+    assertThat(job.succeeds().source())
+        .isEqualTo(job.resource().get().getSpec().source().snapshot());
+    assertThat(shell("slurm ls " + name).ok()).isEqualTo("text");
+    assertThat(mistake("cp", name + ":../[ab]", folder.toString())).contains("leads out");
+    assertThat(Job.shell("cat " + job.status().directory() + "/source/[ab]"))
+        .isEqualTo("before\nbefore");
+  }
+
+  @Test
+  void aScriptRunsInItsFolderAndFilesGoBothWaysWhateverTheirNames() {
+    String home = Job.unique("sent");
+    Sandbox.Result result =
+        shell(
+            """
+            mkdir -p lab/sub; echo 1 >lab/$'caf\\351.txt'; echo 2 >lab/sub/$'\\303\\251.txt'; head -c 5M /dev/urandom >lab/big
+            job=$(slurm submit --parsable --wait --source lab -o here.out --wrap 'wc -c big')
+            slurm cp $job:. back && cat back/here.out && rm back/here.out && diff -r lab back
+            slurm cp lab $job:again && slurm cp "$job:again/**/*.txt" globbed && find globbed -type f | wc -l
+            slurm cp lab :%1$s/ && slurm ls :%1$s/lab/sub && slurm cp :%1$s/lab mine && diff -r lab mine
+            LC_ALL= LANG=en_US.UTF-8 LC_TIME=xx_XX slurm cp $job:sub/$'\\303\\251.txt' . && cat $'\\303\\251.txt'
+            """
+                .formatted(home));
+    assertThat(result.ok().lines()).containsExactly("5242880 big", "2", "é.txt", "2");
+  }
+
+  @Test
+  void aViewerUploadsNothingAndCannotReadTheAccountsFiles() {
+    String as = "--as=" + VIEWER;
+    String local = folder.toString();
+    assertThat(mistake("snapshot", as, local)).contains("Forbidden", "slurmjobs/snapshot");
+    assertThat(mistake("cp", as, local, "any:a")).contains("Forbidden", "slurmjobs/upload");
+    assertThat(mistake("cp", as, local, ":a")).contains("Forbidden", "slurmjobs/homeupload");
+    assertThat(mistake("cp", as, ":.profile", local)).contains("Forbidden", "slurmjobs/home");
+  }
+
+  @Test
+  void aMissingSnapshotFailsTheJobAndARevisionIsPinned() {
+    String repository = Job.unique("repository");
+    String commit =
+        Job.shell(
+            "git init -q %1$s && cd %1$s && echo 'echo from git' >a.sh && sed -i '1i#!/bin/sh' a.sh && git add . && git -c user.name=a -c user.email=a@b commit -qm a && git rev-parse HEAD"
+                .formatted(repository));
+    Job missing =
+        Job.run(
+            "missing", "{command: ['true'], source: {snapshot: 'sha256:" + "0".repeat(64) + "'}}");
+    Job pinned =
+        Job.run("pinned", "{script: {path: a.sh}, source: {git: {url: ~/" + repository + "}}}");
+    assertThat(missing.fails("Invalid").message())
+        .contains("is not on this cluster", "kubectl slurm snapshot");
+    assertThat(pinned.succeeds().source()).isEqualTo(commit);
+    assertThat(pinned.output()).isEqualTo("from git");
+  }
+
+  @Test
+  void runEndsWithSlurmsRefusalAndRefusesAFolderPastItsLimitInOneLine() throws IOException {
+    Files.write(Files.createDirectory(folder.resolve("data")).resolve("set"), new byte[2000]);
+    assertThat(mistake("run", "--source=" + folder, "--max-size=1k", "--", "true"))
+        .contains("data/ (2 kB)");
+    Sandbox.Result refused = shell("slurm run -p nope --fetch '*' -- true");
+    assertThat(refused.exitCode()).isEqualTo(1);
+    assertThat(refused.stderr().lines()).last().asString().contains("Failed", "partition");
+  }
+
+  @Test
+  void ctrlCLeavesTheJobRunningAndSaysHowToCancelIt() throws IOException {
+    Job job = Job.named("followed");
+    try (Running run =
+        Running.onTerminal(
+            "exec kubectl slurm run --no-source -N2 --name "
+                + job.name()
+                + " -- sh -c 'echo up; sleep 600'")) {
+      run.expect("[rank 1] up");
+      run.type("\003");
+      assertThat(run.exitCode()).isEqualTo(130);
+      assertThat(run.output()).contains("kubectl slurm cancel " + job.name());
+    }
+    assertThat(slurm("cancel", job.name()).ok()).endsWith("cancelled");
+  }
+
+  @Test
+  void aShellOpensInTheFolderAndLeavingEndsItsJob() throws IOException {
+    Files.writeString(folder.resolve("note"), "sent along\n");
+    Job job = Job.named("shell");
+    try (Running shell =
+        Running.onTerminal("kubectl slurm shell --source " + folder + " --name " + job.name())) {
+      shell.expect("$ ");
+      shell.type("cat note; tty; exit 4\n");
+      assertThat(shell.exitCode()).isEqualTo(4);
+      assertThat(shell.output()).contains("sent along", "/dev/pts/");
+    }
+    job.fails("Cancelled");
+  }
+
+  /** Runs bash in the folder, with "slurm" for the plugin as the user. */
+  private Sandbox.Result shell(String script) {
+    return Sandbox.run(
+        "bash",
+        "-ec",
+        "cd \"$0\"; slurm() { kubectl slurm --as=" + USER + " \"$@\"; }\n" + script,
+        folder.toString());
+  }
+}
