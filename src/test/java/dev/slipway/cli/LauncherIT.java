@@ -50,7 +50,7 @@ class LauncherIT {
           submit --ntask 2 a.sh     | is ambiguous
           submit -t soon --wrap=a   | time limit "soon"
           wait a --timeout 1x       | is not a duration
-          cp here there             | cp only fetches
+          cp here there             | one side must be on the cluster
           port-forward a 99999      | is not a port
           """)
   void mistakesGetOneLine(String words, String message) throws Exception {
