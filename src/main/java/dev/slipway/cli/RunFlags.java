@@ -8,6 +8,7 @@ import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.script.Exports;
 import dev.slipway.cli.script.RunManifest;
 import dev.slipway.slurm.SbatchOption;
 import java.io.IOException;
@@ -94,6 +95,8 @@ final class RunFlags {
     job.name(name, options, String.valueOf(folderName));
     job.options(options).text("image", image).text("setup", setup);
     env.forEach(variable -> job.env(variable, System.getenv(), Console::warn));
+    Exports.carry(options, System.getenv(), ((ObjectNode) base.job()).withObjectProperty("spec"))
+        .forEach(Console::warn);
     envFrom.forEach(job::envFrom);
     return base;
   }
