@@ -7,7 +7,6 @@ import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.Query;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -63,49 +62,32 @@ final class TopCommand implements Callable<Integer> {
   }
 
   private String table(JsonNode usage) {
-    List<List<String>> rows = new ArrayList<>(noHeaders ? List.of() : List.of(HEADINGS));
-    for (JsonNode rank : usage.path("ranks")) {
-      rows.add(
-          List.of(
-              cell(rank, "rank"),
-              cell(rank, "role"),
-              cell(rank, "node"),
-              cell(rank, "cpus"),
-              cell(rank, "gpus"),
-              rank.path("cpuMillicores").asLong() + "m",
-              mebibytes(rank, "memoryBytes"),
-              rank.hasNonNull("gpuPercent") ? rank.get("gpuPercent").asLong() + "%" : "<none>",
-              rank.hasNonNull("gpuMemoryBytes")
-                  ? mebibytes(rank, "gpuMemoryBytes") + "/" + mebibytes(rank, "gpuMemoryTotalBytes")
-                  : "<none>"));
-    }
     boolean hasGpus =
         usage
             .path("ranks")
             .valueStream()
             .anyMatch(rank -> rank.hasNonNull("gpuPercent") || rank.hasNonNull("gpuMemoryBytes"));
-    int[] widths = new int[HEADINGS.size() - (hasGpus ? 0 : GPU_COLUMNS)];
-    for (List<String> row : rows) {
-      Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
-    }
-    StringBuilder table = new StringBuilder();
-    for (List<String> row : rows) {
-      for (int column = 0; column < widths.length - 1; column++) {
-        table
-            .append(row.get(column))
-            .append(" ".repeat(widths[column] - row.get(column).length() + 3));
-      }
-      table.append(row.get(widths.length - 1)).append('\n');
-    }
+    int columns = HEADINGS.size() - (hasGpus ? 0 : GPU_COLUMNS);
+    Table table = noHeaders ? new Table() : new Table().add(HEADINGS.subList(0, columns));
+    usage.path("ranks").forEach(rank -> table.add(cells(rank).subList(0, columns)));
     return table.toString();
+  }
+
+  private static List<String> cells(JsonNode rank) {
+    List<String> cells = new ArrayList<>();
+    List.of("rank", "role", "node", "cpus", "gpus")
+        .forEach(field -> cells.add(rank.path(field).asText("")));
+    cells.add(rank.path("cpuMillicores").asLong() + "m");
+    cells.add(mebibytes(rank, "memoryBytes"));
+    cells.add(rank.hasNonNull("gpuPercent") ? rank.get("gpuPercent").asLong() + "%" : "");
+    cells.add(
+        rank.hasNonNull("gpuMemoryBytes")
+            ? mebibytes(rank, "gpuMemoryBytes") + "/" + mebibytes(rank, "gpuMemoryTotalBytes")
+            : "");
+    return cells;
   }
 
   private static String mebibytes(JsonNode rank, String field) {
     return Math.round(rank.path(field).asDouble() / (1 << 20)) + "Mi";
-  }
-
-  private static String cell(JsonNode rank, String field) {
-    String text = rank.path(field).asText("");
-    return text.isEmpty() ? "<none>" : text;
   }
 }

@@ -12,7 +12,7 @@ import dev.slipway.launch.WantedOptions;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.Observation;
 import dev.slipway.lifecycle.RunId;
-import dev.slipway.site.RemoteSnapshot;
+import dev.slipway.site.RemoteState;
 import dev.slipway.site.SiteClient;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.OptionChanges;
@@ -34,7 +34,7 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
           null);
 
   /** A run that a login tracks. */
-  record Tracked(SyncContext.Connected login, JobDirectory directory, RemoteSnapshot snapshot) {}
+  record Tracked(SyncContext.Connected login, JobDirectory directory, RemoteState remote) {}
 
   static JobView of(SlurmJob job, SyncContext context, TrackedObjects objects) {
     if (job.getSpec().managedElsewhere()
@@ -55,19 +55,19 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
           null);
     }
     JobDirectory directory = directory(job, login);
-    RemoteSnapshot snapshot = objects.track(job, login.client(), directory);
+    RemoteState remote = objects.track(job, login.client(), directory);
     Observation seen =
         new Observation(
             new Observation.Placement(
                 login.access().clusterName(), login.access().user(login.facts()), directory),
-            blocker(login.client(), snapshot),
-            snapshot.record(),
-            snapshot.listing(),
-            snapshot.done(),
+            blocker(login.client(), remote),
+            remote.record(),
+            remote.listing(),
+            remote.done(),
             dependencies,
             wanted(job, login, directory),
             fault);
-    return new JobView(seen, new Tracked(login, directory, snapshot));
+    return new JobView(seen, new Tracked(login, directory, remote));
   }
 
   static JobDirectory directory(SlurmJob job, SyncContext.Connected login) {
@@ -79,7 +79,7 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
 
   void want(@Nullable RemoteOperation operation) {
     if (tracked != null) {
-      tracked.login.client().want(tracked.directory.key(), tracked.snapshot, operation);
+      tracked.login.client().want(tracked.directory.key(), tracked.remote, operation);
     }
   }
 
@@ -87,19 +87,19 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     return tracked == null ? null : tracked.login.client().wanted(tracked.directory.key());
   }
 
-  private static @Nullable BlockingCondition blocker(SiteClient client, RemoteSnapshot snapshot) {
+  private static @Nullable BlockingCondition blocker(SiteClient client, RemoteState remote) {
     BlockingCondition ofLogin = client.blocker();
     if (ofLogin != null) {
       return ofLogin;
     }
-    return snapshot.record() != null
-            && snapshot.record().flaw() instanceof JobRecord.Flaw.NewerFormat newer
+    return remote.record() != null
+            && remote.record().flaw() instanceof JobRecord.Flaw.NewerFormat newer
         ? BlockingCondition.outage(
             Reason.NewerFormat,
             "The job's directory has format "
                 + newer.format()
                 + ", which this release cannot read; upgrade Slipway.")
-        : snapshot.blocker();
+        : remote.blocker();
   }
 
   /** A value or a rule that cannot be read changes nothing. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners owners)
     implements LoginListener {
   @Override
-  public void snapshotChanged(String key) {
+  public void stateChanged(String key) {
     wakeups.run(key);
   }
 

@@ -14,7 +14,7 @@ import dev.slipway.launch.RemoteOperation;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.site.LoginNode;
 import dev.slipway.site.OwnedRun;
-import dev.slipway.site.RemoteSnapshot;
+import dev.slipway.site.RemoteState;
 import dev.slipway.site.SiteClient;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
@@ -73,7 +73,7 @@ sealed interface Staging {
 
   /** What gives the run its source, or null if it has it or needs none. */
   private static @Nullable RemoteOperation unpack(
-      SlurmJob job, RemoteSnapshot known, SyncContext context) {
+      SlurmJob job, RemoteState known, SyncContext context) {
     JobSource source = job.getSpec().source();
     JobRecord record = known.record();
     if (source == null || (record != null && record.source() != null)) {
@@ -89,13 +89,13 @@ sealed interface Staging {
 
   private static RemoteOperation operation(SlurmJob job, JobView.Tracked run, SyncContext context) {
     Script script = job.getSpec().script();
-    RemoteOperation unpack = unpack(job, run.snapshot(), context);
+    RemoteOperation unpack = unpack(job, run.remote(), context);
     byte[] fetched = null;
     if (script != null && script.path() != null) {
       if (unpack != null) {
         return unpack;
       }
-      LoginNode.FetchedScript found = run.snapshot().script();
+      LoginNode.FetchedScript found = run.remote().script();
       if (found == null) {
         return new RemoteOperation.Fetch(
             requireNonNullElse(SourceFolder.workingDir(job.getSpec(), run.directory()), "~"),

@@ -2,7 +2,7 @@ package dev.slipway.operator;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.JobDirectory;
-import dev.slipway.site.RemoteSnapshot;
+import dev.slipway.site.RemoteState;
 import dev.slipway.site.SiteClient;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +17,7 @@ final class TrackedObjects {
   private final Map<String, Tracking> byName = new ConcurrentHashMap<>();
 
   /** Has this login, and no other, track the job. */
-  RemoteSnapshot track(SlurmJob job, SiteClient client, JobDirectory directory) {
+  RemoteState track(SlurmJob job, SiteClient client, JobDirectory directory) {
     Tracking now = new Tracking(job.getMetadata().getUid(), client, directory);
     Tracking before = byName.put(name(job), now);
     if (before != null && !before.equals(now)) {

@@ -54,17 +54,18 @@ final class JobTracker {
     }
   }
 
-  synchronized RemoteSnapshot track(JobDirectory directory, boolean submitted) {
+  synchronized RemoteState track(JobDirectory directory, boolean submitted) {
     return byKey.computeIfAbsent(directory.key(), key -> new TrackedJob(directory, submitted))
-        .snapshot;
+        .state;
   }
 
   /**
-   * Replaces what is wanted for a run, unless it was decided from a snapshot that is out of date.
+   * Replaces what is wanted for a run, unless it was decided from a remote state that is out of
+   * date.
    */
   synchronized void want(String key, long version, @Nullable RemoteOperation operation) {
     TrackedJob job = byKey.get(key);
-    if (job != null && job.snapshot.version() == version) {
+    if (job != null && job.state.version() == version) {
       job.wanted = operation;
       job.stagedBytes = operation instanceof RemoteOperation.Stage stage ? stage.bytes() : 0;
       schedule(job);
@@ -78,7 +79,7 @@ final class JobTracker {
 
   synchronized @Nullable JobRecord record(String key) {
     TrackedJob job = byKey.get(key);
-    return job == null ? null : job.snapshot.record();
+    return job == null ? null : job.state.record();
   }
 
   synchronized boolean tracks(String key) {
@@ -129,9 +130,9 @@ final class JobTracker {
   /** Tells every run that waits in a lane why it does. */
   synchronized void block(Lane lane, BlockingCondition blocker) {
     for (TrackedJob job : waitingIn(lane)) {
-      if (!blocker.equals(job.snapshot.blocker())) {
-        job.snapshot = job.snapshot.blockedBy(blocker);
-        listener.snapshotChanged(job.directory.key());
+      if (!blocker.equals(job.state.blocker())) {
+        job.state = job.state.blockedBy(blocker);
+        listener.stateChanged(job.directory.key());
       }
     }
   }
@@ -163,13 +164,13 @@ final class JobTracker {
 
   synchronized void fetched(PendingOperation pending, LoginNode.FetchedScript script) {
     putBack(pending);
-    publish(pending.job(), pending.job().snapshot.fetched(script));
+    publish(pending.job(), pending.job().state.fetched(script));
   }
 
   synchronized List<Sought> sought() {
     return byKey.values().stream()
         .filter(TrackedJob::polled)
-        .map(job -> new Sought(job, job.epoch, requireNonNull(job.snapshot.record())))
+        .map(job -> new Sought(job, job.epoch, requireNonNull(job.state.record())))
         .toList();
   }
 
@@ -179,13 +180,13 @@ final class JobTracker {
     if (job.epoch != sought.epoch()) {
       return;
     }
-    Listing before = job.snapshot.listing();
+    Listing before = job.state.listing();
     if (job.unpublished == null
         && !job.busy
         && before != null
         && !listing.entries().isEmpty()
         && before.entries().equals(listing.entries())) {
-      job.snapshot = job.snapshot.with(listing);
+      job.state = job.state.with(listing);
     } else {
       job.unpublished = listing;
       job.stale = true;
@@ -225,12 +226,12 @@ final class JobTracker {
     }
   }
 
-  private void publish(TrackedJob job, RemoteSnapshot snapshot) {
-    job.snapshot = snapshot;
+  private void publish(TrackedJob job, RemoteState state) {
+    job.state = state;
     job.wanted = null;
     job.busy = false;
     schedule(job);
-    listener.snapshotChanged(job.directory.key());
+    listener.stateChanged(job.directory.key());
   }
 
   private void schedule(TrackedJob job) {

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hears of what a login does, on the login's own threads. */
 public interface LoginListener {
-  /** The snapshot of this run may have changed. */
-  void snapshotChanged(String key);
+  /** The remote state of this run may have changed. */
+  void stateChanged(String key);
 
   /** The login's facts or its blocker have changed. */
   void healthChanged();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param sourceProblem why {@link RemoteOperation.Unpack} came to nothing
  * @param blocker why the wanted operation is not being carried out
  */
-public record RemoteSnapshot(
+public record RemoteState(
     long version,
     @Nullable JobRecord record,
     @Nullable Listing listing,
@@ -25,23 +25,22 @@ public record RemoteSnapshot(
     LoginNode.@Nullable FetchedScript script,
     @Nullable String sourceProblem,
     @Nullable BlockingCondition blocker) {
-  public static final RemoteSnapshot NONE =
-      new RemoteSnapshot(0, null, null, null, null, null, null);
+  public static final RemoteState NONE = new RemoteState(0, null, null, null, null, null, null);
 
-  RemoteSnapshot with(@Nullable Listing newer) {
-    return new RemoteSnapshot(version, record, newer, done, script, sourceProblem, blocker);
+  RemoteState with(@Nullable Listing newer) {
+    return new RemoteState(version, record, newer, done, script, sourceProblem, blocker);
   }
 
-  RemoteSnapshot blockedBy(@Nullable BlockingCondition newer) {
-    return new RemoteSnapshot(version, record, listing, done, script, sourceProblem, newer);
+  RemoteState blockedBy(@Nullable BlockingCondition newer) {
+    return new RemoteState(version, record, listing, done, script, sourceProblem, newer);
   }
 
-  RemoteSnapshot fetched(LoginNode.FetchedScript found) {
-    return new RemoteSnapshot(version + 1, record, listing, done, found, sourceProblem, blocker);
+  RemoteState fetched(LoginNode.FetchedScript found) {
+    return new RemoteState(version + 1, record, listing, done, found, sourceProblem, blocker);
   }
 
   /** Nothing that was read before can be relied on. */
-  RemoteSnapshot unread() {
-    return new RemoteSnapshot(version + 1, null, null, done, script, sourceProblem, blocker);
+  RemoteState unread() {
+    return new RemoteState(version + 1, null, null, done, script, sourceProblem, blocker);
   }
 }

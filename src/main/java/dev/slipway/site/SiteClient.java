@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The work of one login. Callers say what they want for each run and are told when its snapshot
+ * The work of one login. Callers say what they want for each run and are told when its remote state
  * changes; nothing that they call waits for the cluster, so a dead one slows no other.
  */
 public final class SiteClient implements AutoCloseable {
@@ -127,12 +127,12 @@ public final class SiteClient implements AutoCloseable {
   }
 
   /** Tracks a run, if it is not tracked yet, and returns what is known of it. */
-  public RemoteSnapshot track(JobDirectory directory, boolean submitted) {
+  public RemoteState track(JobDirectory directory, boolean submitted) {
     return tracker.track(directory, submitted);
   }
 
   /** Sets the one operation that is wanted for a run, as decided from {@code basis}. */
-  public void want(String key, RemoteSnapshot basis, @Nullable RemoteOperation operation) {
+  public void want(String key, RemoteState basis, @Nullable RemoteOperation operation) {
     tracker.want(key, basis.version(), operation);
   }
 

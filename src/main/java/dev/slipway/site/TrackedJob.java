@@ -17,7 +17,7 @@ final class TrackedJob {
   private static final Duration BREATH = Duration.ofSeconds(1);
 
   final JobDirectory directory;
-  RemoteSnapshot snapshot = RemoteSnapshot.NONE;
+  RemoteState state = RemoteState.NONE;
 
   /** What the life cycle wants done. */
   @Nullable RemoteOperation wanted;
@@ -64,25 +64,27 @@ final class TrackedJob {
 
   /** Whether a poll should look for this run. */
   boolean polled() {
-    JobRecord record = snapshot.record();
+    JobRecord record = state.record();
     return record != null && (!record.present() || record.mayBeInSlurm());
   }
 
   /** Slurm's words, if it turned the latest submission away for now. */
   @Nullable String deferral() {
-    JobRecord record = snapshot.record();
+    JobRecord record = state.record();
     JobRecord.Claim claim = record == null ? null : record.claim();
     return claim != null && claim.answer() instanceof SbatchAnswer.NotNow notNow && !notNow.anyJob()
         ? notNow.why()
         : null;
   }
 
-  /** The snapshot after an operation that was made. No other is made for the time of the pause. */
-  RemoteSnapshot after(PendingOperation pending, JobReply.Made reply, Instant now, Duration pause) {
+  /**
+   * The remote state after an operation that was made. No other is made for the time of the pause.
+   */
+  RemoteState after(PendingOperation pending, JobReply.Made reply, Instant now, Duration pause) {
     RemoteOperation operation = pending.operation();
     JobRecord record = reply.record();
     String error = reply.error();
-    Listing listing = pending.listing() != null ? pending.listing() : snapshot.listing();
+    Listing listing = pending.listing() != null ? pending.listing() : state.listing();
     boolean controls =
         operation instanceof RemoteOperation.Stop
             || operation instanceof RemoteOperation.Resume
@@ -91,14 +93,14 @@ final class TrackedJob {
       listing = null;
       voidSearches();
     }
-    RemoteOperation.Done done = snapshot.done();
-    BlockingCondition blocker = snapshot.blocker();
+    RemoteOperation.Done done = state.done();
+    BlockingCondition blocker = state.blocker();
     if (!(operation instanceof RemoteOperation.Look)) {
       boolean fruitless =
           error != null
               || (done != null
                   && done.operation().equals(operation)
-                  && record.equals(snapshot.record()));
+                  && record.equals(state.record()));
       notBefore = now.plus(fruitless && pause.isZero() ? BREATH : pause);
       blocker =
           error == null || operation instanceof RemoteOperation.Unpack
@@ -111,22 +113,22 @@ final class TrackedJob {
       }
     }
     active = record.mayBeInSlurm();
-    return new RemoteSnapshot(
-        snapshot.version() + 1,
+    return new RemoteState(
+        state.version() + 1,
         record,
         listing,
         done,
-        record.present() ? null : snapshot.script(),
-        operation instanceof RemoteOperation.Unpack ? error : snapshot.sourceProblem(),
+        record.present() ? null : state.script(),
+        operation instanceof RemoteOperation.Unpack ? error : state.sourceProblem(),
         blocker);
   }
 
-  /** The snapshot after an operation that may or may not have been made. */
-  RemoteSnapshot afterFailure(PendingOperation pending, Instant now) {
+  /** The remote state after an operation that may or may not have been made. */
+  RemoteState afterFailure(PendingOperation pending, Instant now) {
     voidSearches();
     active |= pending.operation() instanceof RemoteOperation.Submit;
     notBefore = now.plus(BREATH);
-    return snapshot.unread();
+    return state.unread();
   }
 
   private void voidSearches() {

@@ -41,7 +41,7 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
     return new Precedence(commandLine, components);
   }
 
-  /** The first component's options, the weightiest last. */
+  /** The first component's options, those of the highest precedence last. */
   List<SbatchOption> effective() {
     return RequestOptions.over(commandLine, header.get(0));
   }
@@ -126,8 +126,8 @@ record Precedence(List<SbatchOption> commandLine, List<List<SbatchOption>> heade
         .toList();
   }
 
-  private static List<SbatchOption> stack(List<Request> weightiestFirst) {
-    return weightiestFirst.stream()
+  private static List<SbatchOption> stack(List<Request> highestFirst) {
+    return highestFirst.stream()
         .map(layer -> RequestOptions.of(layer, ""))
         .reduce(List.of(), RequestOptions::over);
   }

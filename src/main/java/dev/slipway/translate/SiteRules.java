@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a site does to the jobs of one access entry.
  *
- * @param defaults the weightiest first
- * @param overrides the weightiest first
+ * @param defaults the highest precedence first
+ * @param overrides the highest precedence first
  * @param drop field names and long sbatch options
  * @param setup what runs first in every job, or nothing
  */

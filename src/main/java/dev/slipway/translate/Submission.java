@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param secrets for its secrets directory
  * @param adjustments what the site changed
  * @param lostSetup the one of those that keeps the job's own setup from running, if any does
- * @param warnings what was mended in a script, or looks like a slip
+ * @param warnings what was fixed in a script, or looks like a slip
  */
 public record Submission(
     List<String> options,

@@ -172,7 +172,7 @@ public final class Translation {
             .toList());
   }
 
-  /** Reads the user's script, and stages its own bytes, mended. */
+  /** Reads the user's script, and stages its own bytes, with its line ends fixed. */
   private BatchScript script(Script source, Sources sources, byte @Nullable [] fetched) {
     KeyReference key = source.configMapKeyRef();
     byte[] bytes =

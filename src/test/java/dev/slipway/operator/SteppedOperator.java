@@ -106,7 +106,7 @@ public class SteppedOperator implements SyncContext, LoginListener {
   public void statusChanged(SlurmJob before, SlurmJob after) {}
 
   @Override
-  public void snapshotChanged(String key) {}
+  public void stateChanged(String key) {}
 
   @Override
   public void healthChanged() {}

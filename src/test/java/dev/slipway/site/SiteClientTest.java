@@ -37,7 +37,7 @@ class SiteClientTest implements LoginListener {
         through, new LoginSettings("ours", "/state", second, second, 1, 1, 30), this, () -> now);
   }
 
-  private RemoteSnapshot after(SiteClient client, RemoteOperation operation) {
+  private RemoteState after(SiteClient client, RemoteOperation operation) {
     now = now.plusSeconds(20);
     client.want(RUN.key(), client.track(RUN, false), operation);
     client.stepAll();
@@ -131,7 +131,7 @@ class SiteClientTest implements LoginListener {
   }
 
   @Override
-  public void snapshotChanged(String key) {}
+  public void stateChanged(String key) {}
 
   @Override
   public void healthChanged() {}
