@@ -25,6 +25,9 @@ final class PollWorker implements Worker {
    */
   private static final Duration LAG = Duration.ofMinutes(2);
 
+  /** How long a job may run on after Slurm has given up its node, whose slurmd may be back. */
+  private static final Duration AFTER_NODE_FAILURE = Duration.ofSeconds(5);
+
   private static final int MOST_IDS = 5000;
   private static final Duration LONGEST_SEARCH = Duration.ofDays(90);
 
@@ -80,7 +83,7 @@ final class PollWorker implements Worker {
     for (JobTracker.Sought one : sought) {
       List<QueueEntry> entries = queue.of(one.job().directory);
       if (!entries.isEmpty()) {
-        tracker.found(one, new Listing(entries, queue.takenAt(), false));
+        report(one, new Listing(entries, queue.takenAt(), false));
       } else if (absent.size() < MOST_IDS) {
         absent.add(one);
       }
@@ -104,11 +107,26 @@ final class PollWorker implements Worker {
           requireNonNullElse(tracker.record(one.job().directory.key()), one.record());
       if (!seemsAlive(record, entries) || takenAt.isAfter(first.plus(LAG))) {
         List<QueueEntry> ended = entries.stream().filter(QueueEntry::ended).toList();
-        tracker.found(one, new Listing(ended, takenAt, accounted.error() == null));
+        report(one, new Listing(ended, takenAt, accounted.error() == null));
       }
     }
     absentSince = since;
     return null;
+  }
+
+  /** A node failure is left to a later poll for as long as the job may yet record its own end. */
+  private void report(JobTracker.Sought one, Listing listing) {
+    if (!listing.any(entry -> nodeHasJustFailed(entry, listing.takenAt()))) {
+      tracker.found(one, listing);
+    }
+  }
+
+  /** The controller's clock may be ahead of the login node's. */
+  private static boolean nodeHasJustFailed(QueueEntry entry, Instant now) {
+    Instant end = entry.end();
+    return entry.state().equals("NODE_FAIL")
+        && end != null
+        && Duration.between(end, now).abs().compareTo(AFTER_NODE_FAILURE) < 0;
   }
 
   /** A job that a crashed controller has forgotten runs on, and may yet record its own end. */

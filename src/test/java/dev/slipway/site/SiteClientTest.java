@@ -11,6 +11,7 @@ import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateNode;
 import dev.slipway.site.gate.InitBundle;
 import dev.slipway.site.gate.LocalSite;
+import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +24,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A login's health, and its polls. */
 class SiteClientTest implements LoginListener {
@@ -60,6 +63,33 @@ class SiteClientTest implements LoginListener {
       assertThat(after(client, new RemoteOperation.Look()).listing()).isNull();
     }
     assertThat(after(client, new RemoteOperation.Look()).listing().entries()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "NODE_FAIL, 1, false",
+    "NODE_FAIL, -1, false",
+    "NODE_FAIL, 5, true",
+    "NODE_FAIL, -3600, true",
+    "CANCELLED, 1, true"
+  })
+  void aJobGetsFiveSecondsToOutliveItsNodesFailure(String state, int secondsAgo, boolean listed) {
+    FakeLoginNode failing =
+        new FakeLoginNode(() -> now) {
+          @Override
+          public QueueSearch queue() {
+            Instant end = now.minusSeconds(secondsAgo);
+            QueueEntry row =
+                new QueueEntry("7", null, state, "None", 0, 0, null, end, "", "", "", RUN.batch());
+            return QueueSearch.of(List.of(row), now, null);
+          }
+        };
+    SiteClient client = client(failing);
+    after(client, new RemoteOperation.Stage(Map.of("format", new byte[0]), Map.of()));
+    failing.run(RUN).start = "7";
+    after(client, new RemoteOperation.Look());
+
+    assertThat(after(client, new RemoteOperation.Look()).listing() != null).isEqualTo(listed);
   }
 
   @Test
