@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -45,14 +45,18 @@ public record Partition(
     }
   }
 
+  /** The default one, and then the others by name. sinfo's own order changes as slurmctld runs. */
   public static List<Partition> parse(String sinfo) {
-    Map<String, List<String[]>> byName = new LinkedHashMap<>();
+    Map<String, List<String[]>> byName = new TreeMap<>();
     sinfo
         .lines()
         .map(row -> row.split("\\|", -1))
         .filter(row -> row.length >= 5)
         .forEach(row -> byName.computeIfAbsent(row[0], any -> new ArrayList<>()).add(row));
-    return byName.values().stream().map(Partition::of).toList();
+    return byName.values().stream()
+        .map(Partition::of)
+        .sorted(Comparator.comparing(partition -> !partition.isDefault))
+        .toList();
   }
 
   private static Partition of(List<String[]> nodes) {

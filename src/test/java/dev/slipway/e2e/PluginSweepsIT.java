@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.slipway.api.Phase;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,8 +19,7 @@ class PluginSweepsIT {
       cluster.shows("Connected");
       String first = slurm("info", in, "-o", "json").ok();
       JsonNode main = new ObjectMapper().readTree(first).at("/clusters/0/partitions/0");
-      Job busy = Job.run("busy", "{command: [sleep, '600'], gpusPerNode: 1}");
-      busy.reaches(Phase.Running);
+      cluster.run("busy", "{command: [sleep, '600'], gpusPerNode: 1}").prints("rank 0", 1);
 
       assertThat(main.toString())
           .matches(
@@ -31,7 +29,6 @@ class PluginSweepsIT {
           .containsPattern("main \\(default\\) .* \\d of 8")
           .contains("urgent");
       assertThat(mistake("info", in, "--cluster=nowhere")).contains("No SlurmCluster named");
-      busy.delete();
     }
   }
 

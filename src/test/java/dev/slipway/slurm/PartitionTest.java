@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class PartitionTest {
   @Test
-  void gpusAreFreeOnlyOnNodesThatCanTakeAJob() {
+  void theDefaultIsFirstAndGpusAreFreeOnlyOnNodesThatCanTakeAJob() {
     String sinfo =
         """
         gpu|2-00:00:00|mixed|gpu:a100:4(S:0-1),shard:8|gpu:a100:3(IDX:0-1,3),shard:0|
@@ -20,13 +20,13 @@ class PartitionTest {
 
     assertThat(Partition.parse(sinfo))
         .containsExactly(
+            new Partition("main", true, "infinite", 2, 1, List.of(new Partition.Gpus("", 2, 1))),
             new Partition(
                 "gpu",
                 false,
                 "2-00:00:00",
                 4,
                 1,
-                List.of(new Partition.Gpus("1g.5gb", 7, 7), new Partition.Gpus("a100", 14, 3))),
-            new Partition("main", true, "infinite", 2, 1, List.of(new Partition.Gpus("", 2, 1))));
+                List.of(new Partition.Gpus("1g.5gb", 7, 7), new Partition.Gpus("a100", 14, 3))));
   }
 }
