@@ -40,16 +40,20 @@ update() {
 }
 
 change_option() {
-  local setting refusal=$4
+  local setting jobs=$3 refusal=$4
   case $1 in
     time) setting=TimeLimit=$2 ;;
     partition) setting=Partition=$2 ;;
     qos) setting=QOS=$2 ;;
-    array) if [[ $2 == *%* ]]; then setting=ArrayTaskThrottle=${2##*%}; else setting=ArrayTaskThrottle=0; fi ;;
+    array)
+      # Slurm 24.11 takes this one only for an array's own id.
+      jobs=${3%%_*} setting=ArrayTaskThrottle=0
+      [[ $2 != *%* ]] || setting=ArrayTaskThrottle=${2##*%}
+      ;;
     *) return ;;
   esac
   if [[ $3 && -z $refusal ]] && is target "$3"; then
-    if refusal=$(slurm scontrol update "JobId=$3" "$setting" 2>&1); then refusal=; else refusal=${refusal:-Socket timed out}; fi
+    if refusal=$(slurm scontrol update "JobId=$jobs" "$setting" 2>&1); then refusal=; else refusal=${refusal:-Socket timed out}; fi
   fi
   [[ -d $own/updates ]] || try mkdir "$own/updates" || return
   if [[ $refusal ]]; then
