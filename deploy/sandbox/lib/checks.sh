@@ -12,6 +12,12 @@ sandbox_test() {
   SANDBOX_BUILD=no sandbox_up
   say "running the tests that need the site; its logs stay in $STATE/log"
   maven --no-transfer-progress -Psandbox failsafe:integration-test failsafe:verify
+  [[ $SANDBOX_SLURM == current ]] || return 0
+  sandbox_down
+  mkdir -p "$STATE.current-log" && cp "$STATE"/log/* "$STATE.current-log"
+  SANDBOX_BUILD=no SANDBOX_SLURM=oldest sandbox_up
+  say "running the tests that depend on Slurm's release, on the oldest; the earlier logs are now in $STATE.current-log"
+  maven --no-transfer-progress -Psandbox -Dgroups=slurm-sensitive failsafe:integration-test failsafe:verify
 }
 
 # Shell is whatever is named *.sh or starts with a shell's #! line.

@@ -9,6 +9,7 @@ STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)
 PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages" /etc/os-release | cksum | cut -d ' ' -f 1)
 KUBERNETES_VERSION=1.34.3
 TOOLS=$CACHE/kubernetes-$KUBERNETES_VERSION
+CURRENT_SLURM=$CACHE/slurm-$(cksum <"$HERE/lib/install-slurm" | cut -d ' ' -f 1)
 SANDBOX_IMAGE=$PACKAGES/busybox
 export CHECKOUT CACHE STATE PACKAGES TOOLS SANDBOX_IMAGE
 

@@ -13,6 +13,7 @@ sandbox_install() {
 install_site() {
   once "$PACKAGES" install_packages
   once "$TOOLS" install_tools
+  [[ $SANDBOX_SLURM == oldest ]] || once "$CURRENT_SLURM" install_current_slurm
 }
 
 # once DIRECTORY FUNCTION: has the function fill the directory, unless that has been done to the end.
@@ -35,6 +36,18 @@ install_packages() {
   say "installing with apt, into $PACKAGES and not onto this machine: ${wanted[*]}"
   quietly "$PACKAGES.log" setsid --wait unshare --mount --propagation private --pid --fork --kill-child --mount-proc \
     setpriv --bounding-set -sys_boot,-sys_module "$HERE/lib/install-packages" "$PACKAGES" "${wanted[@]}"
+}
+
+# Debian 12 borrows Debian 13's. Any other system has only its own.
+install_current_slurm() {
+  local mirror
+  mkdir -p "$CURRENT_SLURM/layer/usr"
+  # shellcheck disable=SC2016 # for apt
+  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' | awk '$1 == "bookworm" && !seen++ { print $2 }')
+  [[ $mirror ]] || { say "this is not Debian 12, so SANDBOX_SLURM makes no difference: the system's own Slurm runs" && return; }
+  say "installing Debian 13's Slurm, into $CURRENT_SLURM"
+  quietly "$CURRENT_SLURM.log" unshare --mount --propagation private env -u SUDO_UID "$HERE/lib/with-tools" \
+    "$HERE/lib/install-slurm" "$CURRENT_SLURM" trixie "$mirror"
 }
 
 install_tools() {

@@ -32,21 +32,25 @@ sandbox_up() {
 bring_up() {
   build_if_stale
   if has_ended "$STATE/site.pid"; then boot; fi
+  [[ $(<"$STATE/slurm") == "$SANDBOX_SLURM" ]] || die "it is up with SANDBOX_SLURM=$(<"$STATE/slurm"); to change that, first run: $HERE/sandbox down"
   part start etcd munge mariadb registry private-registry sshd apiserver slurmdbd slurmctld node{1..4} controllers
   if [[ -e $OPERATOR_JAR ]]; then start_operator operator; else say "there is no operator in target/, so none is started"; fi
   say "up"
 }
 
 boot() {
+  local slurm_layer=$CURRENT_SLURM/layer/usr
+  [[ $SANDBOX_SLURM == current ]] || slurm_layer=
   say "starting, in $STATE"
   rm -rf "$STATE"
   mkdir -p "$STATE"/{build,log,pid}
   cp -R "$HERE/inside" "$STATE/"
   cp -R "$HERE/etc" "$STATE/settings"
+  echo "$SANDBOX_SLURM" >"$STATE/slurm"
   chmod -R a+rX "$STATE"
   copy_build
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
-    PACKAGES="$PACKAGES" TOOLS="$TOOLS" CACHE="$CACHE" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
+    PACKAGES="$PACKAGES" SLURM_LAYER="$slurm_layer" TOOLS="$TOOLS" CACHE="$CACHE" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
     unshare --mount --propagation private --pid --net --uts --ipc --cgroup --fork --kill-child \
     setsid "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
   within 120 test -e "$STATE/booted" -o -e "$STATE/failed" || true

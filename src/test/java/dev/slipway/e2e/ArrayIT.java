@@ -6,6 +6,7 @@ import dev.slipway.api.SlurmJobStatus;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@SlurmSensitive
 class ArrayIT {
   @Test
   void oneObjectIsOneThrottledArrayWhoseElementsKnowTheirIndex() {

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Changes to a job that Slurm already has. */
+@SlurmSensitive
 class ChangesIT {
   private static final String LATER = "command: ['true']\nsbatchArgs: [--begin=now+3600]\n";
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
+@SlurmSensitive
 class DependencyIT {
   private static String after(Job other, String state) {
     return "{command: ['true'], dependsOn: [{name: %s, state: %s}]}".formatted(other.name(), state);

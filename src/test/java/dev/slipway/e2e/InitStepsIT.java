@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The init by itself under the real srun, and against the real scontrol and hwloc. */
+@SlurmSensitive
 class InitStepsIT {
   /** Rank 0 listens, and the others prove the address by calling it. */
   private static final String TASK =

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job from kubectl apply to its result, on real parts. */
+@SlurmSensitive
 class JobIT {
   @Test
   void theSmallestJobSucceedsAndSaysWhereAndWhen() {
@@ -78,8 +79,8 @@ class JobIT {
             "MinMemoryNode=1G",
             "TimeLimit=01:40:00",
             "ExcNodeList=node[1-2]",
-            "Comment=a b",
-            "TresPerNode=gres:gpu:1");
+            "Comment=a b")
+        .containsPattern("TresPerNode=gres[:/]gpu:1");
     assertThat(job.output()).endsWith("2\npmi2");
   }
 

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * exec, top, signal and port-forward, on one running job. They are team-b's, whose login is idle.
  */
 @Execution(ExecutionMode.SAME_THREAD)
+@SlurmSensitive
 class PluginVisitsIT {
   private static final String NAMESPACE = "team-b";
   private static final String IN = "--namespace=" + NAMESPACE;

@@ -7,6 +7,7 @@ import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.Test;
 
 /** Checkpoints and restarts. */
+@SlurmSensitive
 class RestartIT {
   /** Counts its signals for two seconds after the first, and ends in its second attempt. */
   static final String CHECKPOINTING =

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Existing batch scripts behave as if their owner had typed sbatch. */
+@SlurmSensitive
 class ScriptIT {
   /** What may differ between two runs of one script. Only the command's path is Slipway's doing. */
   private static final Pattern INCIDENTAL =

@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a Kubernetes Job does too. */
+@SlurmSensitive
 class SuspendIT {
   @Test
   void aSuspendedJobStaysOutOfSlurmUntilResumedAndGoesWhenItsTimeIsUp() {
