@@ -5,7 +5,7 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 
 sandbox_install() {
   install_site
-  once "$CACHE/python" install_python
+  once "$PYTHON" install_python
   once "$CACHE/helm" install_helm
   once "$CACHE/mpi" install_mpi
 }
@@ -85,7 +85,7 @@ download_kubernetes() {
   chmod +x "$TOOLS/bin/$1"
 }
 
-install_python() { conda_create "$CACHE/python" python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit; }
+install_python() { conda_create "$PYTHON" "${FRAMEWORKS[@]}"; }
 
 install_mpi() { conda_create "$CACHE/mpi" mpich; }
 
