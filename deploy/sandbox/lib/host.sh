@@ -10,10 +10,10 @@ PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages"
 KUBERNETES_VERSION=1.34.3
 TOOLS=$CACHE/kubernetes-$KUBERNETES_VERSION
 CURRENT_SLURM=$CACHE/slurm-$(cksum <"$HERE/lib/install-slurm" | cut -d ' ' -f 1)
-FRAMEWORKS=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core)
-PYTHON=$CACHE/python-$(cksum <<<"${FRAMEWORKS[*]}" | cut -d ' ' -f 1)
+FRAMEWORK_PACKAGES=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core)
+FRAMEWORKS=$CACHE/python-$(cksum <<<"${FRAMEWORK_PACKAGES[*]}" | cut -d ' ' -f 1)
 SANDBOX_IMAGE=$PACKAGES/busybox
-export CHECKOUT CACHE STATE PACKAGES PYTHON TOOLS SANDBOX_IMAGE
+export CHECKOUT CACHE STATE PACKAGES FRAMEWORKS TOOLS SANDBOX_IMAGE
 
 CALLER_PATH=$PATH
 PATH=$PATH:/usr/sbin:/sbin

@@ -5,7 +5,7 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 
 sandbox_install() {
   install_site
-  once "$PYTHON" install_python
+  once "$FRAMEWORKS" install_python
   once "$CACHE/helm" install_helm
   once "$CACHE/mpi" install_mpi
 }
@@ -85,7 +85,7 @@ download_kubernetes() {
   chmod +x "$TOOLS/bin/$1"
 }
 
-install_python() { conda_create "$PYTHON" "${FRAMEWORKS[@]}"; }
+install_python() { conda_create "$FRAMEWORKS" "${FRAMEWORK_PACKAGES[@]}"; }
 
 install_mpi() { conda_create "$CACHE/mpi" mpich; }
 

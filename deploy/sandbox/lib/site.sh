@@ -50,7 +50,7 @@ boot() {
   chmod -R a+rX "$STATE"
   copy_build
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
-    PACKAGES="$PACKAGES" SLURM_LAYER="$slurm_layer" TOOLS="$TOOLS" CACHE="$CACHE" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
+    PACKAGES="$PACKAGES" SLURM_LAYER="$slurm_layer" TOOLS="$TOOLS" CACHE="$CACHE" FRAMEWORKS="$FRAMEWORKS" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
     unshare --mount --propagation private --pid --net --uts --ipc --cgroup --fork --kill-child \
     setsid "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
   within 120 test -e "$STATE/booted" -o -e "$STATE/failed" || true
