@@ -55,7 +55,7 @@ spec:
           spec:
             properties:
               args:
-                description: More arguments for command.
+                description: "More arguments for command. With an image and no command, they take the place of its CMD."
                 items:
                   type: string
                 type: array
@@ -225,8 +225,11 @@ spec:
                       description: The variable's name.
                       pattern: "^[-._A-Za-z][-._A-Za-z0-9]*$"
                       type: string
+                    substitute:
+                      description: "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not."
+                      type: boolean
                     value:
-                      description: "The value, as typed. Nothing in it is expanded unless expand is true."
+                      description: "The value, as typed. Nothing in it is expanded unless expand or substitute is true."
                       type: string
                     valueFrom:
                       description: Where to read the value at submission.
@@ -284,6 +287,9 @@ spec:
                   - fieldPath: .expand
                     message: expand needs value; what valueFrom gives is never expanded
                     rule: '!has(self.expand) || !self.expand || has(self.value)'
+                  - fieldPath: .substitute
+                    message: "substitute needs value, and excludes expand"
+                    rule: '!has(self.substitute) || !self.substitute || (has(self.value) && !(has(self.expand) && self.expand))'
                 type: array
               envFrom:
                 description: ConfigMaps and Secrets whose every key becomes a variable.
@@ -327,7 +333,7 @@ spec:
                     rule: has(self.secretRef) != has(self.configMapRef)
                 type: array
               files:
-                description: "ConfigMaps and Secrets to place under $SLIPWAY_FILES, as they were at submission."
+                description: "ConfigMaps and Secrets to place under $SLIPWAY_FILES or in the container, as they were at submission."
                 items:
                   properties:
                     configMap:
@@ -335,6 +341,37 @@ spec:
                       maxLength: 253
                       pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                       type: string
+                    executable:
+                      description: "If true, the files at mountPath can be run."
+                      type: boolean
+                    items:
+                      description: "The keys to take, each with its file's name. The default is every key, under its own name."
+                      items:
+                        properties:
+                          key:
+                            description: The key.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          path:
+                            description: The file's path in the folder.
+                            maxLength: 4096
+                            minLength: 1
+                            type: string
+                        required:
+                        - key
+                        - path
+                        type: object
+                      maxItems: 1000
+                      type: array
+                    mountPath:
+                      description: "The absolute path at which the container shows the folder, read-only."
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                    optional:
+                      description: "If true, the job does not wait for a missing object or key."
+                      type: boolean
                     path:
                       description: The folder under $SLIPWAY_FILES that gets a file for each key.
                       maxLength: 255
@@ -345,19 +382,30 @@ spec:
                       maxLength: 253
                       pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                       type: string
-                  required:
-                  - path
+                    subPath:
+                      description: "One file or folder of it, to show at mountPath in place of the whole."
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
                   type: object
                   x-kubernetes-validations:
                   - message: give exactly one of configMap and secret
                     rule: has(self.configMap) != has(self.secret)
                   - fieldPath: .path
                     message: path must stay under $SLIPWAY_FILES
-                    rule: '!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../'')'
+                    rule: '!has(self.path) || (!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../''))'
+                  - message: "give path, mountPath or both"
+                    rule: has(self.path) || has(self.mountPath)
+                  - fieldPath: .subPath
+                    message: subPath needs mountPath
+                    rule: '!has(self.subPath) || has(self.mountPath)'
+                  - fieldPath: .executable
+                    message: executable needs mountPath
+                    rule: '!has(self.executable) || has(self.mountPath)'
                 maxItems: 256
                 type: array
               image:
-                description: "A registry reference, or an absolute path on the cluster. Omit it to run on the host. The image's entry point is not run."
+                description: "A registry reference, or an absolute path on the cluster. Omit it to run on the host. Its entry point runs if there is no command and there are no roles."
                 maxLength: 4096
                 minLength: 1
                 type: string
@@ -377,6 +425,9 @@ spec:
                   - name
                   type: object
                 type: array
+              imageWorkingDir:
+                description: "If true, the workload starts in the image's WORKDIR, or in workingDir as a path inside the image. That is the default for a job with no command, roles, script or source."
+                type: boolean
               managedBy:
                 description: "With any value but slipway.dev/operator, Slipway leaves the object wholly alone."
                 maxLength: 63
@@ -468,6 +519,23 @@ spec:
                   type: object
                 maxItems: 8
                 minItems: 1
+                type: array
+              scratch:
+                description: "Directories in the container that are each node's own, and empty at each attempt."
+                items:
+                  properties:
+                    memory:
+                      description: "If true, it is in the node's memory, and not on its temporary disk."
+                      type: boolean
+                    mountPath:
+                      description: The absolute path in the container.
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                  required:
+                  - mountPath
+                  type: object
+                maxItems: 256
                 type: array
               script:
                 description: "An existing batch script, in place of command. It runs as if its owner had typed sbatch in workingDir."
@@ -669,14 +737,20 @@ spec:
                 minimum: 0
             type: object
             x-kubernetes-validations:
-            - message: "give exactly one of command, roles and script"
-              rule: "[has(self.command), has(self.roles), has(self.script)].exists_one(x, x)"
+            - message: "give exactly one of command, roles and script, or an image that names its own command"
+              rule: "has(self.image) && !has(self.roles) && !has(self.script) || ([has(self.command), has(self.roles), has(self.script)].exists_one(x, x))"
             - fieldPath: .args
-              message: args needs command; a role or a script has args of its own
-              rule: '!has(self.args) || has(self.command)'
+              message: args needs command or image; a role or a script has args of its own
+              rule: has(self.image) && !has(self.roles) || (!has(self.args) || has(self.command))
             - fieldPath: .mounts
               message: mounts needs an image
               rule: '!has(self.mounts) || size(self.mounts) == 0 || has(self.image)'
+            - fieldPath: .scratch
+              message: scratch needs an image
+              rule: '!has(self.scratch) || size(self.scratch) == 0 || has(self.image)'
+            - fieldPath: .imageWorkingDir
+              message: imageWorkingDir needs an image
+              rule: '!has(self.imageWorkingDir) || !self.imageWorkingDir || has(self.image)'
             - fieldPath: .script
               message: "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it"
               rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))'
@@ -691,9 +765,9 @@ spec:
             - fieldPath: .tasks
               message: there are fewer tasks than nodes
               rule: '!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes'
-            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
+            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
               message: "only suspend, ttlSecondsAfterFinished, timeLimit, partition, qos and array.maxRunning may change"
-              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
+              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
             - rule: "(has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) || (has(self.array) && has(oldSelf.array) && (has(self.array.indices) ? has(oldSelf.array.indices) && self.array.indices == oldSelf.array.indices : !has(oldSelf.array.indices)) && (has(self.array.matrix) ? has(oldSelf.array.matrix) && self.array.matrix == oldSelf.array.matrix : !has(oldSelf.array.matrix)))"
               message: "array is immutable, but for its maxRunning: make a new job for other elements"
             description: What is wanted.
@@ -757,6 +831,9 @@ spec:
               expectedStartTime:
                 description: When Slurm expects the queued job to start.
                 type: string
+              failedAttempts:
+                description: "How many attempts, over all elements, have recorded an end for which restart.limit counts."
+                type: integer
               failure:
                 description: The first task to fail.
                 properties:

@@ -15,16 +15,26 @@ import org.jspecify.annotations.Nullable;
 /** What to run and what to ask of Slurm. An omitted field sends nothing. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
-    value = "[has(self.command), has(self.roles), has(self.script)].exists_one(x, x)",
-    message = "give exactly one of command, roles and script")
+    value =
+        "has(self.image) && !has(self.roles) && !has(self.script) || ([has(self.command), has(self.roles), has(self.script)].exists_one(x, x))",
+    message =
+        "give exactly one of command, roles and script, or an image that names its own command")
 @ValidationRule(
-    value = "!has(self.args) || has(self.command)",
+    value = "has(self.image) && !has(self.roles) || (!has(self.args) || has(self.command))",
     fieldPath = ".args",
-    message = "args needs command; a role or a script has args of its own")
+    message = "args needs command or image; a role or a script has args of its own")
 @ValidationRule(
     value = "!has(self.mounts) || size(self.mounts) == 0 || has(self.image)",
     fieldPath = ".mounts",
     message = "mounts needs an image")
+@ValidationRule(
+    value = "!has(self.scratch) || size(self.scratch) == 0 || has(self.image)",
+    fieldPath = ".scratch",
+    message = "scratch needs an image")
+@ValidationRule(
+    value = "!has(self.imageWorkingDir) || !self.imageWorkingDir || has(self.image)",
+    fieldPath = ".imageWorkingDir",
+    message = "imageWorkingDir needs an image")
 @ValidationRule(
     value =
         "!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))",
@@ -57,7 +67,9 @@ public record SlurmJobSpec(
             "The program of every task and its arguments. No shell reads them. $(NAME) and $$ work as in a Pod, over the task's final environment.")
         @Size(min = 1)
         List<String> command,
-    @JsonPropertyDescription("More arguments for command.") List<String> args,
+    @JsonPropertyDescription(
+            "More arguments for command. With an image and no command, they take the place of its CMD.")
+        List<String> args,
     @JsonPropertyDescription(
             "Different programs for different tasks, in place of command. A task takes the first role that fits it.")
         @Size(min = 1, max = 8)
@@ -70,7 +82,7 @@ public record SlurmJobSpec(
             "An existing batch script, in place of command. It runs as if its owner had typed sbatch in workingDir.")
         @Nullable Script script,
     @JsonPropertyDescription(
-            "A registry reference, or an absolute path on the cluster. Omit it to run on the host. The image's entry point is not run.")
+            "A registry reference, or an absolute path on the cluster. Omit it to run on the host. Its entry point runs if there is no command and there are no roles.")
         @Size(min = 1, max = 4096)
         @Nullable String image,
     @JsonPropertyDescription(
@@ -90,7 +102,7 @@ public record SlurmJobSpec(
         @Size(max = 256)
         List<Mount> mounts,
     @JsonPropertyDescription(
-            "ConfigMaps and Secrets to place under $SLIPWAY_FILES, as they were at submission.")
+            "ConfigMaps and Secrets to place under $SLIPWAY_FILES or in the container, as they were at submission.")
         @Size(max = 256)
         List<FileSource> files,
     @JsonUnwrapped Request request,
@@ -127,7 +139,14 @@ public record SlurmJobSpec(
         @Nullable String managedBy,
     @JsonPropertyDescription(
             "Files to run in. The job gets its own copy at $SLIPWAY_SOURCE, which is then the default workingDir, and a relative one is under it.")
-        @Nullable JobSource source) {
+        @Nullable JobSource source,
+    @JsonPropertyDescription(
+            "Directories in the container that are each node's own, and empty at each attempt.")
+        @Size(max = 256)
+        List<Scratch> scratch,
+    @JsonPropertyDescription(
+            "If true, the workload starts in the image's WORKDIR, or in workingDir as a path inside the image. That is the default for a job with no command, roles, script or source.")
+        @Nullable Boolean imageWorkingDir) {
 
   public SlurmJobSpec {
     command = Lists.orEmpty(command);
@@ -139,6 +158,7 @@ public record SlurmJobSpec(
     mounts = Lists.orEmpty(mounts);
     files = Lists.orEmpty(files);
     dependsOn = Lists.orEmpty(dependsOn);
+    scratch = Lists.orEmpty(scratch);
   }
 
   /** As it was released. */
@@ -194,7 +214,19 @@ public record SlurmJobSpec(
         suspend,
         ttlSecondsAfterFinished,
         managedBy,
+        null,
+        List.of(),
         null);
+  }
+
+  /** Whether the image says what to run. */
+  public boolean runsEntryPoint() {
+    return command.isEmpty() && roles.isEmpty() && script == null;
+  }
+
+  /** Whether the working directory is a path inside the image. */
+  public boolean worksInImage() {
+    return requireNonNullElse(imageWorkingDir, runsEntryPoint() && source == null);
   }
 
   public boolean suspended() {

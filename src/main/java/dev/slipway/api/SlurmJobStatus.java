@@ -53,7 +53,10 @@ public record SlurmJobStatus(
         @Nullable Usage usage,
     @JsonPropertyDescription(
             "The snapshot that the job runs in, or the commit that its revision stood for.")
-        @Nullable String source) {
+        @Nullable String source,
+    @JsonPropertyDescription(
+            "How many attempts, over all elements, have recorded an end for which restart.limit counts.")
+        @Nullable Integer failedAttempts) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -110,6 +113,7 @@ public record SlurmJobStatus(
         coordinator,
         failure,
         array,
+        null,
         null,
         null,
         null,

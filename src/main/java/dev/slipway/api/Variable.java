@@ -16,21 +16,29 @@ import org.jspecify.annotations.Nullable;
     value = "!has(self.expand) || !self.expand || has(self.value)",
     fieldPath = ".expand",
     message = "expand needs value; what valueFrom gives is never expanded")
+@ValidationRule(
+    value =
+        "!has(self.substitute) || !self.substitute || (has(self.value) && !(has(self.expand) && self.expand))",
+    fieldPath = ".substitute",
+    message = "substitute needs value, and excludes expand")
 public record Variable(
     @JsonPropertyDescription("The variable's name.")
         @Required
         @Pattern("^[-._A-Za-z][-._A-Za-z0-9]*$")
         String name,
     @JsonPropertyDescription(
-            "The value, as typed. Nothing in it is expanded unless expand is true.")
+            "The value, as typed. Nothing in it is expanded unless expand or substitute is true.")
         @Nullable String value,
     @JsonPropertyDescription("Where to read the value at submission.") @Nullable Source valueFrom,
     @JsonPropertyDescription(
             "If true, $VAR, ${VAR} and a leading ~ in value expand on the cluster, as in workingDir.")
-        @Nullable Boolean expand) {
+        @Nullable Boolean expand,
+    @JsonPropertyDescription(
+            "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not.")
+        @Nullable Boolean substitute) {
 
   public Variable(String name, @Nullable String value, @Nullable Source valueFrom) {
-    this(name, value, valueFrom, null);
+    this(name, value, valueFrom, null, null);
   }
 
   /** A key of a Secret or of a ConfigMap. */

@@ -35,7 +35,7 @@ final class HandOff {
     TaskRequest request = TaskRequest.read(launcher, options);
     Launch.Role role = request.role();
     List<String> command = role == null ? request.launch().command() : role.command();
-    if (command.isEmpty()) {
+    if (command.isEmpty() && !options.has("--entry-point")) {
       throw new InitFailure("no command: give -- COMMAND or --launch FILE; see --help");
     }
     TaskOutput output = prepare(launcher, request);
@@ -55,8 +55,9 @@ final class HandOff {
       launcher.say(Reports.placement(request, binding, decision.coordinator()));
     }
     env = env.with(variables.set(), variables.unset());
+    command = options.has("--launch") ? env.expand(command) : command;
     launcher.run(
-        options.has("--launch") ? env.expand(command) : command,
+        options.has("--entry-point") ? Image.command(options, command) : command,
         env.entries(),
         "rank-" + request.task().rank(),
         Reports.rank(request, binding, variables.set()));
@@ -92,7 +93,8 @@ final class HandOff {
   }
 
   private static Environment enterDirectory(Launcher launcher, Options options, Environment env) {
-    File directory = options.directory("--workdir");
+    File directory =
+        options.has("--image-workdir") ? Image.directory(options) : options.directory("--workdir");
     if (directory == null) {
       return env;
     }

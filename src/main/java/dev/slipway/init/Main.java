@@ -38,6 +38,9 @@ public final class Main {
         --launch FILE                          roles, a service and output, in place of COMMAND
         --env-file FILE                        NUL-terminated NAME=value entries to add
         --workdir DIR                          run the workload there
+        --image-config FILE                    the OCI configuration of the image that this runs in
+        --image-workdir DIR                    in place of --workdir, from the image's WORKDIR
+        --entry-point                          run the image's entry point, with COMMAND for its CMD
         --logs DIR                             append each task's output to a file there
         --report DIR, --notify FILE            leave records for the operator
         --sysroot DIR                          read /sys and /proc under DIR

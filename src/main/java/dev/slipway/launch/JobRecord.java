@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param flaw why the records cannot be gone by, if they cannot
  * @param usage of the attempts that have ended; null where the records at hand do not say
  * @param source the digest or commit of the source, once the run has its copy
+ * @param failedAttempts how many, over all elements, have recorded a cause that is counted
  */
 public record JobRecord(
     boolean present,
@@ -37,7 +38,8 @@ public record JobRecord(
     JobOptions options,
     @Nullable Flaw flaw,
     @Nullable UsageCounts usage,
-    @Nullable String source) {
+    @Nullable String source,
+    int failedAttempts) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";

@@ -24,6 +24,7 @@ public final class LaunchFile {
     spec.allow(
         "command",
         "args",
+        "entryPoint",
         "roles",
         "completesWith",
         "binding",
@@ -42,16 +43,23 @@ public final class LaunchFile {
                 "tfConfig",
                 "command",
                 "announce");
-    List<String> command = command(spec);
+    boolean entryPoint = spec.flag("entryPoint");
+    List<String> command = entryPoint ? spec.words("args") : command(spec);
     List<Launch.Role> roles = roles(spec);
-    if (command.isEmpty() == roles.isEmpty()) {
+    if (entryPoint && (spec.has("command") || !roles.isEmpty())) {
+      throw spec.wrong("entryPoint", "takes the place of command and roles");
+    }
+    if (!entryPoint && command.isEmpty() == roles.isEmpty()) {
       throw new IllegalArgumentException("give exactly one of command and roles");
     }
+    Map<String, String> options =
+        options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator);
+    putIfGiven(options, "--entry-point", entryPoint ? "" : null);
     return new Launch(
         command,
         roles,
         completesWith(spec, roles),
-        options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator),
+        options,
         service(coordinator),
         output.text("directory"),
         output.flag("scratch"),

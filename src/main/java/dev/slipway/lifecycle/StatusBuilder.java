@@ -89,7 +89,8 @@ final class StatusBuilder {
             fields.partition(),
             fields.timeLimit(),
             fields.usage(),
-            fields.source());
+            fields.source(),
+            fields.failedAttempts());
     return new Decision(
         status, transition.action(), events(stored, status, shown), transition.again());
   }

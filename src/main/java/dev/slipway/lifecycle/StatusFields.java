@@ -40,7 +40,8 @@ record StatusFields(
     @Nullable String partition,
     @Nullable String timeLimit,
     @Nullable Usage usage,
-    @Nullable String source) {
+    @Nullable String source,
+    @Nullable Integer failedAttempts) {
 
   static StatusFields stored(SlurmJobStatus s) {
     return new StatusFields(
@@ -62,7 +63,8 @@ record StatusFields(
         s.partition(),
         s.timeLimit(),
         s.usage(),
-        s.source());
+        s.source(),
+        s.failedAttempts());
   }
 
   static StatusFields of(
@@ -108,7 +110,10 @@ record StatusFields(
             : clock(
                 option(observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
         usage(observed),
-        first(stored.source(), observed.record().source()));
+        first(stored.source(), observed.record().source()),
+        observed.record().failedAttempts() == 0
+            ? stored.failedAttempts()
+            : Integer.valueOf(observed.record().failedAttempts()));
   }
 
   static @Nullable String text(@Nullable Instant time) {

@@ -11,6 +11,7 @@ import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;
+import dev.slipway.translate.container.ImageInspection;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,9 @@ final class BatchText {
       throw new InvalidJob(
           "spec.image: no container runtime was found on the cluster; name one in the SlurmCluster's spec.runtime");
     }
-    return runtime.script(spec.image(), hasAuthFile);
+    return runtime.script(spec.image(), hasAuthFile)
+        + Volumes.script(spec)
+        + ImageInspection.script(spec, spec.image(), runtime);
   }
 
   private BatchText common(Site site, Preamble preamble) {

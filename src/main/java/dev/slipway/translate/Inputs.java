@@ -21,24 +21,25 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's variables, files and registry credentials, as the files of its secrets directory. */
 final class Inputs {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\(([^)]*)\\)");
 
   /** Shorter lines of a longer secret, such as a lone brace, would mask too much. */
   private static final int SHORTEST_MASKED_LINE = 6;
 
-  /** The value's bytes, one to a character, since they need not be text. */
-  private record Value(String bytes, boolean secret) {}
-
   private final Sources sources;
-  private final Map<String, Value> variables = new LinkedHashMap<>();
+
+  /** Each value's bytes, one to a character, since they need not be text. */
+  private final Map<String, String> variables = new LinkedHashMap<>();
+
+  private final Set<String> secretNames = new HashSet<>();
+  private final StringBuilder env = new StringBuilder();
   private final Map<String, byte[]> files = new TreeMap<>();
   private final Set<String> masks = new HashSet<>();
 
@@ -52,13 +53,15 @@ final class Inputs {
     spec.envFrom().forEach(inputs::add);
     spec.env().forEach(inputs::add);
     Validation.arguments(spec).forEach(inputs::refuseSecretsIn);
-    spec.files().forEach(inputs::add);
+    for (int i = 0; i < spec.files().size(); i++) {
+      inputs.add(spec.files().get(i), Volumes.folder(spec.files().get(i), i));
+    }
     Limits.check(
         "spec.files",
         inputs.files.values().stream().mapToLong(file -> file.length).sum(),
         Limits.FILES_BYTES,
         "bytes");
-    if (!spec.files().isEmpty()) {
+    if (spec.files().stream().anyMatch(source -> source.path() != null)) {
       inputs.set("SLIPWAY_FILES", (directory.secrets() + "/files").getBytes(UTF_8), false);
     }
     if (spec.source() != null) {
@@ -103,6 +106,10 @@ final class Inputs {
 
   private void add(Variable variable) {
     Variable.Source from = variable.valueFrom();
+    if (Boolean.TRUE.equals(variable.substitute())) {
+      substitute(variable.name(), requireNonNullElse(variable.value(), ""));
+      return;
+    }
     if (from == null) {
       set(variable.name(), requireNonNullElse(variable.value(), "").getBytes(UTF_8), false);
       return;
@@ -116,6 +123,29 @@ final class Inputs {
     }
   }
 
+  /** The init fills the value in from the entries before it, so those can no longer be replaced. */
+  private void substitute(String name, String value) {
+    boolean secret = secretIn(value).isPresent();
+    writeVariables();
+    set(name + "$", value.getBytes(UTF_8), false);
+    markSecret(name, secret);
+    writeVariables();
+  }
+
+  private void markSecret(String name, boolean secret) {
+    if (secret) {
+      secretNames.add(name);
+    } else {
+      secretNames.remove(name);
+    }
+  }
+
+  private void writeVariables() {
+    variables.forEach((name, bytes) -> env.append(name).append('=').append(bytes).append('\0'));
+    variables.clear();
+    Limits.check("the environment", env.length(), Limits.ENVIRONMENT_BYTES, "bytes");
+  }
+
   private void set(String name, byte[] value, boolean secret) {
     String bytes = new String(value, ISO_8859_1);
     if (bytes.indexOf('\0') >= 0) {
@@ -123,33 +153,38 @@ final class Inputs {
     }
     Limits.check(
         "the variable " + name, name.length() + 1L + value.length, Limits.WORD_BYTES, "bytes");
-    variables.put(name, new Value(bytes, secret));
+    variables.put(name, bytes);
+    markSecret(name, secret);
     if (secret) {
       mask(value);
     }
   }
 
-  private void add(FileSource source) {
+  private void add(FileSource source, String folder) {
     boolean secret = source.secret() != null;
-    read(sources, secret, requireNonNull(secret ? source.secret() : source.configMap()), false)
-        .forEach(
-            (key, value) -> {
-              String path =
-                  InvalidJob.in(
-                      "spec.files",
-                      () -> Path.of("files", source.path(), key).normalize().toString());
-              if (files.keySet().stream()
-                  .anyMatch(
-                      other ->
-                          (other + "/").startsWith(path + "/") || path.startsWith(other + "/"))) {
-                throw new InvalidJob(
-                    "spec.files: two sources both give " + path.substring("files/".length()));
-              }
-              files.put(path, value);
-              if (secret) {
-                mask(value);
-              }
-            });
+    String name = requireNonNull(secret ? source.secret() : source.configMap());
+    if (source.items().isEmpty()) {
+      read(sources, secret, name, Boolean.TRUE.equals(source.optional()))
+          .forEach((key, value) -> addFile(folder, key, value, secret));
+    }
+    for (FileSource.Item item : source.items()) {
+      byte[] value = read(sources, secret, new KeyReference(name, item.key(), source.optional()));
+      if (value != null) {
+        addFile(folder, item.path(), value, secret);
+      }
+    }
+  }
+
+  private void addFile(String folder, String name, byte[] content, boolean secret) {
+    String path = InvalidJob.in("spec.files", () -> Path.of(folder, name).normalize().toString());
+    if (files.keySet().stream()
+        .anyMatch(other -> (other + "/").startsWith(path + "/") || path.startsWith(other + "/"))) {
+      throw new InvalidJob("spec.files: two sources both give " + path.replaceFirst("^files/", ""));
+    }
+    files.put(path, content);
+    if (secret) {
+      mask(content);
+    }
   }
 
   private void addCredentials(String image, List<Reference> secrets) {
@@ -168,20 +203,15 @@ final class Inputs {
         .ifPresent(file -> files.put(ContainerRuntime.AUTH_FILE, file));
   }
 
+  private Optional<String> secretIn(String text) {
+    return References.in(text).filter(secretNames::contains).findFirst();
+  }
+
   private void refuseSecretsIn(String argument) {
-    REFERENCE
-        .matcher(argument)
-        .results()
-        .map(reference -> reference.group(1))
-        .forEach(
+    secretIn(argument)
+        .ifPresent(
             name -> {
-              Value value = variables.get(name);
-              if (value != null && value.secret) {
-                throw new InvalidJob(
-                    "$("
-                        + name
-                        + ") would put a secret on a command line, where other users can read it; read the variable in the program");
-              }
+              throw new InvalidJob(References.exposes(name));
             });
   }
 
@@ -202,11 +232,8 @@ final class Inputs {
   }
 
   private Map<String, byte[]> asFiles() {
-    StringBuilder env = new StringBuilder();
-    variables.forEach(
-        (name, value) -> env.append(name).append('=').append(value.bytes).append('\0'));
-    Limits.check("the environment", env.length(), Limits.ENVIRONMENT_BYTES, "bytes");
-    if (!variables.isEmpty()) {
+    writeVariables();
+    if (!env.isEmpty()) {
       files.put("env", env.toString().getBytes(ISO_8859_1));
     }
     if (!masks.isEmpty()) {

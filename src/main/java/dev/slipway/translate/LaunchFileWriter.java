@@ -16,6 +16,9 @@ final class LaunchFileWriter {
 
   static String of(SlurmJobSpec spec) {
     ObjectNode launch = JSON.<ObjectNode>valueToTree(spec).retain(FIELDS);
+    if (spec.runsEntryPoint()) {
+      launch.put("entryPoint", true);
+    }
     int grace = spec.graceSeconds();
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {

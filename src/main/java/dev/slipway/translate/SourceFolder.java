@@ -26,8 +26,14 @@ public final class SourceFolder {
 
   private SourceFolder() {}
 
-  /** The job's workingDir, put under the source where the job has one. Null for the default. */
+  /**
+   * The job's workingDir, put under the source where the job has one. Null for the job's own
+   * directory.
+   */
   public static @Nullable String workingDir(SlurmJobSpec spec, JobDirectory directory) {
+    if (spec.worksInImage()) {
+      return null;
+    }
     String given = spec.workingDir();
     if (spec.source() == null) {
       return given;

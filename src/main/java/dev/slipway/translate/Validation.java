@@ -46,6 +46,12 @@ public final class Validation {
       refuse("spec.sbatchArgs", options, Map.of("chdir", "use workingDir"));
     }
     LateVariables.check(spec);
+    Volumes.check(spec);
+    if (spec.script() != null
+        && spec.env().stream().anyMatch(variable -> Boolean.TRUE.equals(variable.substitute()))) {
+      throw new InvalidJob(
+          "spec.env: substitute does not apply to a script; set the variable in the script");
+    }
     if (spec.source() != null) {
       SourceFolder.check(spec.source());
     }

@@ -75,11 +75,12 @@ launch() {
   write_variables || fail "$start_error"
   [[ $site_setup$setup ]] && run_setup
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
-  container=()
+  container=() image_options=()
   if [[ $image ]]; then
     for source in "${mount_sources[@]}"; do
       [[ -e $source ]] || fail "the path $source, which is to be mounted, does not exist"
     done
+    prepare_volumes
     share "$directory"
     share "$own"
     share "$state/spool"
@@ -89,8 +90,9 @@ launch() {
       [[ -d $source && $source != / && " ${mount_targets[*]} " != *" $source "* ]] && share "$source"
     done
     prepare_container
+    inspect_image
   fi
-  enter=("${container[@]}" "$init_program" --workdir "$workdir")
+  enter=("${container[@]}" "$init_program" --workdir "$workdir" "${image_options[@]}")
   for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done

@@ -31,12 +31,15 @@ note() {
 keep_usage() { slipway_usage=$1; }
 
 # record ATTEMPT FIELD...: the time goes last, since it tells a reader that the rest is there.
-# An array's usage is also in the names of links, so that one listing gives all of it.
+# An array's usage, and each cause, is also in the name of a file, so that one listing gives them all.
 record() {
   local now
   printf -v now '%(%s)T' -1
   if [[ $slipway_usage && $element != job ]]; then
     mkdir -p "$own/usage" && ln "$own/attempts/$1/name" "$own/usage/$element.$slipway_usage"
+  fi 2>/dev/null
+  if [[ " ${*:2}" =~ .*\ cause=([A-Za-z]+) && ${BASH_REMATCH[1]} != Succeeded ]]; then
+    mkdir -p "$own/causes" && : >"$own/causes/$1.${BASH_REMATCH[1]}"
   fi 2>/dev/null
   note "$@" ${slipway_usage:+"usage=$slipway_usage"} "time=$now"
   notify

@@ -63,6 +63,7 @@ run_tasks() {
   child=$!
   set +m
   await
+  [[ -z $image ]] || remove_scratch
   restore_logs
 }
 

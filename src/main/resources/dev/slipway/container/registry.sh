@@ -2,6 +2,9 @@
 # Asks a registry which digest a tag stands for. No runtime can be asked that without a pull.
 # Credentials reach curl on its standard input, since other users can see its arguments.
 
+manifest_types=application/vnd.oci.image.index.v1+json,application/vnd.oci.image.manifest.v1+json
+manifest_types+=,application/vnd.docker.distribution.manifest.list.v2+json,application/vnd.docker.distribution.manifest.v2+json
+
 # Sets `basic` to the base64 of USER:PASSWORD, and those two, if the job has a pull secret.
 read_credentials() {
   local pair
@@ -21,9 +24,7 @@ ask_registry() {
 
 # ask_for_manifest AUTHORIZATION: sets `answer` to the headers, or to curl's complaint, and `status`.
 ask_for_manifest() {
-  local types=application/vnd.oci.image.index.v1+json,application/vnd.oci.image.manifest.v1+json
-  types+=,application/vnd.docker.distribution.manifest.list.v2+json,application/vnd.docker.distribution.manifest.v2+json
-  answer=$(ask_registry "$1" --head --header "Accept: $types" --write-out '%{http_code}' \
+  answer=$(ask_registry "$1" --head --header "Accept: $manifest_types" --write-out '%{http_code}' \
     "https://${registry/#docker.io/registry-1.docker.io}/v2/$repository/manifests/$tag" 2>&1)
   status=${answer: -3}
 }

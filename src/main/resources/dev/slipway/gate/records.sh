@@ -55,6 +55,11 @@ sum_usage() {
     END { printf "%.0f.%.0f.%.0f", cpus, peak, gpus }'
 }
 
+# The names are ELEMENT.ATTEMPT.CAUSE.
+count_causes() {
+  find "$own/causes/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -n 1000000 | cut -d . -f 3 | sort | uniq -c | head -c 4096
+}
+
 # Sets $attempt to that of the first element to fail, or else to any.
 say_array() {
   local content
@@ -79,6 +84,7 @@ look() {
   say_record start "$own/start" 64
   read_record "$1/sources/$2" 128 && say origin "$content"
   say_record verdict "$own/verdict" 16384
+  [[ ! -d $own/causes ]] || say causes "$(count_causes)"
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0
   say attempt "${attempt##*.}"

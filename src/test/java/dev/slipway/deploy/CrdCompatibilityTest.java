@@ -40,6 +40,7 @@ class CrdCompatibilityTest {
           {}                                      | {maxLength: 9}                           | v1: maxLength lowered
           {nullable: true}                        | {}                                       | v1: nullable withdrawn
           {x-kubernetes-validations: [{rule: a}]} | {x-kubernetes-validations: [{rule: b}]}  | v1: new rule b
+          {x-kubernetes-validations: [{rule: a}]} | {x-kubernetes-validations: [{rule: b && (a)}]} | v1: new rule b && (a)
           """)
   void aNarrowingIsNamed(String old, String now, String change) throws IOException {
     assertThat(BreakingChanges.between(crd("v1", old), crd("v1", now))).containsExactly(change);
@@ -53,6 +54,7 @@ class CrdCompatibilityTest {
           {properties: {a: {}}}                   | {properties: {a: {description: x}, b: {required: [c]}}}
           {required: [a], pattern: a}             | {}
           {enum: [a]}                             | {enum: [b, a]}
+          {x-kubernetes-validations: [{rule: a}]} | '{x-kubernetes-validations: [{rule: "b || (a)"}]}'
           {minimum: 1, maxItems: 3}               | {minimum: 0, maxItems: 4}
           {x-kubernetes-validations: [{rule: a}]} | {x-kubernetes-validations: [{rule: a, message: b}]}
           """)

@@ -32,6 +32,10 @@ class SchemaIT {
       {command: [a], env: [{name: A=B}]}                                          | spec.env[0].name
       {command: [a], image: x, mounts: [{path: data}]}                            | spec.mounts[0].path
       {command: [a], mounts: [{path: /data}]}                                     | spec.mounts
+      {args: [a]}                                                                 | args needs command or image
+      {command: [a], scratch: [{mountPath: /s}]}                                  | scratch needs an image
+      {command: [a], imageWorkingDir: true}                                       | imageWorkingDir needs an image
+      {image: a, files: [{secret: s}]}                                            | give path, mountPath or both
       {command: [a], files: [{secret: s, path: ../up}]}                           | spec.files[0].path
       {command: [a], binding: {cpus: some}}                                       | spec.binding.cpus
       {command: [a], coordinator: {port: 70000}}                                  | spec.coordinator.port

@@ -156,7 +156,8 @@ final class Scene {
         options,
         flaw,
         null,
-        null);
+        null,
+        0);
   }
 
   Decision decide() {

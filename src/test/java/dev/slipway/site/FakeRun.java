@@ -99,6 +99,7 @@ public final class FakeRun {
         options(),
         null,
         null,
-        null);
+        null,
+        0);
   }
 }

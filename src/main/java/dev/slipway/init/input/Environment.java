@@ -70,7 +70,8 @@ public final class Environment {
 
   /**
    * Lays a file's NUL-terminated NAME=value entries over these. They may be secret. NAME^=value
-   * puts the value and a colon in front of what is there.
+   * puts the value and a colon in front of what is there. NAME$=value is {@link #expand expanded}
+   * over all that comes before it.
    */
   public Environment withFile(String path, String content) {
     Map<String, String> set = new LinkedHashMap<>();
@@ -87,6 +88,9 @@ public final class Environment {
         name = name.substring(0, name.length() - 1);
         String present = set.getOrDefault(name, text(name));
         value = present.isEmpty() ? value : value + ":" + present;
+      } else if (name.endsWith("$")) {
+        name = name.substring(0, name.length() - 1);
+        value = with(set, List.of()).expand(List.of(value)).get(0);
       }
       set.put(name, value);
       from = end + 1;

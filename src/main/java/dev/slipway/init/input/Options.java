@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line. Each value is interpreted by the part that uses it. */
 public final class Options {
-  private static final List<String> FLAGS = List.of("--quiet", "--tf-config", "--help");
+  private static final List<String> FLAGS =
+      List.of("--quiet", "--tf-config", "--entry-point", "--help");
   private static final List<String> WITH_VALUE =
       List.of(
           "--cpus",
@@ -28,6 +29,8 @@ public final class Options {
           "--report",
           "--logs",
           "--workdir",
+          "--image-config",
+          "--image-workdir",
           "--notify",
           "--env-file");
 

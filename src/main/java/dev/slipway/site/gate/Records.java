@@ -2,6 +2,7 @@ package dev.slipway.site.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.attempt.Cause;
 import dev.slipway.launch.ChangeableOption;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobDirectory;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Records {
   private static final Pattern ANSWER = Pattern.compile("(?s)(.*)\nexit=([0-9]{1,3})\n");
   private static final Pattern RESULT = Pattern.compile("([0-9]{1,7})\\.([0-9]{1,3})");
+
+  private static final Pattern TALLY = Pattern.compile("(?m)^ *([0-9]{1,7}) (\\w+)$");
 
   private final Reply look;
   private @Nullable String damaged;
@@ -67,7 +70,17 @@ final class Records {
             indices != null || attempt == null
                 ? look.text("usage")
                 : attempt.ended().text("usage")),
-        look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null);
+        look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null,
+        failedAttempts());
+  }
+
+  private int failedAttempts() {
+    int failed = 0;
+    for (Matcher line = TALLY.matcher(look.raw("causes")); line.find(); ) {
+      Cause cause = Cause.named(line.group(2));
+      failed += cause != null && cause.isCounted() ? Integer.parseInt(line.group(1)) : 0;
+    }
+    return failed;
   }
 
   /** The text of a record, or null if it is missing or damaged. */

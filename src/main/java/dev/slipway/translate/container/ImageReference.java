@@ -23,9 +23,15 @@ record ImageReference(String registry, String repository, String tag, String dig
               + "(?::(?<tag>\\w[\\w.-]{0,127}))?(?:@(?<digest>sha256:[0-9a-f]{64}))?");
   private static final Pattern FILE_NAME = Pattern.compile("[^:@]*\\.(sif|sqsh|sqfs|simg|tar)");
 
+  static boolean isOne(String image) {
+    return image.length() <= MAX_LENGTH
+        && SYNTAX.matcher(image).matches()
+        && !FILE_NAME.matcher(image).matches();
+  }
+
   static ImageReference parse(String image) {
     Matcher parts = SYNTAX.matcher(image);
-    if (image.length() > MAX_LENGTH || !parts.matches() || FILE_NAME.matcher(image).matches()) {
+    if (!isOne(image) || !parts.matches()) {
       throw new IllegalArgumentException(
           "image \"%s\" is neither an absolute path nor a name like registry.example.org/lab/train:2.4"
                   .formatted(image)

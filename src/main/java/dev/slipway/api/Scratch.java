@@ -1,0 +1,19 @@
+package dev.slipway.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
+/** A directory that the tasks of one node share for one attempt. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Scratch(
+    @JsonPropertyDescription("The absolute path in the container.")
+        @Required
+        @Size(max = 4096)
+        @Pattern("^/")
+        String mountPath,
+    @JsonPropertyDescription("If true, it is in the node's memory, and not on its temporary disk.")
+        @Nullable Boolean memory) {}
