@@ -19,3 +19,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "sbatch on {{ $labels.cluster }} keeps timing out or asking Slipway to try later."
+      - alert: SlipwayApiUnreachable
+        expr: max(aggregator_unavailable_apiservice{name="v1alpha1.subresources.slipway.dev"}) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The API server cannot reach Slipway's aggregated API, so no namespace of this cluster can finish deleting.
+          description: Start the operator, or choose an api.port that the API server can reach, or set api.enabled to false.

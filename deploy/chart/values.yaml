@@ -17,6 +17,11 @@ installCRDs: true
 # The aggregated API behind `kubectl slurm logs`, `exec` and the like. Jobs run without it.
 api:
   enabled: true
+  # The Pod's port. A private cluster may let its API server reach only a few, such as 443 and 10250.
+  port: 8443
+
+# Puts the operator on its node's network, for an API server that cannot reach Pods.
+hostNetwork: false
 
 # A ServiceMonitor and alert rules, for the Prometheus Operator.
 monitoring:

@@ -209,6 +209,8 @@ spec:
           env:
             - name: SLIPWAY_NAMESPACE
               value: "slipway-system"
+            - name: SLIPWAY_API_PORT
+              value: "8443"
             # Also with one replica, since two overlap during an upgrade.
             - name: SLIPWAY_LEADER_ELECTION
               value: "true"

@@ -1,3 +1,7 @@
+{{- $port := int (.Values.api.port | default 8443) }}
+{{- if and .Values.hostNetwork (or (lt $port 1024) (eq $port 10250)) }}
+{{- fail "with hostNetwork, api.port must be at least 1024, and not the kubelet's 10250" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -6,6 +10,10 @@ metadata:
   labels: {{ include "slipway.labels" . }}
 spec:
   replicas: {{ .Values.replicas }}
+  {{- if .Values.hostNetwork }}
+  # Two replicas cannot share a node's ports.
+  strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
+  {{- end }}
   selector:
     matchLabels: {{ include "slipway.labels" . }}
   template:
@@ -13,6 +21,10 @@ spec:
       labels: {{ include "slipway.labels" . }}
     spec:
       serviceAccountName: slipway
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       # Long enough for an sbatch under way to be answered and recorded.
       terminationGracePeriodSeconds: 60
       # A Service named slipway-api would otherwise set SLIPWAY_API_PORT to a URL.
@@ -22,12 +34,17 @@ spec:
         runAsUser: 65532
         runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
+        {{- if lt $port 1024 }}
+        sysctls: [{name: net.ipv4.ip_unprivileged_port_start, value: "{{ $port }}"}]
+        {{- end }}
       containers:
         - name: operator
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           env:
             - name: SLIPWAY_NAMESPACE
               value: {{ .Release.Namespace | quote }}
+            - name: SLIPWAY_API_PORT
+              value: "{{ $port }}"
             # Also with one replica, since two overlap during an upgrade.
             - name: SLIPWAY_LEADER_ELECTION
               value: "true"
@@ -40,7 +57,7 @@ spec:
             {{- end }}
           ports:
             - {name: http, containerPort: 8080}
-            - {name: api, containerPort: 8443}
+            - {name: api, containerPort: {{ $port }}}
           startupProbe:
             httpGet: {path: /q/health/live, port: http}
             periodSeconds: 2

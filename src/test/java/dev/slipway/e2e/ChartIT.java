@@ -74,8 +74,45 @@ class ChartIT {
     assertThat(Sandbox.kubectl(question.split(" ")).stdout().strip()).isEqualTo(answer);
   }
 
+  @Test
+  void theAlertForTheAggregatedApiReadsAMetricOfTheApiServer() {
+    assertThat(Sandbox.kubectl("get", "--raw", "/metrics").ok())
+        .contains("aggregator_unavailable_apiservice{name=\"v1alpha1.subresources.slipway.dev\"}");
+  }
+
   @ParameterizedTest
-  @CsvSource({"replica=2, replica", "watchNamespaces={Team_B}, watchNamespaces"})
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      api.port=10250                 | 10250 10250  false
+      api.port=443                   | 443 443 443 false
+      api.port=9443,hostNetwork=true | 9443 9443  true
+      """)
+  void theApisPortAndNetworkCanBeChosen(String settings, String expected) {
+    String script =
+        """
+        helm template deploy/chart -n default --set "$0" -s templates/deployment.yaml | kubectl create --dry-run=server -o json -f - |
+          jq -r '.spec.template.spec | [(.containers[0] | .ports[1].containerPort, (.env | from_entries).SLIPWAY_API_PORT),
+            .securityContext.sysctls[0].value, .hostNetwork == true] | join(" ")'
+        """;
+    assertThat(Sandbox.run("sh", "-c", script, settings).ok()).isEqualTo(expected);
+  }
+
+  @Test
+  void aPortThatTheNodeCannotGiveIsRefused() {
+    assertThat(
+            Sandbox.run("helm", "template", "deploy/chart", "--set=api.port=10250,hostNetwork=true")
+                .stderr())
+        .contains("not the kubelet's 10250");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "api.port=8080, port",
+    "replica=2, replica",
+    "watchNamespaces={Team_B}, watchNamespaces"
+  })
   void aMistakenValueIsRefusedByName(String setting, String name) {
     Result result = Sandbox.run("helm", "template", "deploy/chart", "--set", setting);
     assertThat(result.exitCode()).isOne();
