@@ -5,15 +5,24 @@ serve_munge() { as munge munged --foreground --force --key-file /var/lib/munge/k
 serves_munge() { munge --no-input; }
 
 serve_mariadb() {
-  local options=(--no-defaults --datadir="$SITE/mariadb" --innodb-log-file-size=8M --innodb-flush-log-at-trx-commit=0)
-  # With no grant tables an empty directory is database enough.
-  as slurm mariadbd "${options[@]}" --skip-grant-tables --bind-address=127.0.0.1 --socket=/run/slurm/mariadb.sock \
-    --innodb-use-native-aio=0 --innodb-flush-method=nosync --innodb-file-per-table=0 --debug-no-sync
+  local options=(--no-defaults --datadir="$SITE/mariadb" --innodb-log-file-size=8M --innodb-flush-log-at-trx-commit=0
+    --innodb-use-native-aio=0 --innodb-flush-method=nosync --innodb-file-per-table=0 --debug-no-sync)
+  # slurmdbd reads associations through stored procedures, which need the system tables.
+  [[ -d $SITE/mariadb/mysql ]] || (as slurm mariadb-install-db "${options[@]}" --force --skip-test-db)
+  as slurm mariadbd "${options[@]}" --skip-grant-tables --bind-address=127.0.0.1 --socket=/run/slurm/mariadb.sock
 }
 serves_mariadb() { listens 3306; }
 
 serve_slurmdbd() { as slurm slurmdbd -D; }
-serves_slurmdbd() { listens 6819; }
+serves_slurmdbd() { listens 6819 && { [[ -e $SITE/associated ]] || associate; }; }
+
+# Slurm enforces limits only where everyone has an association.
+associate() {
+  sacctmgr --immediate add cluster sandbox
+  sacctmgr --immediate add account lab
+  sacctmgr --immediate add user "$(paste -sd , "$SITE/accounts")" account=lab
+  sacctmgr --immediate modify user userhpc set MaxSubmitJobs=2 && touch "$SITE/associated"
+}
 
 serve_slurmctld() { as slurm slurmctld -D; }
 serves_slurmctld() { listens 6817 && scontrol ping | grep -q UP; }
@@ -42,3 +51,7 @@ serve_private-registry() {
     REGISTRY_AUTH_HTPASSWD_PATH=/etc/registry/htpasswd docker-registry serve /etc/registry/open.yml
 }
 serves_private-registry() { listens 5001; }
+
+# The same images behind tokens, which come from another host.
+serve_token-registry() { as slipway python3 "$SITE/inside/token-registry.py"; }
+serves_token-registry() { listens 5002; }

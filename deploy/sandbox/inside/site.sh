@@ -11,6 +11,19 @@ as() { exec setpriv --reuid "$1" --regid "$(id -g "$1")" --init-groups env HOME=
 
 home_of() { getent passwd "$1" | cut -d : -f 6; }
 
+new_key() { ssh-keygen -q -t "$1" -N '' -C sandbox -f "$2"; }
+
+# Each host mounts userhpc's home for itself, and caches it for as long as an NFS client may:
+# attributes for 3 s, and missing names for a minute.
+mount_caching_home() {
+  local options='passive\,allow_other\,default_permissions\,dir_cache=no\,attr_timeout=3\,entry_timeout=3\,negative_timeout=60'
+  # A node begins with the login node's mount.
+  umount --lazy /home/userhpc 2>/dev/null || true
+  setsid --fork socat "EXEC:setpriv --reuid userhpc --regid userhpc --clear-groups /usr/lib/openssh/sftp-server -u 0" \
+    "EXEC:sshfs -f -o $options \\:$SITE/export/userhpc /home/userhpc" </dev/null
+  within 30 mountpoint /home/userhpc
+}
+
 listens() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 
 # What each host, login node or compute node, has to itself.

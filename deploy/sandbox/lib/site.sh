@@ -33,7 +33,7 @@ bring_up() {
   build_if_stale
   if has_ended "$STATE/site.pid"; then boot; fi
   [[ $(<"$STATE/slurm") == "$SANDBOX_SLURM" ]] || die "it is up with SANDBOX_SLURM=$(<"$STATE/slurm"); to change that, first run: $HERE/sandbox down"
-  part start etcd munge mariadb registry private-registry sshd apiserver slurmdbd slurmctld node{1..4} controllers
+  part start etcd munge mariadb registry private-registry token-registry sshd apiserver slurmdbd slurmctld node{1..4} controllers
   if [[ -e $OPERATOR_JAR ]]; then start_operator operator; else say "there is no operator in target/, so none is started"; fi
   say "up"
 }
