@@ -47,6 +47,13 @@ record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) {
             .formatted(hop, KeyUtils.getFingerPrint(key.getPublic()), hop.user(), advice));
   }
 
+  static LoginException notEnoughFor(Hop hop) {
+    return refusal(
+        ("%s: the key was accepted, but the host wants a second factor, which Slipway cannot give;"
+                + " ask the site to exempt this key of %s, with slipway-gate as its forced command")
+            .formatted(hop, hop.user()));
+  }
+
   @Override
   public String toString() {
     return KeyUtils.getFingerPrint(key.getPublic());

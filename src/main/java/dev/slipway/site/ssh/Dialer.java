@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import org.apache.sshd.client.SshClient;
-import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.SshConstants;
@@ -78,7 +77,6 @@ final class Dialer implements AutoCloseable {
     client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
     client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
     Handshake.install(client);
-    client.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE));
     // The JVM does AES with the processor's instructions, and the default cipher in plain Java.
     client.setCipherFactories(
         client.getCipherFactories().stream()
@@ -110,6 +108,7 @@ final class Dialer implements AutoCloseable {
 
   private ClientSession logIn(Hop hop, @Nullable ClientSession jump) throws LoginException {
     Handshake handshake = new Handshake(hop, pinned);
+    SecondRound secondRound = new SecondRound();
     ClientSession session = null;
     try {
       SshdSocketAddress address = new SshdSocketAddress(hop.host(), hop.port());
@@ -122,15 +121,17 @@ final class Dialer implements AutoCloseable {
               .verify(timeouts.connect(), CancelOption.CANCEL_ON_TIMEOUT)
               .getSession();
       credentials.identities().forEach(session::addPublicKeyIdentity);
+      secondRound.installIn(session);
       session.auth().verify(timeouts.authenticate());
       return session;
     } catch (IOException | RuntimeException e) {
       drop(session);
-      throw explain(hop, handshake.objection(), e);
+      throw explain(hop, handshake.objection(), secondRound.keyAccepted(), e);
     }
   }
 
-  private LoginException explain(Hop hop, Optional<String> objection, Exception failure) {
+  private LoginException explain(
+      Hop hop, Optional<String> objection, boolean keyAccepted, Exception failure) {
     if (objection.isPresent()) {
       return new LoginException(Kind.HOST_KEY, objection.get(), failure);
     }
@@ -139,7 +140,7 @@ final class Dialer implements AutoCloseable {
       cause = cause.getCause();
     }
     if (isRefusal(cause)) {
-      return credentials.refusedBy(hop);
+      return keyAccepted ? Credentials.notEnoughFor(hop) : credentials.refusedBy(hop);
     }
     String why =
         cause instanceof UnresolvedAddressException
