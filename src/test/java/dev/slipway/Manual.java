@@ -24,7 +24,7 @@ public final class Manual {
   }
 
   /** The first group of each match. */
-  static List<String> find(Path page, String pattern) {
+  public static List<String> find(Path page, String pattern) {
     return Pattern.compile(pattern).matcher(read(page)).results().map(m -> m.group(1)).toList();
   }
 

@@ -40,7 +40,7 @@ public record SlurmClusterSpec(
         @Pattern("^[/$~]")
         @Nullable String stateDir,
     @JsonPropertyDescription(
-            "auto (the default), Apptainer, Singularity, Podman, Charliecloud, Pyxis, or a command template.")
+            "auto (the default), Apptainer, Singularity, Podman, PodmanHpc, Charliecloud, Pyxis, or a command template.")
         @Size(min = 1)
         @Nullable String runtime,
     @JsonPropertyDescription(
@@ -66,7 +66,12 @@ public record SlurmClusterSpec(
     @JsonPropertyDescription(
             "Bash that runs first in every job, scripts too, ahead of the job's own setup. No drop removes it.")
         @Size(min = 1, max = 65536)
-        @Nullable String setup) {
+        @Nullable String setup,
+    @JsonPropertyDescription(
+            "Where the login nodes serve several Slurm clusters, the one that every Slurm command is sent to, as with -M.")
+        @Pattern("^[A-Za-z0-9][A-Za-z0-9_.-]*$")
+        @Size(max = 256)
+        @Nullable String slurmCluster) {
 
   public SlurmClusterSpec(
       @Nullable Ssh ssh,
@@ -98,6 +103,7 @@ public record SlurmClusterSpec(
         retentionDays,
         allowExec,
         allowPortForward,
+        null,
         null);
   }
 

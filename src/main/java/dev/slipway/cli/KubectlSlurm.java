@@ -27,6 +27,7 @@ public final class KubectlSlurm {
     COMMANDS.put("render", RenderCommand.class);
     COMMANDS.put("check", CheckCommand.class);
     COMMANDS.put("doctor", DoctorCommand.class);
+    COMMANDS.put("gate", GateCommand.class);
     COMMANDS.put("info", InfoCommand.class);
     COMMANDS.put("status", StatusCommand.class);
     COMMANDS.put("wait", WaitCommand.class);

@@ -35,6 +35,13 @@ final class Reports {
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       lines.append(line("env." + variable.getKey(), variable.getValue()));
     }
+    TaskBinding.Visitor visitor = binding.visitor();
+    if (visitor != null) {
+      lines.append(line("visitorGpus", visitor.gpus()));
+      for (Map.Entry<String, String> mask : visitor.masks().entrySet()) {
+        lines.append(line("env." + mask.getKey(), mask.getValue()));
+      }
+    }
     return lines.toString();
   }
 

@@ -14,6 +14,7 @@ import dev.slipway.launch.Launch;
 import dev.slipway.launch.LaunchFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,10 @@ record TaskRequest(
 
   static Environment environment(Launcher launcher, Options options) {
     Environment env = new Environment(launcher.environment());
+    if (options.has("--launch") && options.has("--report")) {
+      // A profile, an image or a runtime's hook may set these, and none of them speaks for the job.
+      env = env.with(Map.of(), List.of("MASTER_ADDR", "MASTER_PORT", "OMP_NUM_THREADS"));
+    }
     for (String path : options.envFiles()) {
       env = env.withFile(path, options.read("--env-file", path));
     }

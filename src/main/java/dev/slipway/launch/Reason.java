@@ -26,6 +26,7 @@ public enum Reason {
   HostKeyRefused,
   LoginRefused,
   LoginMisconfigured,
+  GateUnfit,
   ClusterMisconfigured,
   SlurmNotFound,
   SlurmUnavailable,

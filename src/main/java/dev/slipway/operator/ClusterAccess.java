@@ -8,6 +8,7 @@ import dev.slipway.launch.BlockingCondition;
 import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.Reason;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.translate.ClusterName;
 import dev.slipway.translate.Site;
 import dev.slipway.translate.SiteProfile;
 import dev.slipway.translate.SiteRules;
@@ -70,6 +71,7 @@ public record ClusterAccess(
         directory,
         facts.initDir(),
         SiteRules.of(cluster.getSpec(), access, profile(facts)),
-        runtime(facts));
+        runtime(facts),
+        new ClusterName(facts.slurmCluster(), cluster.getSpec().slurmCluster() != null));
   }
 }

@@ -23,7 +23,7 @@ public final class Login {
   Login(LoginPlan plan, InitBundle init, LoginEvents events) {
     this.plan = plan;
     transport = new RefusalGuard(plan.transport());
-    Gate gate = new Gate(transport, plan.ssh() != null, Gate.PATIENCE);
+    Gate gate = new Gate(transport, plan.ssh() != null, plan.slurmCluster(), Gate.PATIENCE);
     InstantSource clock = InstantSource.system();
     node = new GateNode(gate, init, events::called, clock);
     client = new SiteClient(node, plan.settings(), events, clock);

@@ -22,11 +22,16 @@ import org.jspecify.annotations.Nullable;
  * All that a login is made from. Entries with equal plans share one login, and a login lasts for as
  * long as its plan does not change.
  *
+ * @param slurmCluster for -M, or nothing
  * @param ssh null for the operator's own machine
  * @param secretVersion lets any edit of the Secret bring about another try after a refusal
  */
 record LoginPlan(
-    String cluster, @Nullable SshLogin ssh, String secretVersion, LoginSettings settings) {
+    String cluster,
+    String slurmCluster,
+    @Nullable SshLogin ssh,
+    String secretVersion,
+    LoginSettings settings) {
 
   /** Throws IllegalArgumentException if the entry's Secret is missing or has no key. */
   static LoginPlan of(
@@ -48,8 +53,9 @@ record LoginPlan(
             requireNonNullElse(limits.maxActiveJobs(), 1000),
             requireNonNullElse(spec.retentionDays(), 30));
     String name = cluster.getMetadata().getName();
+    String slurmCluster = requireNonNullElse(spec.slurmCluster(), "");
     if (ssh == null) {
-      return new LoginPlan(name, null, "", settings);
+      return new LoginPlan(name, slurmCluster, null, "", settings);
     }
     Secret secret = secrets.apply(requireNonNull(access.secretName()));
     String key = secret == null ? null : value(secret, "ssh-privatekey");
@@ -69,7 +75,8 @@ record LoginPlan(
             key,
             value(secret, "ssh-certificate"),
             value(secret, "passphrase"));
-    return new LoginPlan(name, login, secret.getMetadata().getResourceVersion(), settings);
+    return new LoginPlan(
+        name, slurmCluster, login, secret.getMetadata().getResourceVersion(), settings);
   }
 
   String user() {

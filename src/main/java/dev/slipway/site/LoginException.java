@@ -14,7 +14,9 @@ public final class LoginException extends IOException {
     /** A host's key is not the pinned one. No credential was offered to it. */
     HOST_KEY,
     /** The credentials were turned down or cannot be read. Retrying locks accounts. */
-    REFUSED
+    REFUSED,
+    /** The site's own gate cannot serve this operator. */
+    GATE
   }
 
   private final Kind kind;

@@ -187,6 +187,8 @@ final class LoginHealth implements Worker {
       case HOST_KEY ->
           BlockingCondition.outage(
               Reason.HostKeyRefused, "The login node is not trusted: " + e.getMessage());
+      case GATE ->
+          BlockingCondition.outage(Reason.GateUnfit, "The login cannot be used: " + e.getMessage());
       case REFUSED ->
           BlockingCondition.outage(
               Reason.LoginRefused,

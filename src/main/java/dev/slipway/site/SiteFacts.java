@@ -7,7 +7,8 @@ import java.util.Set;
  *
  * @param stateDir expanded
  * @param initDir where this version's init is kept, with a folder for each architecture
- * @param programs those of apptainer, singularity, podman, ch-run and pyxis that it has
+ * @param slurmCluster Slurm's name for the cluster that commands go to, or nothing if unknown
+ * @param programs those of apptainer, singularity, podman, podman-hpc, ch-run and pyxis that it has
  */
 public record SiteFacts(
     String stateDir,
@@ -17,4 +18,5 @@ public record SiteFacts(
     String release,
     String hostName,
     String slurmVersion,
+    String slurmCluster,
     Set<String> programs) {}

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class BatchText {
   private static final String ATTEMPT =
       Shell.script("shell/claim.sh")
+          + Shell.script("shell/refresh.sh")
           + Shell.script("batch/attempt.sh")
           + Shell.script("shell/expand.sh")
           + Shell.script("batch/variables.sh")
@@ -123,6 +124,7 @@ final class BatchText {
     return set("state", site.directory().stateDir())
         .set("key", site.directory().key())
         .set("init", site.initDir())
+        .set("slurm_cluster", site.cluster().required() ? site.cluster().name() : "")
         .set("passing_errors", ControllerError.allPhrases())
         .set("site_setup", site.rules().setup())
         .set("setup", preamble.setup())

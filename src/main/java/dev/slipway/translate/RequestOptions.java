@@ -1,5 +1,7 @@
 package dev.slipway.translate;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.slipway.api.Request;
 import dev.slipway.slurm.HostList;
 import dev.slipway.slurm.Memory;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,8 @@ final class RequestOptions {
           new Field("reservation", "reservation", Request::reservation),
           new Field("exclude", "exclude", Request::exclude, RequestOptions::hostList));
 
+  private static final Pattern GPU_GRES = Pattern.compile("(gres[:/])?gpu([:=].*)?");
+
   private RequestOptions() {}
 
   /** The fields' options, and over them sbatchArgs. */
@@ -75,21 +80,42 @@ final class RequestOptions {
     return Stream.concat(under(upper, lower).stream(), upper.stream()).toList();
   }
 
-  /** Those of {@code lower} that {@code upper} leaves standing. */
+  /** Those of {@code lower} that {@code upper} leaves standing. Other gres outlast their GPUs. */
   static List<SbatchOption> under(List<SbatchOption> upper, List<SbatchOption> lower) {
+    boolean gpusGiven = valueOf(upper, "gpus-per-node") != null;
     return lower.stream()
+        .flatMap(option -> gpusGiven && isGpuGres(option) ? withoutGpus(option) : Stream.of(option))
         .filter(option -> upper.stream().noneMatch(other -> rivals(option, other)))
         .toList();
   }
 
   /** Whether sbatch takes only one of the two. */
   static boolean rivals(SbatchOption one, SbatchOption other) {
-    return one.name().equals(other.name()) || (isMemory(one) && isMemory(other));
+    return one.name().equals(other.name())
+        || (isMemory(one) && isMemory(other))
+        || (isGpusPerNode(one) && isGpusPerNode(other));
   }
 
   static boolean asksForGpus(SbatchOption option) {
-    return option.name().startsWith("gpus")
-        || (option.name().equals("gres") && String.valueOf(option.value()).contains("gpu"));
+    return option.name().startsWith("gpus") || isGpuGres(option);
+  }
+
+  private static boolean isGpusPerNode(SbatchOption option) {
+    return option.name().equals("gpus-per-node") || isGpuGres(option);
+  }
+
+  private static boolean isGpuGres(SbatchOption option) {
+    return option.name().equals("gres") && entries(option).anyMatch(GPU_GRES.asMatchPredicate());
+  }
+
+  private static Stream<SbatchOption> withoutGpus(SbatchOption gres) {
+    String others =
+        entries(gres).filter(GPU_GRES.asMatchPredicate().negate()).collect(joining(","));
+    return others.isEmpty() ? Stream.empty() : Stream.of(new SbatchOption("gres", others));
+  }
+
+  private static Stream<String> entries(SbatchOption option) {
+    return Stream.of(String.valueOf(option.value()).split(",", -1));
   }
 
   static @Nullable String valueOf(List<SbatchOption> options, String name) {

@@ -9,6 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param initDir holds a folder of the init for each architecture
  * @param runtime null if the site has none
+ * @param cluster Slurm's name for it
  */
 public record Site(
-    JobDirectory directory, String initDir, SiteRules rules, @Nullable ContainerRuntime runtime) {}
+    JobDirectory directory,
+    String initDir,
+    SiteRules rules,
+    @Nullable ContainerRuntime runtime,
+    ClusterName cluster) {
+  /** A site whose cluster's name is not known. */
+  public Site(
+      JobDirectory directory, String initDir, SiteRules rules, @Nullable ContainerRuntime runtime) {
+    this(directory, initDir, rules, runtime, new ClusterName("", false));
+  }
+}

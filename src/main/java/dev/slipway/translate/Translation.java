@@ -80,7 +80,7 @@ public final class Translation {
     Precedence settled =
         Precedence.settle(
             spec.request(),
-            script == null ? List.of(List.of()) : script.components(),
+            script == null ? List.of(List.of()) : site.cluster().settle(script.components()),
             rules,
             adjustments::add);
     if (spec.request().gpuType() != null
@@ -228,7 +228,7 @@ public final class Translation {
                   + "@"
                   + checkpoint.leadSeconds()));
     }
-    if (spec.script() == null) {
+    if (spec.script() == null && !site.rules().drop().contains("requeue")) {
       options.add(new SbatchOption("requeue", null));
     }
     return options;

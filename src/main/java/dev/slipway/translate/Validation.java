@@ -18,15 +18,15 @@ public final class Validation {
           "wrap", "use command",
           "wait", "use kubectl slurm wait",
           "test-only", "use kubectl slurm check",
-          "clusters", "use cluster",
-          "cluster", "use cluster",
           "help", "it submits nothing",
           "usage", "it submits nothing",
           "version", "it submits nothing");
 
-  /** Options whose work a life-cycle field does. A script's header may still have them. */
+  /** Options whose work a field does. A script's header may still have them. */
   private static final Map<String, String> HAS_A_FIELD =
       Map.of(
+          "clusters", "use cluster",
+          "cluster", "use cluster",
           "array", "use array",
           "dependency", "use dependsOn",
           "kill-on-invalid-dep", "use dependsOn",

@@ -35,6 +35,7 @@ nothing_on_record() { [[ $number == 0 && ! -e $attempt && ! -e $own/suspend ]]; 
 # and is run again if one comes sooner than that.
 decide() {
   local instructions
+  refresh "$own" "$own"/attempts/"$element".*
   for _ in 1 2 3; do
     [[ -x $init_program ]] || break
     if instructions=$(

@@ -6,6 +6,7 @@
 slurm() (
   trap '' TERM
   unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" SLURM_CLUSTERS SLURM_TIME_FORMAT
+  [[ -z $slurm_cluster ]] || export SLURM_CLUSTERS=$slurm_cluster
   exec "$@" </dev/null
 )
 

@@ -21,6 +21,8 @@ run_setup() {
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
+  # The init ignores the login's, so setup's must count even where they are the same.
+  unset MASTER_ADDR MASTER_PORT OMP_NUM_THREADS
   export_environment
   PATH=${slipway_login[PATH]}
   while IFS= read -r -d '' slipway_entry; do slipway_before[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
@@ -91,6 +93,7 @@ launch() {
     done
     prepare_container
     inspect_image
+    forget_host_software
   fi
   enter=("${container[@]}" "$init_program" --workdir "$workdir" "${image_options[@]}")
   for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element"; do

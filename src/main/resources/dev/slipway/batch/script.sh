@@ -17,6 +17,7 @@ run_script() {
   export PATH=$PATH:$slipway_init
   eval "$slipway_site_setup" || exit
   eval "$slipway_setup" || exit
+  [[ -x $slipway_script ]] || say "the script may not be run: the state directory's file system is mounted noexec"
   exec "$slipway_script" "$@"
 }
 

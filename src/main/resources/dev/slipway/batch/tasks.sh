@@ -19,6 +19,7 @@ back_off() { sleep 5; }
 # No task can run without the init either, so all that is left is to say why.
 without_init() {
   local why="there is no slipway-init for this node's architecture, $architecture, in $init"
+  [[ -f $init_program ]] && why="$init_program may not be run: the state directory's file system is mounted noexec"
   [[ -x $init_program ]] && why="$init_program does not run on this node; the job's log may say why"
   [[ $1 == term ]] && return
   restore_logs

@@ -58,10 +58,11 @@ list_mount_options() {
 }
 
 # in_each_task FUNCTION VARIABLE...: has each task call the function, with the init's command line.
+# It may call those that `task_functions` names.
 in_each_task() {
   {
     declare -p "${@:2}"
-    declare -f is_slurms "$1"
+    declare -f is_slurms "$1" "${task_functions[@]}"
     echo "$1 \"\$@\""
   } >"$attempt/container" || fail "$attempt/container cannot be written"
   container=("$BASH" "$attempt/container")

@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
 # Rootless Podman. Its store belongs to one node, so the cache holds an archive that each node loads.
 
+# The login's session has a runtime directory on the login node only, and Podman cannot make it here.
+leave_login_session() { [[ -O ${XDG_RUNTIME_DIR-} ]] || unset XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS; }
+
 pull_image() {
   local id
   # Saved without its name: that has a digest, which the archive's own manifest would not match.
@@ -9,27 +12,30 @@ pull_image() {
 }
 
 prepare_runtime() {
-  local loaded
+  local podman=(podman --cgroup-manager=cgroupfs --log-level=error) options=()
   need_program podman
+  leave_login_session
   find_image .tar
-  share_home_and_tmp
   share_nvidia_driver
+  prepare_podman load_image
+}
+
+# prepare_podman FUNCTION: in each task, the function sets `loaded` to the image and `from_image` to its variables.
+prepare_podman() {
+  local provide=$1 loaded
+  share_home_and_tmp
   share /dev
   list_mount_options
   # Named after its files, so that an image that has changed is loaded anew.
   loaded=localhost/slipway:$(find -H "$image_path" -printf '%p %s %T@\n' | sha256sum | cut -c 1-40)
-  in_each_task run_podman image_path loaded mounts directory
+  task_functions=(leave_login_session variables_of "$provide")
+  in_each_task run_podman podman options provide image_path loaded mounts directory
 }
 
-run_podman() {
-  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable options=() id from_image
-  local podman=(podman --cgroup-manager=cgroupfs --log-level=error)
-  # Podman passes on descriptors from 3 upward only.
-  if [[ ${PMI_FD-} ]]; then
-    ((PMI_FD == 3)) || exec 3<&"$PMI_FD"-
-    export PMI_FD=3
-    options+=(--preserve-fds=1)
-  fi
+variables_of() { "${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$1"; }
+
+load_image() {
+  local id
   (
     flock 9
     {
@@ -42,7 +48,20 @@ run_podman() {
       fi
     } 9>&-
   ) 9>>"${XDG_RUNTIME_DIR:-/tmp}/slipway-podman-$UID.lock" 3<&- </dev/null || exit 125
-  from_image=" PATH= LD_LIBRARY_PATH= $("${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$loaded")"
+  from_image=$(variables_of "$loaded")
+}
+
+run_podman() {
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image
+  leave_login_session
+  # Podman passes on descriptors from 3 upward only.
+  if [[ ${PMI_FD-} ]]; then
+    ((PMI_FD == 3)) || exec 3<&"$PMI_FD"-
+    export PMI_FD=3
+    options+=(--preserve-fds=1)
+  fi
+  "$provide"
+  from_image=" PATH= LD_LIBRARY_PATH= $from_image"
   for variable in $(compgen -e); do
     if is_slurms "$variable" || [[ $from_image != *" $variable="* ]]; then options+=("--env=$variable"); fi
   done

@@ -1,21 +1,37 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the batch script shares these variables
 # Pyxis is a plugin of srun, so its words are srun's options. Enroot does the pulling.
 
+# Enroot's own credentials file cannot hold every password, and is not consulted for a token service on
+# another host. So the login goes to the curl that Enroot runs, in a configuration among the job's secrets.
 pull_image() {
   if [[ $basic ]]; then
-    # Enroot has a shell expand this file, so it names the password and does not hold it.
-    local -x ENROOT_CONFIG_PATH=$2 SLIPWAY_REGISTRY_PASSWORD=$registry_password
-    local host=${registry/#docker.io/registry-1.docker.io}
-    [[ $registry_user =~ ^[A-Za-z0-9_.@+$-]+$ ]] || { echo "Enroot cannot take the pull secret's user name" && return 1; }
-    # shellcheck disable=SC2016
-    printf 'machine %s login %s password $SLIPWAY_REGISTRY_PASSWORD\n' "${host%:*}" "${registry_user//\$/\\\$}" >"$2/.credentials"
+    local login=$registry_user:$registry_password own_settings=${CURL_HOME:-$HOME}/.curlrc
+    local -x ENROOT_CONFIG_PATH=$2 CURL_HOME=$secrets/curl.$element
+    login=${login//\\/\\\\} login=${login//\"/\\\"}
+    (umask 077 && mkdir -p "$CURL_HOME" && {
+      cat "$own_settings" 2>/dev/null
+      printf '\nuser = "%s"\n' "$login"
+    } >"$CURL_HOME/.curlrc") || return
   fi
   enroot import --output "$2/image" "docker://${registry/#docker.io/registry-1.docker.io}#$repository:$digest"
+}
+
+# Enroot adds NVIDIA's driver only if the image or srun's environment asks for it, and plain images do not.
+ask_for_driver() {
+  local entry settings='^NVIDIA_(VISIBLE_DEVICES|DRIVER_CAPABILITIES|DISABLE_REQUIRE)='
+  if [[ ${SLURM_JOB_GPUS-}${CUDA_VISIBLE_DEVICES-} =~ [0-9] && ! -e /dev/kfd ]]; then
+    export NVIDIA_VISIBLE_DEVICES=${NVIDIA_VISIBLE_DEVICES-all} NVIDIA_DRIVER_CAPABILITIES=${NVIDIA_DRIVER_CAPABILITIES-compute,utility,video}
+  fi
+  while IFS= read -r -d '' entry; do export "${entry?}"; done < <(
+    grep -szhE "$settings" "$secrets"/{env,{variables,setup}."$element"}
+  )
+  env | grep -E "$settings" >"$attempt/driver"
 }
 
 prepare_runtime() {
   local i mount mounts='' variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
   find_image .sqsh
+  ask_for_driver
   share_home_and_tmp
   order_mounts
   for i in "${!mount_sources[@]}"; do

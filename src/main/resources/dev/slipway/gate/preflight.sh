@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # expand_path sets $expanded
-# Questions about a job that is not submitted, and about the login itself. Nothing is left behind.
+# Questions about a job that is not submitted, and about what the cluster offers. Nothing is left behind.
 
 change_to() {
   expand_path "$1" || refuse "workingDir $expanded"
@@ -20,46 +20,18 @@ test_only() {
   change_to "$1"
   echo ok
   unset SBATCH_WAIT SBATCH_CLUSTERS SLURM_TIME_FORMAT
-  printf %s "$2" | timeout -k 5 30 sbatch --test-only "${@:3}" 2>&1
+  printf %s "$2" | timeout -k 5 30 sbatch ${cluster:+"--clusters=$cluster"} --test-only "${@:3}" 2>&1
   echo "$?"
 }
 
-# finding NAME COMMAND...: prints the name, the command's exit code, and its output on one line.
-finding() {
-  local output
-  output=$("${@:2}" 2>&1)
-  echo "$1 $? ${output//$'\n'/ }"
-}
-
-takes_files() {
-  local file
-  file=$(mktemp "$1/doctor.XXXXXX") || return
-  head -c 65536 /dev/zero >"$file" && df -h --output=avail "$1" | tail -n 1
-  set -- $?
-  rm -f "$file"
-  return "$1"
-}
-
-init_runs() {
-  cd "$1" && sha256sum --check --quiet SHA256SUMS || return
-  [[ ! -d $HOSTTYPE ]] || "$HOSTTYPE/bin/slipway-init" plan >/dev/null
-}
-
-controller_answers() { slurm timeout 20 squeue --me --noheader --states=CONFIGURING >/dev/null; }
-
-# examine STATE_DIR INIT_DIR
-examine() {
-  echo ok
-  finding state takes_files "$1"
-  finding init init_runs "$2"
-  finding slurm controller_answers
-}
+# associations FORMAT CONDITION...: the account's. sacctmgr serves all clusters, and takes no -M.
+associations() (cluster='' slurm sacctmgr --noheader --parsable2 show associations "user=$(id -un)" "${@:2}" "format=$1")
 
 # offer SINFO_FORMAT: the account's associations, if there is accounting; an empty line; and every node.
 offer() {
   local nodes
   nodes=$(slurm sinfo --noheader --Node "--Format=$1" 2>&1) || refuse "$nodes"
   echo ok
-  (slurm sacctmgr --noheader --parsable2 show associations "user=$(id -un)" format=Account,QOS) 2>/dev/null
+  associations Account,QOS ${cluster:+"cluster=$cluster"} 2>/dev/null
   printf '\n%s\n' "$nodes"
 }

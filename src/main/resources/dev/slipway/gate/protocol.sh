@@ -2,8 +2,8 @@
 # A channel, from its greeting to its end. Every word that travels ends in NUL.
 #
 #   gate:      "slipway-gate PROTOCOL", on a line
-#   operator:  MODE, and "login" if the account's profile is to be read
-#   gate:      "slipway-gate ready", on a line of each output, which ends the profile's banners
+#   operator:  MODE; "login" if the account's profile is to be read; and the cluster for -M, if any
+#   gate:      "slipway-gate ready" and the mode's verbs, on a line of each output, which ends the profile's banners
 #   operator:  requests. Each is SECONDS COUNT and so many words: for each call, its length and its words.
 #
 # In the mode "jobs" a call is answered with names and values, the last of which is "end".
@@ -36,7 +36,7 @@ read_request() {
 # allowed VERB ARGUMENT...
 allowed() {
   local kind
-  [[ $1 != *[!a-z_]* && ${GATE_VERBS[$mode / $1]+known} ]] || return
+  [[ $1 != *[!a-z_]* && ${GATE_VERBS[$mode / $1]-off} != off ]] || return
   set -f
   # shellcheck disable=SC2206 # a list of words
   local kinds=(${GATE_VERBS[$mode / $1]})
@@ -126,14 +126,18 @@ as_it_is() { "$@"; }
 # command as a login shell, and it closes every other descriptor; so the channel follows the command.
 log_in() {
   SLIPWAY_GATE=$0 exec "${SHELL:-/bin/sh}" -l < <(
-    echo "exec bash \"\$SLIPWAY_GATE\" '$temporary' $mode"
+    echo "exec bash \"\$SLIPWAY_GATE\" $* --mode=$mode --cluster=$cluster"
     [[ -t $input ]] || exec cat <&"$input" 2>/dev/null
   )
 }
 
-# main [--temporary] [MODE]: the first removes this file once it is read, and log_in gives the second.
+read_greeting() {
+  IFS= read -r -d '' mode && IFS= read -r -d '' login && IFS= read -r -d '' cluster && is name "$mode" && is cluster "$cluster"
+}
+
 main() {
-  local temporary=${1-} mode=${2-} login input request limit
+  local temporary mode cluster login input request limit
+  read_options "$@"
   unset SLIPWAY_GATE
   shopt -s nullglob
   set +h
@@ -142,12 +146,16 @@ main() {
   if [[ -z $mode ]]; then
     [[ -t 0 ]] && stty raw -echo
     printf '\nslipway-gate %s\n' "$GATE_PROTOCOL"
-    IFS= read -r -d '' mode && IFS= read -r -d '' login && is name "$mode" || exit
-    [[ $login == login ]] && log_in
+    read_greeting || usage_error "this key is for Slipway's operator, and runs nothing else"
+    [[ $login == login ]] && log_in "$@"
   fi
-  [[ $temporary == --temporary ]] && rm -f "$0"
+  [[ $temporary ]] && rm -f "$0"
+  # Jobs inherit it, in place of any default that the profile has set.
+  [[ $cluster ]] && export SLURM_CLUSTERS=$cluster
   [[ -t 0 ]] || printf '\nslipway-gate ready\n' >&2
-  printf '\nslipway-gate ready\n'
+  printf '\nslipway-gate ready '
+  list_verbs
+  echo
   case $mode in
     jobs) serve 900 answer ;;
     files) LC_ALL=C serve 20 as_it_is ;;

@@ -75,6 +75,7 @@ say_array() {
 look() {
   local LC_ALL=C own attempt content
   find_records "$1" "$2"
+  refresh "$own"
   [[ -e $1/deleted/$2 ]] && say deleted
   [[ -e $1/secrets/$2 ]] && say secrets
   [[ -e $own/suspend || -e $own/resuming ]] && say suspended
@@ -87,6 +88,7 @@ look() {
   [[ ! -d $own/causes ]] || say causes "$(count_causes)"
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0
+  refresh "$own/attempts/$attempt"
   say attempt "${attempt##*.}"
   say element "${attempt%.*}"
   say_record started "$own/attempts/$attempt/started" 65536
@@ -99,6 +101,7 @@ look() {
 # The keys of the jobs that have news.
 list_spool() {
   local LC_ALL=C IFS=$'\n' keys=("$1"/spool/*)
+  ((${#keys[@]} == 0)) || refresh "$1/spool"
   keys=("${keys[@]:0:50000}")
   say keys "${keys[*]##*/}"
 }

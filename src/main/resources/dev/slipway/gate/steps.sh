@@ -25,13 +25,14 @@ find_running() {
   ((${#running[@]})) || refuse "${index:+element $index of }the job is not running"
 }
 
-# Sets $raw, $element, $node and $nodes, and $attempt to the current attempt's records.
+# Sets $raw, $id, $element, $node and $nodes, and $attempt to the current attempt's records.
 choose_element() {
   find_running "$@"
   ((${#running[@]} == 1)) || refuse "${#running[@]} elements of the array are running: choose one with --index"
-  read -r raw _ element node nodes <<<"${running[0]}"
+  read -r raw id element node nodes <<<"${running[0]}"
   latest_attempt "$element"
   attempt=$own/attempts/$attempt
+  refresh "$attempt"
   [[ -f $attempt/started ]] || refuse "the job is still starting: try again in a moment"
 }
 
@@ -44,6 +45,7 @@ choose_rank() {
     is number "${size#*=}" && (($1 >= ${size#*=})) && refuse "the job has no rank $1"
     ((SECONDS < deadline)) || refuse "rank $1 has not started yet: try again in a moment"
     sleep 0.2
+    refresh "$attempt"
   done
   node=$(sed -n 's/^node=//p' "$attempt/rank-$1")
 }
@@ -53,8 +55,8 @@ step() {
   set -o pipefail
   export SLIPWAY_VISITOR=1
   {
-    srun "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
-      { grep --text --line-buffered -vE '^srun: error: [^ ]+: task 0: ' || true; } >&2
+    srun ${cluster:+"--clusters=$cluster"} "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
+      { grep --text --line-buffered -vE '^srun: error: [^ ]+: task 0: |pyxis: ignoring --container-mounts' || true; } >&2
   } 3>&1
 }
 
@@ -80,21 +82,50 @@ as_script() {
   cd "$3" && exec "${@:4}"
 }
 
+# beside_rank RANK: sets $words to srun's options and the command that lead to a task's container, variables and GPUs.
+beside_rank() {
+  local word gpus derived=$attempt/env-$1
+  [[ -f $attempt/enter ]] || refuse "the record $attempt/enter is damaged"
+  sed -n 's/^env\.//p' "$attempt/rank-$1" | tr '\n' '\0' >"$derived.$$" && mv "$derived.$$" "$derived"
+  gpus=$(sed -n 's/^visitorGpus=//p' "$attempt/rank-$1")
+  is number "$gpus" && words+=("--gpus-per-task=$gpus")
+  while IFS= read -r -d '' word; do
+    # srun would run those on the login node.
+    [[ $forced && $word == --@(prol|ep)* ]] && refuse "the site's slipway-gate takes no $word"
+    [[ $word == --container-image=* ]] && join_pyxis_container
+    words+=("$word")
+    [[ $word == */bin/slipway-init ]] && words+=(exec)
+  done <"$attempt/enter"
+  [[ $(head -z -n 1 "$attempt/enter" | tr -d '\0') == */bin/slipway-init ]] || forget_host_software
+  words+=(--env-file "$derived" --)
+}
+
+# Pyxis names a step's container after the step, and attaches to a container whose name it is given.
+# Where it mounts images and so keeps no names, it starts another, which needs the driver too.
+join_pyxis_container() {
+  local step entry
+  step=$(task_steps "$raw" "$id" | sed 's/.*\.//' | sort -n | tail -n 1)
+  [[ -z $step ]] || words+=("--container-name=$raw.$step")
+  while IFS= read -r entry; do export "${entry?}"; done < <(grep --devices=skip -sE '^NVIDIA_[A-Z_]+=' "$attempt/driver")
+}
+
+# task_steps RAW_ID ID: the job's own steps. Under enable_stepmgr, squeue leaves them out and scontrol has them.
+task_steps() {
+  {
+    slurm squeue --noheader --steps "--jobs=${2%+*}" '--format=%i %j' | grep -E '^[^ ]+\.[0-9]+ ' ||
+      slurm scontrol --oneliner show step "$1" | sed -n 's/^StepId=\([^ ]*\) .* Name=\([^ ]*\).*/\1 \2/p'
+  } | awk '$1 ~ /\.[0-9]+$/ && $2 != "slipway-visit" { print $1 }'
+}
+
 # enter ... RANK TERMINAL COMMAND...
 enter() {
-  local secrets=$1/secrets/$2 rank=$5 terminal=$6 words=() word derived=
+  local secrets=$1/secrets/$2 rank=$5 terminal=$6 words=()
+  [[ -z $terminal || -t 1 ]] || refuse "the site gives this key no terminal: add --tty=false"
   choose_element "$@"
   shift 6
   choose_rank "$rank"
   if [[ $rank ]]; then
-    [[ -f $attempt/enter ]] || refuse "the record $attempt/enter is damaged"
-    derived=$attempt/env-$rank
-    sed -n 's/^env\.//p' "$attempt/rank-$rank" | tr '\n' '\0' >"$derived.$$" && mv "$derived.$$" "$derived"
-    while IFS= read -r -d '' word; do
-      words+=("$word")
-      [[ $word == */bin/slipway-init ]] && words+=(exec)
-    done <"$attempt/enter"
-    words+=(--env-file "$derived" --)
+    beside_rank "$rank"
   else
     words=(bash -c "$(declare -f as_script)"$'\nas_script "$@"' slipway "$secrets/env" "$secrets/variables.$element" "$(sed -n 's/^workdir=//p' "$attempt/started")")
   fi
@@ -153,14 +184,14 @@ measure() {
 
 # send ... SIGNAL TO, where TO is steps, batch, or either: the script's shell if it has no step.
 send() {
-  local element id steps output
+  local element raw id steps output
   find_running "$@"
   shift 4
   for element in "${running[@]}"; do
-    read -r _ id _ <<<"$element"
+    read -r raw id _ <<<"$element"
     steps=()
     if [[ $2 != batch ]]; then
-      mapfile -t steps < <(slurm squeue --noheader --steps "--jobs=${id%+*}" '--format=%i %j' | awk '$1 ~ /\.[0-9]+$/ && $2 != "slipway-visit" { print $1 }')
+      mapfile -t steps < <(task_steps "$raw" "$id")
     fi
     if ((${#steps[@]} == 0)); then
       [[ $2 != steps ]] || refuse "the job's tasks have not started yet: try again in a moment"

@@ -15,8 +15,9 @@ probe() {
   say release "$(uname -r)"
   say hostName "$(hostname -f 2>/dev/null || uname -n)"
   say slurmVersion "$(sbatch --version 2>/dev/null)"
+  say slurmCluster "$(cluster_in_use)"
   say programs "$(
-    for program in apptainer singularity podman ch-run; do
+    for program in apptainer singularity podman podman-hpc ch-run; do
       command -v "$program" >/dev/null && echo "$program"
     done
     srun --help 2>/dev/null | grep -q -e --container-image && echo pyxis
@@ -24,6 +25,12 @@ probe() {
   if intact "$expanded/init/$2"; then
     say init intact
   fi
+}
+
+# From the configuration file, since the controller may be away.
+cluster_in_use() {
+  [[ ${SLURM_CLUSTERS-} ]] && echo "$SLURM_CLUSTERS" && return
+  sed -n 's/^ *ClusterName *= *\([^ #]*\).*/\1/Ip' ${SLURM_CONF:+"$SLURM_CONF"} /etc/slurm/slurm.conf /run/slurm/conf/slurm.conf | head -n 1
 }
 
 intact() { (cd "$1" && sha256sum --check --quiet SHA256SUMS) >/dev/null 2>&1; }

@@ -11,6 +11,10 @@ check_writable() {
       exit 1
     fi
   done
+  if [[ -z $home_uploads ]] && runs_on_login_node "$1"; then
+    echo "forbidden $shown would write to the site's gate or to a hidden file of the home, which take no upload here"
+    exit 1
+  fi
 }
 
 # merge FROM TO: like cp -r into a folder that exists, but through no link. With "check", it only judges.
@@ -36,6 +40,10 @@ merge() {
 # NAME is what it is called inside PATH, if that is a folder.
 receive() {
   local root file closed shown=$4 top jobs barred target
+  if [[ $3 != workdir && -z $home_uploads ]]; then
+    echo "forbidden the site's slipway-gate takes uploads only into a job's directory; its option --allow-home-uploads changes that"
+    exit 1
+  fi
   locate "$@"
   [[ -d $root ]] || refuse "the job has no working directory until it starts"
   mapfile -d '' barred < <(realpath -zm -- "$root" "$1/jobs" "$file" ~/.ssh "${OWN_FOLDERS[@]/#/$1/}")

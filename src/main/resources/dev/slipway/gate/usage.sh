@@ -29,7 +29,9 @@ usage() {
         while ((owner in parent) && env[owner, "SLURM_JOB_ID"] == "") owner = parent[owner]
         if (env[owner, "SLURM_JOB_ID"] != job || env[owner, "SLIPWAY_VISITOR"] != "") continue
         step = env[owner, "SLURM_STEP_ID"]
-        task = step " " (step == "" ? -1 : env[owner, "SLURM_PROCID"])
+        # Slurm 26.05 gives a batch script the step -5.
+        in_script = step == "" || step < 0
+        task = step " " (in_script ? -1 : env[owner, "SLURM_PROCID"])
         used[task] += ticks[pid]
         resident[task] += pages[pid]
         if (env[pid, "cpus"] != "" && pid + 0 > newest[task] + 0) {

@@ -3,7 +3,8 @@
 #
 # A channel has one mode, and takes only that mode's verbs. Each verb is the function of that name
 # below. Its arguments are data: they are checked against the kinds given here, and never evaluated.
-# A kind that ends in "..." stands for any number of words.
+# A kind that ends in "..." stands for any number of words. A verb that changes its meaning must change
+# its name or its kinds: those are what an operator compares with a site's older copy.
 
 GATE_PROTOCOL=1
 
@@ -11,12 +12,12 @@ declare -A GATE_VERBS=(
   # Many requests, from the operator itself.
   [jobs / ping]=''
   [jobs / probe]='text name'
-  [jobs / install_init]='path'
+  [jobs / install_init]='init'
   [jobs / sweep]='path number name'
   [jobs / owners]='path name'
   [jobs / list_spool]='path'
   [jobs / clear_spool]='path name...'
-  [jobs / stage]='path path name...'
+  [jobs / stage]='path init name...'
   [jobs / fetch]='text text number'
   [jobs / unpack_snapshot]='path name name'
   [jobs / check_out]='path name text text text text text'
@@ -54,7 +55,7 @@ declare -A GATE_VERBS=(
   [session / receive]='path name name text text'
   [session / read_script]='text text number'
   [session / test_only]='text text text...'
-  [session / examine]='path path'
+  [session / examine]='path init'
 )
 
 # is KIND WORD
@@ -62,6 +63,8 @@ is() {
   case $1 in
     text) true ;;
     path) [[ $2 == /* ]] ;;
+    init) [[ $2 =~ ^/.*/init/[0-9a-f]+$ ]] ;;
+    cluster) [[ $2 != *[!A-Za-z0-9_.-]* ]] ;;
     name) [[ $2 == [a-z0-9]* && $2 != *[!a-z0-9.-]* ]] ;;
     number) [[ $2 == 0 || ($2 == [1-9]* && $2 != *[!0-9]* && ${#2} -le 18) ]] ;;
     number\?) [[ -z $2 ]] || is number "$2" ;;

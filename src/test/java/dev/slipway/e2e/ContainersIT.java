@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.cloud.tools.jib.api.Containerizer;
 import com.google.cloud.tools.jib.api.Jib;
 import com.google.cloud.tools.jib.api.RegistryImage;
+import dev.slipway.Manual;
 import dev.slipway.api.Phase;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,16 +24,40 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** One contract, on every runtime that the sandbox has. */
 class ContainersIT {
+  /** The manual's own example. */
   private static final String TEMPLATE =
-      "apptainer --quiet exec --no-eval --bind={source}:{target}:{mode} --pwd {directory} {image}";
+      Manual.find(Path.of("docs/containers.md"), "runtime: (.*\\{image}.*)").get(0);
+
+  /** Its profile names software of the host, and a session that only the login node has. */
+  private static final Account ACCOUNT =
+      Account.with(
+          "containers",
+          """
+          export PATH=%s/pyxis:%1$s/podman-hpc:$PATH
+          export PYTHONHOME=/usr PYTHONPATH=/host SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
+          export XDG_RUNTIME_DIR=/run/no-session/$UID
+          """
+              .formatted(Account.STAND_INS));
+
+  private static final String HOME = "/home/" + ACCOUNT.name();
+  private static final String UID = ACCOUNT.shell("id -u");
   private static final Map<String, Cluster> CLUSTERS = new ConcurrentHashMap<>();
 
-  static List<String> pulling() {
+  static List<String> mountingAnyPath() {
     return List.of("Apptainer", "Podman", "Charliecloud");
   }
 
+  static Stream<String> pulling() {
+    return Stream.concat(mountingAnyPath().stream(), Stream.of("Pyxis", "PodmanHpc"));
+  }
+
+  @BeforeAll
+  static void squashTheImage() {
+    ACCOUNT.shell("mksquashfs $SANDBOX_IMAGE busybox.sqsh -quiet -no-progress -all-root");
+  }
+
   static Stream<String> all() {
-    return Stream.concat(pulling().stream(), Stream.of(TEMPLATE));
+    return Stream.concat(pulling(), Stream.of(TEMPLATE));
   }
 
   @AfterAll
@@ -42,8 +68,15 @@ class ContainersIT {
   @ParameterizedTest
   @MethodSource("all")
   void gpusMountsPmiAndArgumentsPassThrough(String runtime) {
-    String data = "/home/usera/data of " + cluster(runtime).name();
-    Sandbox.login("sh", "-c", "mkdir -p \"$0\"/in \"$0\"/out; echo read >\"$0\"/in/f", data).ok();
+    String data =
+        HOME + (runtime.equals("Pyxis") ? "/data-" : "/data of ") + cluster(runtime).name();
+    Sandbox.loginAs(
+            ACCOUNT.name(),
+            "sh",
+            "-c",
+            "mkdir -p \"$0\"/in \"$0\"/out; echo read >\"$0\"/in/f",
+            data)
+        .ok();
     Job job =
         cluster(runtime)
             .run(
@@ -63,27 +96,28 @@ class ContainersIT {
                     cat /etc/os-release /data/deep/in/f
                     touch /data/deep/in/new 2>/dev/null || touch /new 2>/dev/null || echo read-only
                     touch /mnt/out/$RANK
-                    echo "user $USER" `id -u` "$0"
+                    echo "user $USER" `id -u` "$0" $PYTHONHOME $PYTHONPATH $SSL_CERT_FILE
                     test -c /dev/gpu$CUDA_VISIBLE_DEVICES && echo gpu
                     echo cmd=init pmi_version=1 pmi_subversion=1 >&$PMI_FD
                     read command code rest <&$PMI_FD && echo $command $code
                     echo cmd=finalize >&$PMI_FD && read command <&$PMI_FD
                   - "it's \\"é\\" $HOME `x`"
                 """
-                    .formatted(Sandbox.image(), data));
+                    .formatted(image(runtime), data));
     job.succeeds();
-    assertThat(output(job))
+    assertThat(ACCOUNT.output(job))
         .isEqualTo(
             """
             ID=busybox
             read
             read-only
-            user usera 42001 it's "é" $HOME `x`
+            user %s %s it's "é" $HOME `x`
             gpu
             cmd=response_to_init rc=0
             """
+                .formatted(ACCOUNT.name(), UID)
                 .repeat(2));
-    assertThat(Sandbox.login("ls", data + "/out").ok()).isEqualTo("0\n1");
+    assertThat(Sandbox.loginAs(ACCOUNT.name(), "ls", data + "/out").ok()).isEqualTo("0\n1");
   }
 
   @ParameterizedTest
@@ -99,11 +133,14 @@ class ContainersIT {
   void aKilledJobLeavesNoWorkload(String runtime) {
     String marker = cluster(runtime).name();
     Job job = start(runtime, "trap '' TERM; echo ready; while :; do sleep 1; done # " + marker);
-    assertThat(Sandbox.login("pgrep", "-f", "done # " + marker).exitCode()).isZero();
+    assertThat(Sandbox.loginAs(ACCOUNT.name(), "pgrep", "-f", "done # " + marker).exitCode())
+        .isZero();
     signal(job, "KILL");
     await()
         .atMost(ofSeconds(25))
-        .until(() -> Sandbox.login("pgrep", "-f", "done # " + marker).exitCode() == 1);
+        .until(
+            () ->
+                Sandbox.loginAs(ACCOUNT.name(), "pgrep", "-f", "done # " + marker).exitCode() == 1);
   }
 
   @ParameterizedTest
@@ -124,18 +161,18 @@ class ContainersIT {
     List<Job> jobs = Stream.generate(() -> cluster.run("container", spec)).limit(3).toList();
     for (Job job : jobs) {
       job.succeeds();
-      assertThat(output(job)).isEqualTo("one job 0 /x:/bin image tcp 42001\n");
+      assertThat(ACCOUNT.output(job)).isEqualTo("one job 0 /x:/bin image tcp " + UID + "\n");
     }
     assertThat(jobs).filteredOn(job -> batchLog(job).contains("slipway: pulling")).hasSize(1);
-    assertThat(Sandbox.login("ls", "scratch/" + cluster.name() + "/images").ok())
+    assertThat(Sandbox.loginAs(ACCOUNT.name(), "ls", "scratch/" + cluster.name() + "/images").ok())
         .contains(digest.replace(':', '-'))
         .doesNotContain("incoming");
 
     push(cluster.name(), "two");
     Job moved = cluster.run("container", spec);
     Job pinned = cluster.run("container", spec.replaceFirst("\n", "@" + digest + "\n"));
-    moved.prints("two job", 1);
-    pinned.prints("one job", 1);
+    ACCOUNT.sees(moved, "two job");
+    ACCOUNT.sees(pinned, "one job");
     assertThat(batchLog(pinned)).doesNotContain("pulling");
   }
 
@@ -166,29 +203,29 @@ class ContainersIT {
   }
 
   @ParameterizedTest
-  @MethodSource("pulling")
+  @MethodSource("mountingAnyPath")
   void anyPathCanBeMounted(String runtime) {
     String odd = "a,b:c=\"d\" 'é' \\$HOME `x`\n%j";
-    String source = "/home/usera/" + cluster(runtime).name() + odd;
-    Sandbox.login("sh", "-c", "mkdir \"$0\" && echo found >\"$0\"/f", source).ok();
+    String source = HOME + "/" + cluster(runtime).name() + odd;
+    Sandbox.loginAs(ACCOUNT.name(), "sh", "-c", "mkdir \"$0\" && echo found >\"$0\"/f", source)
+        .ok();
     String spec =
         "image: %s\nmounts: [{path: %s, mountPath: %s}]\ncommand: [sh, -c, 'cat /mnt/*/f; echo /mnt/*']";
     Job job =
         cluster(runtime)
             .run(
                 "container",
-                spec.formatted(Sandbox.image(), new TextNode(source), new TextNode("/mnt/" + odd)));
+                spec.formatted(image(runtime), new TextNode(source), new TextNode("/mnt/" + odd)));
     job.succeeds();
-    assertThat(output(job)).isEqualTo("found\n/mnt/" + odd + "\n");
+    assertThat(ACCOUNT.output(job)).isEqualTo("found\n/mnt/" + odd + "\n");
   }
 
-  /** What all ranks printed, less the init's own lines. */
-  private static String output(Job job) {
-    return job.logs().replaceAll("(?m)^slipway-init: .*\n", "");
+  private static String image(String runtime) {
+    return runtime.equals("Pyxis") ? HOME + "/busybox.sqsh" : Sandbox.image();
   }
 
   private static Cluster withRuntime(String runtime) {
-    return Cluster.with("runtime", "{stateDir: $SCRATCH/NAMESPACE, runtime: '" + runtime + "'}");
+    return ACCOUNT.cluster("runtime: '" + runtime + "'");
   }
 
   private static Cluster cluster(String runtime) {
@@ -200,17 +237,23 @@ class ContainersIT {
         cluster(runtime)
             .run(
                 "container",
-                "image: %s\ncommand: [sh, -c, \"%s\"]".formatted(Sandbox.image(), script));
-    job.prints("ready", 1);
+                "image: %s\ncommand: [sh, -c, \"%s\"]".formatted(image(runtime), script));
+    ACCOUNT.sees(job, "ready");
     return job;
   }
 
   private static void signal(Job job, String signal) {
-    Sandbox.login("scancel", "--signal=" + signal, job.reaches(Phase.Running).jobId() + ".0").ok();
+    Sandbox.loginAs(
+            ACCOUNT.name(),
+            "scancel",
+            "--signal=" + signal,
+            job.reaches(Phase.Running).jobId() + ".0")
+        .ok();
   }
 
   private static String batchLog(Job job) {
-    return Sandbox.login("cat", job.status().directory() + "/logs/slurm.log").ok();
+    return Sandbox.loginAs(ACCOUNT.name(), "cat", job.status().directory() + "/logs/slurm.log")
+        .ok();
   }
 
   private static void addPullSecret(Cluster cluster, String name, String password) {

@@ -117,7 +117,8 @@ public final class Machine {
       List<String> gpus,
       Map<String, String> variables,
       int localRank,
-      List<String> warnings) {}
+      List<String> warnings,
+      TaskBinding.Visitor visitor) {}
 
   public Bound bind(int localRank, int tasks, String options, String... variables) {
     Step step = Step.onOneNode(tasks);
@@ -131,6 +132,11 @@ public final class Machine {
             step.environment(localRank, variables),
             warnings);
     return new Bound(
-        binding.cpus(), binding.gpus(), binding.variables(), binding.localRank(), warnings);
+        binding.cpus(),
+        binding.gpus(),
+        binding.variables(),
+        binding.localRank(),
+        warnings,
+        binding.visitor());
   }
 }

@@ -41,7 +41,8 @@ public class FakeLoginNode implements LoginNode {
   @Override
   public Probe probe(String stateDir) {
     return new Probe(
-        new SiteFacts(stateDir, stateDir + "/init", "me", "Linux", "6", "login", "24.11", Set.of()),
+        new SiteFacts(
+            stateDir, stateDir + "/init", "me", "Linux", "6", "login", "24.11", "", Set.of()),
         hasInit);
   }
 

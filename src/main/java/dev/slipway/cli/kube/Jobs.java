@@ -34,6 +34,10 @@ public record Jobs(ApiServer server, String namespace) {
     return server.send("POST", collection() + query, JSON, job).json();
   }
 
+  public void delete(String name) throws IOException {
+    server.send("DELETE", collection() + "/" + Query.escape(name), JSON, null).json();
+  }
+
   /** One line of JSON for each change after the given state, for a minute at most. */
   public Answer watch(JsonNode job) throws IOException {
     Query query =

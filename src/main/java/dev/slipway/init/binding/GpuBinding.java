@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Shares the GPUs that a task sees among the tasks of its node. */
 final class GpuBinding {
@@ -31,6 +32,48 @@ final class GpuBinding {
     places = new GpuPlaces(masks, gpus, env);
     visible = masks.entries().size();
     own = positions(task.localRank(), warnings);
+    if (hiddenFromPeers()) {
+      warnings.add(
+          "Slurm hides the other tasks' GPUs from this one, so NCCL cannot reach its peers on this node;"
+              + " ask for gpusPerNode in place of gpusPerTask, or give srun --gpu-bind=none (srunArgs)");
+    }
+    if (!narrows() && masks.cancelOut()) {
+      warnings.add(
+          "ROCR_VISIBLE_DEVICES renumbers the GPUs from 0, so the same list in CUDA_VISIBLE_DEVICES or"
+              + " HIP_VISIBLE_DEVICES loses GPUs, or leaves none; give --gpus all (binding.gpus), which corrects it");
+    }
+  }
+
+  /** Under device cgroups, each task's own mask counts from 0. */
+  private boolean hiddenFromPeers() {
+    return hasGpusToItself()
+        && masks.entries().get(0).equals("0")
+        && (task.localRank() > 0 || gpus.all().size() < gpus.onNode().size());
+  }
+
+  private boolean hasGpusToItself() {
+    return task.localSize() > 1 && visible > 0 && maskIsOwn();
+  }
+
+  /**
+   * A later step of one task would be given the first task's GPUs. So it must ask for those of all
+   * the node's tasks, and be masked to this one's.
+   */
+  TaskBinding.@Nullable Visitor visitor() {
+    if (!hasGpusToItself()) {
+      return null;
+    }
+    int all = visible * task.localSize();
+    List<Integer> positions = new ArrayList<>();
+    for (int position : own) {
+      positions.add(task.localRank() * visible + position);
+    }
+    Map<String, String> set =
+        hiddenFromPeers() ? masks.widenedTo(all).narrowTo(positions) : masks.narrowTo(own);
+    if (!own.isEmpty() && uuids().get(0).contains("-") && gpus.are(Gpu.Vendor.NVIDIA)) {
+      set.put("CUDA_VISIBLE_DEVICES", String.join(",", uuids()));
+    }
+    return new TaskBinding.Visitor(all, set);
   }
 
   private List<Integer> positions(int localRank, List<String> warnings) {

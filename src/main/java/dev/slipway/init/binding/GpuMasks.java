@@ -80,6 +80,39 @@ final class GpuMasks {
     return !source.isEmpty();
   }
 
+  /** Whether ROCm's two layers hold one list, of which the upper then names GPUs that are gone. */
+  boolean cancelOut() {
+    String upper = env.exact(HIP) != null ? HIP : CUDA;
+    if (!gpus.are(Gpu.Vendor.AMD) || !env.has(ROCR) || !env.text(ROCR).equals(env.text(upper))) {
+      return false;
+    }
+    for (String entry : entries) {
+      if (Numbers.orNone(entry) >= entries.size()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The masks of a task that Slurm has given so many GPUs, counted from 0. */
+  GpuMasks widenedTo(int count) {
+    Map<String, String> wide = new LinkedHashMap<>();
+    for (String name : List.of(CUDA, ORDINAL, HIP, ROCR, ZE)) {
+      if (env.has(name)) {
+        wide.put(name, firstNumbers(count));
+      }
+    }
+    return new GpuMasks(env.with(wide, List.of()), gpus);
+  }
+
+  private static String firstNumbers(int count) {
+    List<String> numbers = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      numbers.add(Integer.toString(i));
+    }
+    return String.join(",", numbers);
+  }
+
   /** What the node calls the GPU at a position, seen through both of ROCm's layers. */
   String onNode(int position) {
     String entry = entries.get(position);
@@ -98,11 +131,7 @@ final class GpuMasks {
     String upper = pick(entries, positions);
     if (source.equals(ROCR) || (!inherited() && gpus.are(Gpu.Vendor.AMD))) {
       set.put(ROCR, upper);
-      List<String> renumbered = new ArrayList<>();
-      for (int i = 0; i < positions.size(); i++) {
-        renumbered.add(Integer.toString(i));
-      }
-      upper = String.join(",", renumbered);
+      upper = firstNumbers(positions.size());
     } else if (positions.isEmpty() && env.has(ROCR)) {
       set.put(ROCR, "");
     }

@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a task will run on.
@@ -20,6 +21,7 @@ import java.util.Map;
  * @param gpus the entries that it should use
  * @param gpuUuids the same GPUs, as the node knows them
  * @param localRank the value for LOCAL_RANK
+ * @param visitor null where any step on the node sees what this task sees
  */
 public record TaskBinding(
     BitSet cpus,
@@ -27,7 +29,10 @@ public record TaskBinding(
     List<String> gpus,
     List<String> gpuUuids,
     int localRank,
-    Map<String, String> variables) {
+    Map<String, String> variables,
+    @Nullable Visitor visitor) {
+  /** How many GPUs a step beside the task must ask for, and the masks that leave it the task's. */
+  public record Visitor(int gpus, Map<String, String> masks) {}
 
   public static TaskBinding of(Options options, Task task, Environment env, List<String> warnings) {
     Policy cpuPolicy = Policy.cpus(options.text("--cpus", "auto"));
@@ -54,7 +59,8 @@ public record TaskBinding(
         gpus.entries(),
         gpus.uuids(),
         localRank(options.text("--local-rank", "task"), task, gpus, warnings),
-        variables);
+        variables,
+        gpus.visitor());
   }
 
   private static int localRank(String mode, Task task, GpuBinding gpus, List<String> warnings) {

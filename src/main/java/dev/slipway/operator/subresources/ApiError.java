@@ -3,6 +3,7 @@ package dev.slipway.operator.subresources;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.access.Refusal;
+import dev.slipway.site.gate.VerbRefused;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -51,6 +52,8 @@ final class ApiError extends RuntimeException {
             case CONFLICT -> Reason.Conflict;
             case BUSY -> Reason.TooManyRequests;
           };
+    } else if (failure instanceof VerbRefused) {
+      reason = Reason.Forbidden;
     } else if (failure instanceof IOException || failure instanceof KubernetesClientException) {
       reason = Reason.ServiceUnavailable;
     } else {

@@ -14,6 +14,7 @@ import dev.slipway.operator.NamespaceSources;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.access.Preflight;
 import dev.slipway.site.access.Refusal;
+import dev.slipway.site.gate.Gate;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
@@ -24,8 +25,10 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -57,11 +60,12 @@ final class Checks {
           case "doctor" ->
               Map.of(
                   "findings",
-                  new Doctor(client, registry).examine(namespace, exchange.text("cluster")));
+                  new Doctor(client, registry, trial(namespace, name, exchange)).examine());
+          case "gate" -> Map.of("program", Gate.text());
           case "info" ->
               Map.of("clusters", Offers.of(registry, namespace, exchange.text("cluster")));
           default ->
-              throw new IllegalArgumentException("mode must be test, render, doctor or info");
+              throw new IllegalArgumentException("mode must be test, render, doctor, gate or info");
         });
   }
 
@@ -72,6 +76,24 @@ final class Checks {
     if (spec == null) {
       throw new IllegalArgumentException("the manifest has no spec");
     }
+    return job(namespace, name, spec);
+  }
+
+  private SlurmJob trial(String namespace, String name, Exchange exchange) {
+    Map<String, Object> fields = new HashMap<>(Map.of("command", List.of("true")));
+    for (String field : List.of("cluster", "partition", "account")) {
+      Optional.ofNullable(exchange.text(field)).ifPresent(value -> fields.put(field, value));
+    }
+    return job(
+        namespace,
+        name,
+        client
+            .getKubernetesSerialization()
+            .convertValue(Map.of("spec", fields), SlurmJob.class)
+            .getSpec());
+  }
+
+  private static SlurmJob job(String namespace, String name, SlurmJobSpec spec) {
     SlurmJob job = new SlurmJob();
     job.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
     job.setSpec(spec);

@@ -1,42 +1,45 @@
 package dev.slipway.operator.subresources;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.slipway.api.SlurmJob;
+import dev.slipway.launch.JobDirectory;
 import dev.slipway.launch.Reason;
 import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
 import dev.slipway.operator.Login;
+import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.RefusedLogins;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.UnfitAccount;
 import dev.slipway.site.access.Preflight;
-import dev.slipway.translate.container.ContainerRuntime;
+import dev.slipway.site.gate.VerbRefused;
+import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.Submission;
+import dev.slipway.translate.Translation;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Checks, in order, all that a namespace's jobs depend on. Each failure comes with its fix. */
 final class Doctor {
-  record Finding(String check, boolean ok, String detail, String fix) {}
-
   private final AccessRegistry registry;
   private final KubernetesClient client;
+  private final SlurmJob trial;
   private final List<Finding> findings = new ArrayList<>();
 
-  Doctor(KubernetesClient client, AccessRegistry registry) {
+  /** The trial is a small job, which sbatch is asked about and never given. */
+  Doctor(KubernetesClient client, AccessRegistry registry, SlurmJob trial) {
+    this.trial = trial;
     this.registry = registry;
     this.client = client;
   }
 
-  List<Finding> examine(String namespace, @Nullable String cluster) {
+  List<Finding> examine() {
+    String namespace = trial.getMetadata().getNamespace();
     try {
-      ClusterAccess entry = registry.of(namespace, cluster);
+      ClusterAccess entry = registry.of(namespace, trial.getSpec().cluster());
       pass("access", "namespace " + namespace + " submits to " + entry.clusterName());
       examine(entry);
     } catch (AccessRules.NoAccess e) {
@@ -68,14 +71,21 @@ final class Doctor {
                 "check spec.ssh.hosts and jumpHosts, and that the operator's network reaches them";
             case HOST_KEY ->
                 "put the host's key in spec.ssh.knownHosts, once the site has confirmed it";
+            case GATE ->
+                "ask the site to change the key's forced command; see docs/site-administrators.md";
             case REFUSED ->
                 "put a key that the account accepts in "
                     + secret
                     + ", or have the site accept this one and run doctor again";
           });
+    } catch (VerbRefused e) {
+      fail(
+          "gate",
+          e,
+          "ask the site for the verb; jobs run without it, but doctor can check no more");
     } catch (IOException e) {
       if (e instanceof UnfitAccount unfit && unfit.blocker().reason() == Reason.StateDirUnusable) {
-        fail("state directory", e, stateDirectoryFix());
+        fail("state directory", e, SiteFindings.STATE_DIRECTORY_FIX);
       } else {
         fail(
             "login",
@@ -89,67 +99,41 @@ final class Doctor {
     try {
       Targets.login(entry).client().installInit();
     } catch (IOException e) {
-      fail("init", e, stateDirectoryFix());
+      fail("init", e, SiteFindings.STATE_DIRECTORY_FIX);
       return;
     }
-    Map<String, Preflight.Outcome> outcomes =
-        new Preflight(Targets.login(entry).access()).examine(facts.stateDir(), facts.initDir());
-    Preflight.Outcome state = requireNonNull(outcomes.get("state"));
-    note(
-        "slurm",
-        requireNonNull(outcomes.get("slurm")),
-        "version " + facts.slurmVersion() + ", and the controller answers",
-        "ask the site about slurmctld; jobs wait and are submitted once it is back");
-    note(
-        "state directory",
-        state,
-        facts.stateDir() + ", with " + state.words() + " free",
-        stateDirectoryFix());
-    note(
-        "init",
-        requireNonNull(outcomes.get("init")),
-        "intact in " + facts.initDir(),
-        "choose a spec.stateDir on a file system that is not mounted noexec");
-    String fix =
-        "have the login's profile put apptainer, podman or ch-run on PATH, or set spec.runtime; only jobs with an image need one";
-    try {
-      ContainerRuntime runtime = entry.runtime(facts);
-      String name = runtime == null ? "container runtime" : runtime.name();
-      boolean present = runtime != null && isInstalled(runtime, facts);
-      note(
-          "runtime",
-          new Preflight.Outcome(present, "no " + name + " was found on the login node"),
-          name,
-          fix);
-    } catch (IllegalArgumentException e) {
-      fail("runtime", e, fix);
+    Preflight preflight = new Preflight(Targets.login(entry).access());
+    SiteFindings site =
+        new SiteFindings(
+            entry.cluster().getSpec(), facts, preflight.examine(facts.stateDir(), facts.initDir()));
+    site.gate().ifPresent(findings::add);
+    findings.addAll(List.of(site.stateDirectory(), site.init(), site.runtime(), site.slurm()));
+    if (!site.slurm().ok()) {
+      return;
     }
-  }
-
-  /** A built-in runtime is, if detection could have found it. A site's own template is trusted. */
-  private static boolean isInstalled(ContainerRuntime runtime, SiteFacts facts) {
-    return !(runtime instanceof Enum<?>)
-        || facts.programs().stream()
-            .anyMatch(
-                program ->
-                    ContainerRuntime.choose(null, List.of(program)).equals(Optional.of(runtime)));
-  }
-
-  private static String stateDirectoryFix() {
-    return "free some space, or set spec.stateDir to a place that the account can write and the compute nodes share";
-  }
-
-  private void note(String check, Preflight.Outcome outcome, String detail, String fix) {
-    findings.add(
-        new Finding(
-            check, outcome.ok(), outcome.ok() ? detail : outcome.words(), outcome.ok() ? "" : fix));
+    try {
+      String namespace = trial.getMetadata().getNamespace();
+      JobDirectory directory =
+          new JobDirectory(facts.stateDir(), JobDirectory.key(namespace, "doctor", "RUN-ID"));
+      Submission job =
+          Translation.of(
+              trial, entry.site(facts, directory), new NamespaceSources(client, namespace), null);
+      List<String> withoutRequeue =
+          job.options().stream().filter(option -> !option.equals("--requeue")).toList();
+      Preflight.Outcome asSent = preflight.testOnly("~", job.batch(), job.options());
+      findings.add(
+          site.submission(
+              asSent, asSent.ok() ? asSent : preflight.testOnly("~", job.batch(), withoutRequeue)));
+    } catch (IllegalArgumentException | InvalidJob e) {
+      fail("submission", e, "fix that field of the SlurmCluster");
+    }
   }
 
   private void pass(String check, String detail) {
-    findings.add(new Finding(check, true, detail, ""));
+    findings.add(Finding.passed(check, detail));
   }
 
   private void fail(String check, Exception cause, String fix) {
-    findings.add(new Finding(check, false, String.valueOf(cause.getMessage()), fix));
+    findings.add(Finding.failed(check, String.valueOf(cause.getMessage()), fix));
   }
 }

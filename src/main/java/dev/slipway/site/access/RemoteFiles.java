@@ -4,6 +4,7 @@ import dev.slipway.launch.JobDirectory;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateChannel;
+import dev.slipway.site.gate.VerbRefused;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -171,7 +172,7 @@ public final class RemoteFiles {
     try {
       try {
         return exchange(call, bytes, reading);
-      } catch (Refusal | LoginException | InterruptedIOException e) {
+      } catch (Refusal | VerbRefused | LoginException | InterruptedIOException e) {
         throw e;
       } catch (IOException e) {
         // The gate ends by itself when it is idle, or when a file shrinks under it.
@@ -195,7 +196,7 @@ public final class RemoteFiles {
             Refusal.check(current.readWord(LoginAccess.LONGEST_WORD));
             return reading.from(current);
           });
-    } catch (Refusal e) {
+    } catch (Refusal | VerbRefused e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       channel = null;

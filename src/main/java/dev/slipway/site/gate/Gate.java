@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.slipway.launch.Shell;
+import dev.slipway.site.LoginException;
 import dev.slipway.site.Transport;
 import java.io.EOFException;
 import java.io.IOException;
@@ -25,7 +26,10 @@ public final class Gate {
   static final byte[] PROGRAM =
       Stream.of(
               "gate/verbs",
+              "gate/forced",
               "shell/expand",
+              "shell/refresh",
+              "shell/host_software",
               "shell/claim",
               "gate/records",
               "gate/directory",
@@ -40,6 +44,7 @@ public final class Gate {
               "gate/relay",
               "gate/usage",
               "gate/preflight",
+              "gate/examine",
               "gate/protocol")
           .map(part -> Shell.source(part + ".sh").replaceAll("(?m)^ *# shellcheck .*\n", ""))
           .collect(joining("\n", "#!/bin/bash\n", ""))
@@ -51,7 +56,7 @@ public final class Gate {
    */
   private static final String BOOTSTRAP =
       "exec bash --norc -c 'test -t 0 && stty raw -echo; echo; echo slipway-gate wanted;"
-          + " IFS= read -r g; case $g in /*) exec bash \"$g\";; esac;"
+          + " IFS= read -r g; case $g in /*) exec bash \"$g\" --installed;; esac;"
           + " f=$(mktemp) && head -c \"$g\" >\"$f\" && exec bash \"$f\" --temporary'";
 
   /** Which verbs a channel takes. */
@@ -63,6 +68,7 @@ public final class Gate {
 
   private final Transport transport;
   private final boolean hasLoginShell;
+  private final String slurmCluster;
   private final Duration patience;
   private volatile @Nullable String installed;
 
@@ -70,12 +76,24 @@ public final class Gate {
    * Connects to nothing yet.
    *
    * @param hasLoginShell whether Slurm's commands run under the account's login shell
+   * @param slurmCluster what Slurm's commands get as -M, or nothing
    * @param patience how long a request may take before its channel counts as hung
    */
-  public Gate(Transport transport, boolean hasLoginShell, Duration patience) {
+  public Gate(Transport transport, boolean hasLoginShell, String slurmCluster, Duration patience) {
+    this.slurmCluster = slurmCluster;
     this.transport = transport;
     this.hasLoginShell = hasLoginShell;
     this.patience = patience;
+  }
+
+  /** For a login node that serves one cluster. */
+  public Gate(Transport transport, boolean hasLoginShell, Duration patience) {
+    this(transport, hasLoginShell, "", patience);
+  }
+
+  /** The program, for a site to read and to make a key's forced command. */
+  public static String text() {
+    return new String(PROGRAM, UTF_8);
   }
 
   public GateChannel open(Mode mode, Transport.@Nullable Terminal terminal) throws IOException {
@@ -122,7 +140,7 @@ public final class Gate {
       GateChannel channel, Mode mode, boolean separateErrors, @Nullable String path)
       throws IOException {
     OutputStream stdin = channel.stdin();
-    String greeting = GateChannel.skipBanner(channel.stdout());
+    String greeting = channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
     if (greeting.equals("wanted")) {
       stdin.write(((path != null ? path : PROGRAM.length) + "\n").getBytes(UTF_8));
       stdin.write(path != null ? new byte[0] : PROGRAM);
@@ -130,14 +148,18 @@ public final class Gate {
       greeting = channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
     }
     if (!greeting.equals("" + PROTOCOL)) {
-      throw new IOException(
-          "the login node's %s has protocol %s, and this release of Slipway needs %d"
-              .formatted(NAME, greeting, PROTOCOL));
+      throw new LoginException(
+          LoginException.Kind.GATE,
+          "the site's %s has protocol %s, and this operator needs %d; %s"
+              .formatted(NAME, greeting, PROTOCOL, OfferedVerbs.UPDATE),
+          null);
     }
     channel.write(mode.name().toLowerCase(Locale.ROOT));
     channel.write(hasLoginShell && mode != Mode.FILES ? "login" : "");
+    channel.write(slurmCluster);
     stdin.flush();
-    channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
+    String ready = channel.orComplaint(() -> GateChannel.skipBanner(channel.stdout()));
+    channel.offers(OfferedVerbs.in(ready, mode));
     if (separateErrors) {
       GateChannel.skipBanner(channel.stderr());
     }

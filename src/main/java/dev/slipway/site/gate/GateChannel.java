@@ -15,6 +15,7 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -27,6 +28,7 @@ public final class GateChannel implements Closeable {
   private final Transport.Command command;
   private final InputStream stdout;
   private final OutputStream stdin;
+  private OfferedVerbs offered = new OfferedVerbs(Map.of(), Map.of());
   private boolean rawNames;
 
   /** Writes to the gate, or reads from it. */
@@ -87,6 +89,12 @@ public final class GateChannel implements Closeable {
 
   /** Sends calls, each a verb and its arguments. The gate ends itself if they outlast the limit. */
   public void request(Duration limit, List<List<String>> calls) throws IOException {
+    for (List<String> call : calls) {
+      String objection = offered.objection(call.get(0));
+      if (objection != null) {
+        throw new VerbRefused(objection);
+      }
+    }
     write("" + (limit.toSeconds() + 2));
     write("" + calls.stream().mapToInt(call -> 1 + call.size()).sum());
     for (List<String> call : calls) {
@@ -119,6 +127,10 @@ public final class GateChannel implements Closeable {
   @Override
   public void close() {
     command.close();
+  }
+
+  void offers(OfferedVerbs verbs) {
+    offered = verbs;
   }
 
   void write(String word) throws IOException {

@@ -82,6 +82,7 @@ public final class GateNode implements LoginNode {
             reply.raw("release"),
             reply.raw("hostName"),
             reply.raw("slurmVersion").replaceAll(".* ", ""),
+            reply.raw("slurmCluster"),
             reply.raw("programs").lines().collect(toUnmodifiableSet()));
     if (reply.has("init")) {
       gate.installedIn(facts.initDir());
@@ -263,6 +264,10 @@ public final class GateNode implements LoginNode {
         made.add(calls.get(i).get(0));
       }
       return replies;
+    } catch (VerbRefused e) {
+      channels.giveBack(channel);
+      String why = String.valueOf(e.getMessage());
+      return Collections.nCopies(calls.size(), new Reply(Map.of("problem", why, "missing", why)));
     } catch (IOException | RuntimeException e) {
       channels.drop(channel);
       throw e;

@@ -1,6 +1,8 @@
 package dev.slipway.translate.container;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * The runtimes that Slipway drives itself, in the order that {@code auto} prefers: Pyxis is there
@@ -11,6 +13,7 @@ enum BuiltInRuntime implements ContainerRuntime {
   Apptainer("apptainer", "apptainer.sh"),
   Singularity("singularity", "apptainer.sh"),
   Charliecloud("ch-run", "charliecloud.sh"),
+  PodmanHpc("podman-hpc", "podman-hpc.sh"),
   Podman("podman", "podman.sh");
 
   private final String program;
@@ -21,17 +24,20 @@ enum BuiltInRuntime implements ContainerRuntime {
     this.shell = shell;
   }
 
-  boolean isAmong(Collection<String> programs) {
+  @Override
+  public boolean isAmong(Collection<String> programs) {
     return programs.contains(program);
   }
 
   @Override
   public String script(String image, boolean withPullSecret) {
     String settings = "program=" + program;
-    if (image.startsWith("/")) {
-      return RuntimeScript.of(settings, "cache.sh", shell);
+    List<String> files = new ArrayList<>(List.of("cache.sh"));
+    if (!image.startsWith("/")) {
+      settings += " " + ImageReference.parse(image).variables();
+      files.add("registry.sh");
     }
-    settings += " " + ImageReference.parse(image).variables();
-    return RuntimeScript.of(settings, "registry.sh", "cache.sh", shell);
+    files.addAll(this == PodmanHpc ? List.of(Podman.shell, shell) : List.of(shell));
+    return RuntimeScript.of(settings, files.toArray(String[]::new));
   }
 }

@@ -13,6 +13,11 @@ public sealed interface ContainerRuntime permits BuiltInRuntime, CommandTemplate
   /** The name for a SlurmCluster's status. */
   String name();
 
+  /** Whether a login node with these programs has it. A site's own template is trusted. */
+  default boolean isAmong(Collection<String> programs) {
+    return true;
+  }
+
   /**
    * Shell text that defines {@code prepare_container} for the batch script.
    *

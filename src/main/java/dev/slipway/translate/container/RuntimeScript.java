@@ -11,7 +11,8 @@ final class RuntimeScript {
 
   /** The settings are local, so that a job's {@code setup} may use the same names. */
   static String of(String settings, String... files) {
-    return Stream.concat(Stream.of("common.sh"), Stream.of(files))
+    return Shell.script("shell/host_software.sh")
+        + Stream.concat(Stream.of("common.sh"), Stream.of(files))
             .map(file -> Shell.script("container/" + file))
             .collect(joining())
         + "prepare_container() { local %s auth_file=$secrets/%s; prepare_runtime; }\n"

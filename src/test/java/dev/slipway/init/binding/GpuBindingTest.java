@@ -93,11 +93,46 @@ class GpuBindingTest {
     String[] own = {"CUDA_VISIBLE_DEVICES=0", "SLURM_GPUS_PER_TASK=1"};
     assertThat(machine.bind(3, 4, "", own).localRank()).isEqualTo(3);
     assertThat(machine.bind(3, 4, "", own).warnings())
-        .singleElement()
-        .asString()
-        .contains("--local-rank device");
+        .anyMatch(warning -> warning.contains("--local-rank device"));
     assertThat(machine.bind(3, 4, "--local-rank device", own).localRank()).isZero();
-    assertThat(machine.bind(3, 4, "--local-rank device", own).warnings()).isEmpty();
+    assertThat(machine.bind(3, 4, "--local-rank device", own).warnings())
+        .noneMatch(warning -> warning.contains("LOCAL_RANK"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CUDA=0, SLURM_TRES_BIND=gres/gpu:per_task:1, true, 1",
+    "CUDA=3, SLURM_TRES_BIND=gres/gpu:per_task:1, false, 3",
+    "'CUDA=0,1', SLURM_GPU_BIND=none, false,"
+  })
+  void aTaskThatCannotSeeItsPeersIsWarnedAndAVisitorGetsItsGpu(
+      String mask, String binding, boolean hidden, String visitors) {
+    Machine.Bound bound =
+        new Machine(root, 1, 8, 1, false)
+            .bind(1, 2, "", masks(mask)[0], binding, "SLURM_GPUS_PER_TASK=1");
+
+    assertThat(bound.warnings().stream().anyMatch(warning -> warning.contains("--gpu-bind=none")))
+        .isEqualTo(hidden);
+    assertThat(bound.visitor() == null ? null : bound.visitor().masks().get("CUDA_VISIBLE_DEVICES"))
+        .isEqualTo(visitors);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0x1002, auto, 1, true",
+    "0x1002, auto, '0,1', false",
+    "0x1002, all, 1, false",
+    "0x10de, auto, 1, false"
+  })
+  void oneListInBothOfRocmsLayersIsWarnedOfWhereItLosesGpus(
+      String vendor, String policy, String list, boolean warned) {
+    Machine machine = new Machine(root, 1, 8, 1, false).gpus(vendor, 0, 0);
+
+    assertThat(
+            machine
+                .bind(0, 1, "--gpus " + policy, masks("CUDA=%s ROCR=%1$s".formatted(list)))
+                .warnings())
+        .hasSize(warned ? 1 : 0);
   }
 
   @Test
