@@ -437,6 +437,9 @@ spec:
                 description: Paths on the cluster to show in the container. The job's directory and workingDir are always there.
                 items:
                   properties:
+                    create:
+                      description: "If true, a path that is missing is made, as a directory."
+                      type: boolean
                     mountPath:
                       description: The absolute path in the container. The default is the same path.
                       maxLength: 4096

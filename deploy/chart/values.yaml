@@ -23,7 +23,18 @@ api:
 # Puts the operator on its node's network, for an API server that cannot reach Pods.
 hostNetwork: false
 
-# A ServiceMonitor and alert rules, for the Prometheus Operator.
+# Runs Kubernetes' own Jobs that have `managedBy: slipway.dev/operator`. Whoever may create a Job or a
+# CronJob in a namespace then acts as its Unix account.
+jobs:
+  enabled: false
+
+# Has a SlurmJob with the label kueue.x-k8s.io/queue-name wait for Kueue's admission.
+kueue:
+  enabled: false
+  # The name under which your quotas count GPUs.
+  gpuResource: nvidia.com/gpu
+
+# A ServiceMonitor and alert rules for the Prometheus Operator, and a dashboard for Grafana's sidecar.
 monitoring:
   enabled: false
   labels: {}

@@ -4,5 +4,6 @@ kind: Kustomization
 resources:
   - namespace.yaml
   - slipway.yaml
+# components: [jobs] # to run Kubernetes' own Jobs; see docs/kubernetes-jobs.md
 images:
   - {name: slipway/operator, newName: slipway/operator} # newName: where you pushed it

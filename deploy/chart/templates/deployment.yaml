@@ -52,6 +52,18 @@ spec:
             - name: SLIPWAY_WATCH_NAMESPACES
               value: {{ join "," . | quote }}
             {{- end }}
+            {{- if (.Values.jobs).enabled }}
+            - name: SLIPWAY_JOBS_ENABLED
+              value: "true"
+            {{- end }}
+            {{- if (.Values.kueue).enabled }}
+            - name: SLIPWAY_KUEUE_ENABLED
+              value: "true"
+            {{- with .Values.kueue.gpuResource }}
+            - name: SLIPWAY_KUEUE_GPU_RESOURCE
+              value: {{ quote . }}
+            {{- end }}
+            {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

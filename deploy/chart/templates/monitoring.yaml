@@ -21,7 +21,18 @@ spec:
   selector:
     matchLabels: {{ include "slipway.labels" . }}
   endpoints:
-    - {port: http, path: /q/metrics}
+    # The label namespace is that of the jobs, and not the operator's own.
+    - {port: http, path: /q/metrics, honorLabels: true}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: slipway-dashboard
+  namespace: {{ .Release.Namespace }}
+  labels: {{ merge (dict "grafana_dashboard" "1") ($labels | fromJson) | toJson }}
+data:
+  slipway.json: |
+    {{- .Files.Get "dashboard.json" | nindent 4 }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

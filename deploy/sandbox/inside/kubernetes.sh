@@ -26,7 +26,8 @@ serves_apiserver() { listens 6443 && admin get --raw /readyz; }
 
 serve_controllers() {
   as slipway kube-controller-manager --kubeconfig="$SITE/kubernetes/admin.kubeconfig" --leader-elect=false --secure-port=0 \
-    --controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation --kube-api-qps=200 --kube-api-burst=400
+    --controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation,job,cronjob,ttl-after-finished \
+    --kube-api-qps=200 --kube-api-burst=400
 }
 serves_controllers() { admin get serviceaccount default && add_tenants; }
 
@@ -71,7 +72,7 @@ serve_operator() {
   cd "$(home_of slipway)" || exit
   as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
     QUARKUS_HTTP_PORT=$((8080 + offset)) SLIPWAY_API_PORT=$((8443 + offset)) HOSTNAME="$1" \
-    SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
+    SLIPWAY_JOBS_ENABLED="${SLIPWAY_JOBS_ENABLED:-true}" SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
     java "${options[@]}" -jar "$SITE/build/quarkus-app/quarkus-run.jar"
 }
 serves_operator() {

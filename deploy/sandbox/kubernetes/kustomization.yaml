@@ -3,6 +3,8 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../../manifests
+components:
+  - ../../manifests/jobs
 patches:
   - target: {kind: Service, name: slipway-api}
     patch: |

@@ -29,6 +29,9 @@ class ArchitectureTest {
           Map.entry("slurm", List.of()),
           Map.entry("translate", List.of("attempt", "api", "slurm", "launch")),
           Map.entry("lifecycle", List.of("attempt", "api", "slurm", "launch")),
+          Map.entry(
+              "kubejob", List.of("attempt", "api", "slurm", "launch", "translate", "lifecycle")),
+          Map.entry("kueue", List.of("api", "slurm", "launch", "lifecycle")),
           Map.entry("site", List.of("attempt", "slurm", "launch", "transfer")),
           Map.entry(
               "operator",
@@ -39,6 +42,8 @@ class ArchitectureTest {
                   "slurm",
                   "translate",
                   "lifecycle",
+                  "kubejob",
+                  "kueue",
                   "site",
                   "transfer")),
           Map.entry("init", List.of("attempt", "launch", "slurm")),
@@ -81,7 +86,8 @@ class ArchitectureTest {
   void decisionsTouchNoFileSocketOrClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(Stream.of("attempt", "lifecycle", "translate", "slurm")))
+        .resideInAnyPackage(
+            packages(Stream.of("attempt", "lifecycle", "translate", "slurm", "kubejob", "kueue")))
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -21,4 +21,12 @@ public record Mount(
         @Pattern("^/")
         @Nullable String mountPath,
     @JsonPropertyDescription("If true, the container cannot write there.")
-        @Nullable Boolean readOnly) {}
+        @Nullable Boolean readOnly,
+    @JsonPropertyDescription("If true, a path that is missing is made, as a directory.")
+        @Nullable Boolean create) {
+
+  /** As it was released. */
+  public Mount(String path, @Nullable String mountPath, @Nullable Boolean readOnly) {
+    this(path, mountPath, readOnly, null);
+  }
+}

@@ -54,6 +54,12 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   /** The annotation that keys the job's directory. It outlives a backup, as the UID does not. */
   public static final String RUN_ID = "slipway.dev/run-id";
 
+  /**
+   * An annotation that stands in for the UID as the source of the run id. A controller sets it, so
+   * that an object which it creates twice has one run.
+   */
+  public static final String RUN_SEED = "slipway.dev/run-seed";
+
   /** Holds the run id once the run's directory exists, which is then never made again. */
   public static final String STAGED = "slipway.dev/staged";
 

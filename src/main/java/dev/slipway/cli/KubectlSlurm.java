@@ -110,10 +110,12 @@ public final class KubectlSlurm {
         SubmitFlags.COMMANDS.contains(name)
             ? SubmitFlags.separate(after, parser.getCommandSpec())
             : after);
-    parser.parseArgs(words.toArray(new String[0]));
-    return parser.isUsageHelpRequested()
-        ? help(parser)
-        : parser.<Callable<Integer>>getCommand().call();
+    CommandLine.ParseResult parsed = parser.parseArgs(words.toArray(new String[0]));
+    if (parser.isUsageHelpRequested()) {
+      return help(parser);
+    }
+    BatchJobArgument.check(parsed);
+    return parser.<Callable<Integer>>getCommand().call();
   }
 
   private static OptionSpec helpOption() {

@@ -19,7 +19,7 @@ record RemotePath(@Nullable String job, String path, @Nullable String cluster) {
 
   /** As with scp, a colon after a slash belongs to a local name, but for the slash of kind/NAME. */
   static boolean isRemote(String text) {
-    return text.matches("(?is)((sj|slurmjobs?)(\\.slipway\\.dev)?/)?[^/:]*:.*");
+    return text.matches("(?is)" + JobName.KIND + "?[^/:]*:.*");
   }
 
   static RemotePath parse(String text, @Nullable String cluster) {

@@ -16,6 +16,7 @@ public enum Reason {
   SubmitDeferred,
   SubmitUnconfirmed,
   Throttled,
+  WaitingForAdmission,
   WaitingForDependency,
   WaitingForInput,
   NoAccess,

@@ -27,11 +27,16 @@ public final class Lifecycle {
   }
 
   public static Decision decide(SlurmJob job, Observation seen, Instant now) {
+    return decide(job, seen, Hold.NONE, now);
+  }
+
+  public static Decision decide(SlurmJob stored, Observation seen, Hold hold, Instant now) {
+    SlurmJob job = hold.on(stored);
     Lifecycle life = new Lifecycle(job, seen, now);
     JobState state = JobState.of(job, seen, life.observed);
     return state == JobState.MANAGED_ELSEWHERE
         ? new Decision(job.status(), null, List.of(), null)
-        : StatusBuilder.of(job, life.next(state), life.observed, seen, now);
+        : StatusBuilder.of(job, hold.explain(life.next(state)), life.observed, seen, now);
   }
 
   private Transition next(JobState state) {

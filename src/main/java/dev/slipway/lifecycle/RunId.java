@@ -2,6 +2,7 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.JobDirectory;
+import java.util.Objects;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +13,16 @@ import org.jspecify.annotations.Nullable;
 public final class RunId {
   private RunId() {}
 
-  /** The id that this object gives itself. It depends on the UID alone, so retries agree. */
+  /**
+   * The id that this object gives itself. It depends on the UID or seed alone, so retries agree.
+   */
   static String fresh(SlurmJob job) {
-    return seal(job, digest(job.getMetadata().getUid(), 10));
+    return seal(
+        job,
+        digest(
+            Objects.requireNonNullElseGet(
+                job.annotation(SlurmJob.RUN_SEED), job.getMetadata()::getUid),
+            10));
   }
 
   /** The id in the object's annotation, if it is valid for it. */
@@ -26,7 +34,7 @@ public final class RunId {
   }
 
   /** The id that the job has, or is about to be given. */
-  static String current(SlurmJob job) {
+  public static String current(SlurmJob job) {
     String id = of(job);
     return id != null ? id : fresh(job);
   }

@@ -3,9 +3,11 @@ package dev.slipway.operator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.JobEvent;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -47,7 +49,7 @@ final class EventRecorder {
     this.client = client;
   }
 
-  void recordEvents(SlurmJob job, List<JobEvent> events) {
+  void recordEvents(HasMetadata job, List<JobEvent> events) {
     for (JobEvent jobEvent : events) {
       log(job, jobEvent);
       Event event = event(job, jobEvent);
@@ -62,7 +64,7 @@ final class EventRecorder {
     poster.shutdownNow();
   }
 
-  private static void log(SlurmJob job, JobEvent jobEvent) {
+  private static void log(HasMetadata job, JobEvent jobEvent) {
     Map<String, String> fields =
         Map.of(
             "namespace",
@@ -70,7 +72,7 @@ final class EventRecorder {
             "name",
             job.getMetadata().getName(),
             "jobId",
-            requireNonNullElse(job.status().jobId(), ""),
+            requireNonNullElse(status(job).jobId(), ""),
             "reason",
             jobEvent.reason());
     fields.forEach(MDC::put);
@@ -78,12 +80,16 @@ final class EventRecorder {
     fields.keySet().forEach(MDC::remove);
   }
 
+  private static SlurmJobStatus status(HasMetadata job) {
+    return job instanceof SlurmJob slurmJob ? slurmJob.status() : SlurmJobStatus.NONE;
+  }
+
   /** Named for its content, so that a pass which is repeated posts nothing twice. */
-  private static Event event(SlurmJob job, JobEvent jobEvent) {
+  private static Event event(HasMetadata job, JobEvent jobEvent) {
     ObjectMeta meta = job.getMetadata();
     String digest =
         DigestUtils.sha256Hex(
-                meta.getUid() + meta.getGeneration() + jobEvent + job.status().restarts())
+                meta.getUid() + meta.getGeneration() + jobEvent + status(job).restarts())
             .substring(0, 16);
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()

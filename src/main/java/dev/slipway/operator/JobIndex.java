@@ -1,19 +1,23 @@
 package dev.slipway.operator;
 
+import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.lifecycle.RunId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The indexes of the cache of SlurmJobs. */
 final class JobIndex {
   static final String BY_KEY = "key";
   static final String BY_DEPENDENCY = "dependency";
+  static final String BY_PHASE = "phase";
 
   static final Map<String, Function<SlurmJob, List<String>>> ALL =
       Map.of(
           BY_KEY, job -> List.of(RunId.key(job)),
+          BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),
           BY_DEPENDENCY,
               job ->
                   job.getSpec().dependsOn().stream()
@@ -21,6 +25,11 @@ final class JobIndex {
                       .toList());
 
   private JobIndex() {}
+
+  /** The {@link #BY_PHASE} entry for a phase in a namespace. */
+  static String phase(String namespace, @Nullable Phase phase) {
+    return namespace + "/" + phase;
+  }
 
   /** The {@link #BY_DEPENDENCY} entry for a name in the job's namespace. */
   static String name(SlurmJob job, String name) {

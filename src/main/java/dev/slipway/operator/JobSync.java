@@ -89,7 +89,7 @@ final class JobSync {
   /** Staging needs the job's inputs, and what comes of reading them is decided on in turn. */
   private Decision decide(SlurmJob job, JobView view) {
     Instant now = clock.instant();
-    Decision first = Lifecycle.decide(job, view.seen(), now);
+    Decision first = Lifecycle.decide(job, view.seen(), context.holdOn(job), now);
     if (!(first.action() instanceof Action.Stage)) {
       return first;
     }

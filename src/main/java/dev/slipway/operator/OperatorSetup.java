@@ -1,11 +1,14 @@
 package dev.slipway.operator;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.kubejob.BatchJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ConfigurationService;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.quarkiverse.operatorsdk.runtime.QuarkusConfigurationService;
 import io.quarkiverse.operatorsdk.runtime.QuarkusControllerConfiguration;
 import jakarta.enterprise.inject.Produces;
@@ -32,12 +35,29 @@ final class OperatorSetup {
   @Produces
   @Singleton
   Operator operator(
-      QuarkusConfigurationService base, SlurmJobReconciler jobs, SlurmClusterReconciler clusters) {
+      QuarkusConfigurationService base,
+      SlurmJobReconciler jobs,
+      SlurmClusterReconciler clusters,
+      BatchJobReconciler batchJobs) {
     ConfigurationService sdk = adjusted(base);
     Operator operator = new Operator(sdk);
-    operator.register(jobs, seeingDeletions(base.getConfigurationFor(jobs), sdk));
+    QuarkusControllerConfiguration<SlurmJob> ofJobs = base.getConfigurationFor(jobs);
+    operator.register(jobs, seeingDeletions(ofJobs, ofJobs.getInformerConfig(), sdk));
     operator.register(clusters, base.getConfigurationFor(clusters));
+    if (settings.jobs().enabled()) {
+      QuarkusControllerConfiguration<Job> ofBatchJobs = base.getConfigurationFor(batchJobs);
+      operator.register(
+          batchJobs, seeingDeletions(ofBatchJobs, onlyOurs(ofBatchJobs.getInformerConfig()), sdk));
+    }
     return operator;
+  }
+
+  private static InformerConfiguration<Job> onlyOurs(InformerConfiguration<Job> base) {
+    return InformerConfiguration.builder(base)
+        .withItemStore(new BatchJobCache())
+        .withInformerListLimit(500L)
+        .withGenericFilter(BatchJob::isOurs)
+        .buildForController();
   }
 
   /**
@@ -59,10 +79,12 @@ final class OperatorSetup {
   }
 
   /** The Quarkus extension loses triggerReconcilerOnAllEvents on the way from the annotation. */
-  private static QuarkusControllerConfiguration<SlurmJob> seeingDeletions(
-      QuarkusControllerConfiguration<SlurmJob> base, ConfigurationService sdk) {
+  private static <P extends HasMetadata> QuarkusControllerConfiguration<P> seeingDeletions(
+      QuarkusControllerConfiguration<P> base,
+      InformerConfiguration<P> informer,
+      ConfigurationService sdk) {
     return new QuarkusControllerConfiguration<>(
-        base.getInformerConfig(),
+        informer,
         base.getName(),
         base.isGenerationAware(),
         base.getAssociatedReconcilerClassName(),

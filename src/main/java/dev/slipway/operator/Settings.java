@@ -23,4 +23,26 @@ public interface Settings {
 
   @WithDefault("false")
   boolean leaderElection();
+
+  Jobs jobs();
+
+  Kueue kueue();
+
+  /** Kubernetes' own Jobs. */
+  interface Jobs {
+    /** Whether those that name Slipway in their managedBy are run. */
+    @WithDefault("false")
+    boolean enabled();
+  }
+
+  /** Kueue, for SlurmJobs. It admits Kubernetes' own Jobs by itself. */
+  interface Kueue {
+    /** Whether a SlurmJob that names a queue waits for admission. */
+    @WithDefault("false")
+    boolean enabled();
+
+    /** The name under which quotas count GPUs. */
+    @WithDefault("nvidia.com/gpu")
+    String gpuResource();
+  }
 }

@@ -3,11 +3,11 @@ package dev.slipway.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.Hold;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.Sources;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -17,11 +17,9 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
-import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,15 +34,13 @@ import org.jspecify.annotations.Nullable;
 public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncContext {
   static final String NAME = "slurmjobs";
 
-  private static final Logger LOG = Logger.getLogger(SlurmJobReconciler.class);
-  private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
-  private static final Duration AFTER_ERROR = Duration.ofSeconds(3);
-
   private final KubernetesClient client;
   private final AccessRegistry registry;
   private final Wakeups wakeups;
   private final EventRecorder recorder;
   private final Metrics metrics;
+  private final NamespaceMetrics namespaceMetrics;
+  private final KueueWorkloads workloads;
   private final JobStore store;
   private final JobSync sync;
   private @Nullable IndexerResourceCache<SlurmJob> cache;
@@ -54,12 +50,16 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
       AccessRegistry registry,
       Wakeups wakeups,
       EventRecorder recorder,
-      Metrics metrics) {
+      Metrics metrics,
+      NamespaceMetrics namespaceMetrics,
+      KueueWorkloads workloads) {
     this.client = client;
     this.registry = registry;
     this.wakeups = wakeups;
     this.recorder = recorder;
     this.metrics = metrics;
+    this.namespaceMetrics = namespaceMetrics;
+    this.workloads = workloads;
     store = new JobStore(client);
     sync = new JobSync(this, store, InstantSource.system());
   }
@@ -75,28 +75,29 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
 
   @Override
   public UpdateControl<SlurmJob> reconcile(SlurmJob cached, Context<SlurmJob> context) {
-    Duration again = null;
-    try {
-      if (context.isPrimaryResourceDeleted()) {
-        sync.gone(cached);
-      } else {
-        again = sync.run(store.latest(cached));
-      }
-    } catch (KubernetesClientException e) {
-      boolean changed =
-          e.getCode() == HttpURLConnection.HTTP_CONFLICT
-              || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
-      LOG.log(changed ? Logger.Level.DEBUG : Logger.Level.WARN, e.getMessage());
-      again = changed ? AFTER_CONFLICT : AFTER_ERROR;
-    } catch (RuntimeException e) {
-      // The SDK's own retries would end, and leave the job unattended.
-      LOG.error("A sync of the job failed", e);
-      again = AFTER_ERROR;
-    }
+    UpdateControl<SlurmJob> next =
+        Retries.after(() -> sync(cached, context.isPrimaryResourceDeleted()));
     wakeDependents(cached);
-    return again == null
-        ? UpdateControl.noUpdate()
-        : UpdateControl.<SlurmJob>noUpdate().rescheduleAfter(again);
+    wakeups.batchJobs.wake(cached.getMetadata().getNamespace(), cached.getMetadata().getName());
+    return next;
+  }
+
+  private @Nullable Duration sync(SlurmJob cached, boolean gone) {
+    if (gone) {
+      sync.gone(cached);
+      return null;
+    }
+    namespaceMetrics.watch(cached.getMetadata().getNamespace(), requireNonNull(cache));
+    Duration again = sync.run(store.latest(cached));
+    Duration retry = workloads.sync(store.latest(cached), dependenciesHaveEnded(cached));
+    return again == null || (retry != null && retry.compareTo(again) < 0) ? retry : again;
+  }
+
+  private boolean dependenciesHaveEnded(SlurmJob job) {
+    return job.status().jobId() != null
+        || job.getSpec().dependsOn().stream()
+            .map(dependency -> sibling(job, dependency.name()))
+            .allMatch(other -> other != null && other.status().finished());
   }
 
   /** Only those that still wait, or the members of a cycle would wake each other for ever. */
@@ -138,6 +139,11 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   }
 
   @Override
+  public Hold holdOn(SlurmJob job) {
+    return workloads.holdOn(job);
+  }
+
+  @Override
   public Sources sources(SlurmJob job) {
     return new NamespaceSources(client, job.getMetadata().getNamespace());
   }
@@ -149,6 +155,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
 
   @Override
   public void statusChanged(SlurmJob before, SlurmJob after) {
+    namespaceMetrics.count(after.getMetadata().getNamespace(), before.status(), after.status());
     if (after.status().finished() && !before.status().finished()) {
       metrics.finished(after.status());
     }

@@ -2,6 +2,7 @@ package dev.slipway.operator;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.launch.BlockingCondition;
+import dev.slipway.lifecycle.Hold;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.site.SiteClient;
 import dev.slipway.site.SiteFacts;
@@ -16,6 +17,10 @@ interface SyncContext {
 
   /** Another job of the same namespace. */
   @Nullable SlurmJob sibling(SlurmJob job, String name);
+
+  default Hold holdOn(SlurmJob job) {
+    return Hold.NONE;
+  }
 
   Sources sources(SlurmJob job);
 

@@ -3,6 +3,7 @@ package dev.slipway.operator;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class Wakeups {
   final Source<SlurmJob> jobs = new Source<>();
+  final Source<Job> batchJobs = new Source<>();
   final Source<SlurmCluster> clusters = new Source<>();
 
   /** Wakes the job whose directory has this key. */
@@ -53,6 +55,20 @@ final class Wakeups {
       if (objects != null && isRunning()) {
         objects.byIndex(index, key).stream().filter(which).forEach(this::wake);
       }
+    }
+
+    void wake(String namespace, String name) {
+      P object = get(namespace, name);
+      if (object != null) {
+        wake(object);
+      }
+    }
+
+    @Nullable P get(String namespace, String name) {
+      IndexerResourceCache<P> objects = cache;
+      return objects == null || !isRunning()
+          ? null
+          : objects.get(new ResourceID(name, namespace)).orElse(null);
     }
 
     boolean has(String index, String key) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * The variables whose values are known only when an attempt starts: an element's part of the
  * matrix, the directories of other jobs, and values that expand. batch/variables.sh fetches them.
  */
-final class LateVariables {
+public final class LateVariables {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   /** Slurm, bash or Slipway would overwrite these, or be misled by them. */
@@ -36,6 +36,11 @@ final class LateVariables {
           "((LOCAL|GROUP|NODE|CROSS|ROLE|ROLE_LOCAL)_)?(RANK|WORLD_SIZE)|(LOCAL|CROSS)_SIZE|ROLE_NAME");
 
   private LateVariables() {}
+
+  /** Whether the init gives every task this variable, whatever the job says. */
+  public static boolean isSetByTheInit(String name) {
+    return SET_BY_THE_INIT.matcher(name).matches();
+  }
 
   /** Throws {@link InvalidJob} for the first fault. */
   static void check(SlurmJobSpec spec) {
@@ -67,8 +72,7 @@ final class LateVariables {
               + name
               + "\" is not a variable's name; use letters, digits and _, with no digit first");
     }
-    if (RESERVED.matcher(name).matches()
-        || (spec.script() == null && SET_BY_THE_INIT.matcher(name).matches())) {
+    if (RESERVED.matcher(name).matches() || (spec.script() == null && isSetByTheInit(name))) {
       throw new InvalidJob(
           field + ": " + name + " is set for every task already; choose another name");
     }

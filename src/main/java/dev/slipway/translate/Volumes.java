@@ -67,6 +67,11 @@ final class Volumes {
                 Boolean.TRUE.equals(source.executable()) ? "executable" : ""));
       }
     }
+    for (int i = 0; i < spec.mounts().size(); i++) {
+      if (Boolean.TRUE.equals(spec.mounts().get(i).create())) {
+        calls.add(List.of("make_mount_source", String.valueOf(i)));
+      }
+    }
     for (Scratch scratch : spec.scratch()) {
       calls.add(
           List.of(

@@ -79,10 +79,10 @@ launch() {
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
   container=() image_options=()
   if [[ $image ]]; then
+    prepare_volumes
     for source in "${mount_sources[@]}"; do
       [[ -e $source ]] || fail "the path $source, which is to be mounted, does not exist"
     done
-    prepare_volumes
     share "$directory"
     share "$own"
     share "$state/spool"

@@ -9,6 +9,11 @@ mount_files() {
   mount_sources+=("$secrets/$1") mount_targets+=("$2") mount_modes+=(ro)
 }
 
+# make_mount_source POSITION: of one of the job's own mounts, whose path has been expanded.
+make_mount_source() {
+  [[ -e ${mount_sources[$1]} ]] || mkdir -p "${mount_sources[$1]}" || fail "the path ${mount_sources[$1]} cannot be made"
+}
+
 # mount_scratch TARGET [memory]: the name is new at each start of the tasks, so it is always empty.
 mount_scratch() {
   local parent=${SLURM_TMPDIR:-${TMPDIR:-/tmp}} path

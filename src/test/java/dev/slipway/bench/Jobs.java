@@ -2,10 +2,12 @@ package dev.slipway.bench;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.e2e.Sandbox;
+import dev.slipway.lifecycle.Action;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +24,7 @@ final class Jobs implements Watcher<SlurmJob> {
 
   private final Map<String, CompletableFuture<Seen>> milestones = new ConcurrentHashMap<>();
   private final ExecutorService creators = Executors.newFixedThreadPool(4);
+  private final String prefix = "bench-" + UUID.randomUUID().toString().substring(0, 4) + "-";
   private final AtomicInteger created = new AtomicInteger();
   private final AtomicLong changes = new AtomicLong();
 
@@ -30,7 +33,7 @@ final class Jobs implements Watcher<SlurmJob> {
   }
 
   String create(String spec) {
-    String name = "bench-" + created.incrementAndGet();
+    String name = prefix + created.incrementAndGet();
     Sandbox.client()
         .raw(
             "/apis/slipway.dev/v1alpha1/namespaces/default/slurmjobs",
@@ -40,12 +43,30 @@ final class Jobs implements Watcher<SlurmJob> {
     return name;
   }
 
+  /** Creates a Kubernetes Job, whose SlurmJob has the name that is returned. */
+  String createBatchJob(String annotation, String container) {
+    String name = prefix + created.incrementAndGet();
+    Sandbox.client()
+        .raw(
+            "/apis/batch/v1/namespaces/default/jobs",
+            "POST",
+            """
+            {"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "%s", "annotations": {"slipway.dev/spec": "%s"}},
+             "spec": {"managedBy": "slipway.dev/operator", "template": {"spec": {"restartPolicy": "Never", "containers": [%s]}}}}"""
+                .formatted(name, annotation, container));
+    return name;
+  }
+
+  CompletableFuture<Seen> accepted(String name) {
+    return milestone("accepted " + name);
+  }
+
   /** The seconds from the first request until all have a job id. */
   double flood(int count, String spec) throws InterruptedException, ExecutionException {
     long began = System.nanoTime();
     Callable<String> one = () -> create(spec);
     for (Future<String> name : creators.invokeAll(Collections.nCopies(count, one))) {
-      milestone("accepted " + name.get()).get();
+      accepted(name.get()).get();
     }
     return (System.nanoTime() - began) / 1e9;
   }
@@ -76,7 +97,7 @@ final class Jobs implements Watcher<SlurmJob> {
     changes.incrementAndGet();
     Seen seen = new Seen(System.currentTimeMillis(), job.status().directory());
     if (job.status().jobId() != null) {
-      milestone("accepted " + job.getMetadata().getName()).complete(seen);
+      accepted(job.getMetadata().getName()).complete(seen);
     }
     if (job.status().finished()) {
       finished(job.getMetadata().getName()).complete(seen);

@@ -30,6 +30,7 @@ public final class OperatorBenchmark {
     benchmark.jobs.awaitCalm();
     System.out.println("| Measure | Slipway | Baseline | Ratio | Target |\n|---|---|---|---|---|");
     benchmark.latency();
+    BatchJobBenchmark.run(benchmark.jobs);
     SlowProfileBenchmark.run();
     benchmark.statusLag();
     double thousand = benchmark.throughput();

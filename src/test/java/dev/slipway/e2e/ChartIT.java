@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChartIT {
   @Test
@@ -18,6 +19,20 @@ class ChartIT {
     assertThat(Path.of("deploy/manifests/slipway.yaml"))
         .as("run: deploy/manifests/generate >deploy/manifests/slipway.yaml")
         .hasContent(Sandbox.run("deploy/manifests/generate").ok());
+    assertThat(Path.of("deploy/manifests/jobs/rbac.yaml"))
+        .hasContent(Sandbox.run("deploy/manifests/generate", "jobs").ok());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replicas=1", "jobs=null,kueue=null"})
+  void jobsAndKueueAreOffUntilTheyAreSetAlsoUnderAnEarlierReleasesValues(String values) {
+    assertThat(Sandbox.run("helm", "template", "deploy/chart", "--set", values).ok())
+        .doesNotContain(
+            "SLIPWAY_JOBS",
+            "SLIPWAY_KUEUE",
+            "apiGroups: [batch]",
+            "apiGroups: [kueue",
+            "[slurmjobs], verbs: [create]");
   }
 
   @Test
@@ -63,7 +78,8 @@ class ChartIT {
     "get secrets -n default, yes",
     "list secrets -n default, no",
     "create secrets -n default, no",
-    "create slurmjobs -n default, no",
+    "create jobs -n default, no",
+    "delete jobs -n default, no",
     "create pods -n slipway-system, no",
     "update slurmclusters -A, no",
     "update secrets/usera-login -n slipway-system, no",

@@ -10,6 +10,8 @@ import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.JobDirectory;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -163,14 +165,19 @@ record Job(String namespace, String name) {
 
   /** Each as "reason: message", once there is one with this reason. */
   List<String> events(String reason) {
+    return events(resource().require(), reason);
+  }
+
+  static List<String> events(HasMetadata object, String reason) {
+    ObjectMeta metadata = object.getMetadata();
     return until(
-        name + " has the event " + reason,
+        metadata.getName() + " has the event " + reason,
         () ->
             Sandbox.client()
                 .v1()
                 .events()
-                .inNamespace(namespace)
-                .withField("involvedObject.uid", resource().require().getMetadata().getUid())
+                .inNamespace(metadata.getNamespace())
+                .withField("involvedObject.uid", metadata.getUid())
                 .list()
                 .getItems()
                 .stream()

@@ -23,6 +23,17 @@ public record Jobs(ApiServer server, String namespace) {
     return server.send("GET", collection() + "/" + Query.escape(name), JSON, null).json();
   }
 
+  /** The Kubernetes Job of that name. */
+  public JsonNode batchJob(String name) throws IOException {
+    return server
+        .send(
+            "GET",
+            "/apis/batch/v1/namespaces/" + Query.escape(namespace) + "/jobs/" + Query.escape(name),
+            JSON,
+            null)
+        .json();
+  }
+
   public JsonNode list() throws IOException {
     return server.send("GET", collection(), JSON, null).json();
   }

@@ -1,0 +1,137 @@
+package dev.slipway.kueue;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.JobArray;
+import dev.slipway.api.Request;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.Memory;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a SlurmJob asks of Kueue: a Pod's worth of resources for each node of each element that may
+ * run.
+ */
+public final class WorkloadRequest {
+  public static final String API_VERSION = "kueue.x-k8s.io/v1beta2";
+  public static final String PRIORITY_CLASS = "kueue.x-k8s.io/priority-class";
+
+  /** The labels of the Workloads that Slipway has made. */
+  public static final Map<String, String> OURS = Map.of("app.kubernetes.io/managed-by", "slipway");
+
+  private static final String QUEUE = "kueue.x-k8s.io/queue-name";
+
+  private WorkloadRequest() {}
+
+  /** The LocalQueue that the job names, if it names one. */
+  public static @Nullable String queue(SlurmJob job) {
+    String queue = job.getMetadata().getLabels().get(QUEUE);
+    return queue == null || queue.isEmpty() || job.getSpec().managedElsewhere() ? null : queue;
+  }
+
+  /** With a part of the UID, so that a successor of the same name does not inherit an admission. */
+  public static String name(SlurmJob job) {
+    String name = job.getMetadata().getName();
+    return "slurmjob-"
+        + name.substring(0, Math.min(name.length(), 200)).replaceAll("[-.]+$", "")
+        + "-"
+        + DigestUtils.sha256Hex(job.getMetadata().getUid()).substring(0, 8);
+  }
+
+  /**
+   * A new Workload for the job.
+   *
+   * @param priority the value of the WorkloadPriorityClass that the job names, if it names one
+   */
+  public static ObjectNode of(SlurmJob job, String gpuResource, @Nullable Integer priority) {
+    ObjectMeta own = job.getMetadata();
+    ObjectNode workload =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("apiVersion", API_VERSION)
+            .put("kind", "Workload");
+    ObjectNode metadata =
+        workload.putObject("metadata").put("namespace", own.getNamespace()).put("name", name(job));
+    OURS.forEach(metadata.putObject("labels").put("kueue.x-k8s.io/job-uid", own.getUid())::put);
+    metadata
+        .putArray("ownerReferences")
+        .addObject()
+        .put("apiVersion", job.getApiVersion())
+        .put("kind", job.getKind())
+        .put("name", own.getName())
+        .put("uid", own.getUid())
+        .put("controller", true);
+    ObjectNode spec = workload.putObject("spec").put("queueName", queue(job));
+    if (priority != null) {
+      spec.put("priority", priority)
+          .putObject("priorityClassRef")
+          .put("group", "kueue.x-k8s.io")
+          .put("kind", "WorkloadPriorityClass")
+          .put("name", own.getLabels().get(PRIORITY_CLASS));
+    }
+    ObjectNode podSet =
+        spec.putArray("podSets").addObject().put("name", "main").put("count", count(job));
+    ObjectNode pod = podSet.withObject("/template/spec").put("restartPolicy", "Never");
+    ObjectNode resources =
+        pod.putArray("containers").addObject().put("name", "node").putObject("resources");
+    ObjectNode amounts = ofOneNode(job.getSpec().request(), gpuResource);
+    resources.set("requests", amounts);
+    resources.set("limits", amounts);
+    return workload;
+  }
+
+  static int count(SlurmJob job) {
+    JobArray array = job.getSpec().array();
+    long elements =
+        array == null
+            ? 1
+            : Math.min(
+                IndexSet.parse(array.selectedIndices()).size(),
+                requireNonNullElse(array.maxRunning(), Integer.MAX_VALUE));
+    return (int) Math.min(elements * nodes(job.getSpec().request()), Integer.MAX_VALUE);
+  }
+
+  private static ObjectNode ofOneNode(Request request, String gpuResource) {
+    long tasks =
+        request.tasksPerNode() != null
+            ? request.tasksPerNode()
+            : dividedUp(requireNonNullElse(request.tasks(), 1), nodes(request));
+    long cpus = tasks * requireNonNullElse(request.cpusPerTask(), 1);
+    long gpus =
+        Math.max(
+            requireNonNullElse(request.gpusPerNode(), 0),
+            tasks * requireNonNullElse(request.gpusPerTask(), 0));
+    long mebibytes =
+        mebibytes(request.memoryPerNode())
+            + cpus * mebibytes(request.memoryPerCpu())
+            + gpus * mebibytes(request.memoryPerGpu());
+    ObjectNode amounts = JsonNodeFactory.instance.objectNode().put("cpu", String.valueOf(cpus));
+    if (mebibytes > 0) {
+      amounts.put("memory", mebibytes + "Mi");
+    }
+    return gpus > 0 ? amounts.put(gpuResource, String.valueOf(gpus)) : amounts;
+  }
+
+  private static int nodes(Request request) {
+    if (request.nodes() != null) {
+      return request.nodes();
+    }
+    return request.tasks() != null && request.tasksPerNode() != null
+        ? dividedUp(request.tasks(), request.tasksPerNode())
+        : 1;
+  }
+
+  private static int dividedUp(int whole, int parts) {
+    return (whole + parts - 1) / parts;
+  }
+
+  private static long mebibytes(@Nullable String memory) {
+    return memory == null ? 0 : Memory.parse(memory).mebibytes();
+  }
+}

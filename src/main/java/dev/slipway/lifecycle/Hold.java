@@ -1,0 +1,42 @@
+package dev.slipway.lifecycle;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.attempt.Cause;
+import dev.slipway.launch.Reason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What keeps a job from running besides its own spec, as a quota does. The job is treated as if it
+ * were suspended, and its object is left as its owner wrote it.
+ *
+ * @param why null if nothing does
+ */
+public record Hold(@Nullable String why) {
+  public static final Hold NONE = new Hold(null);
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  SlurmJob on(SlurmJob job) {
+    if (why == null) {
+      return job;
+    }
+    SlurmJob suspended = new SlurmJob();
+    suspended.setMetadata(job.getMetadata());
+    suspended.setSpec(
+        JSON.convertValue(
+            JSON.<ObjectNode>valueToTree(job.getSpec()).put("suspend", true), SlurmJobSpec.class));
+    suspended.setStatus(job.getStatus());
+    return suspended;
+  }
+
+  Transition explain(Transition next) {
+    PhaseAndReason shown = next.shown();
+    return why != null && shown != null && Cause.Suspended.name().equals(shown.reason())
+        ? next.showing(PhaseAndReason.of(Phase.Suspended, Reason.WaitingForAdmission, why))
+        : next;
+  }
+}

@@ -1,0 +1,89 @@
+package dev.slipway.kueue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.slipway.api.Manifests;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import java.io.IOException;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdmissionTest {
+  private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+
+  private static SlurmJob job(String spec) {
+    SlurmJob job = Manifests.job("{" + spec + "}");
+    job.getMetadata().getLabels().put("kueue.x-k8s.io/queue-name", "lab");
+    return job;
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''            | phase: Suspended           |                                | true  | Enqueue
+      ''            | phase: Running             |                                | true  | Enqueue
+      suspend: true | phase: Suspended           |                                | false |
+      ''            | phase: Suspended           | QuotaReserved                  | true  |
+      ''            | phase: Pending             | QuotaReserved Admitted         | false |
+      ''            | phase: Queued, jobId: "1"  | QuotaReserved Admitted         | false | PodsReady
+      ''            | phase: Running             | QuotaReserved Admitted Evicted | true  |
+      ''            | phase: Suspended, reason: SuspendedBySlurm | QuotaReserved Admitted Evicted | true |
+      ''            | phase: Suspended           | QuotaReserved Admitted Evicted | true  | Evicted
+      suspend: true | phase: Running             | QuotaReserved Admitted         | false |
+      suspend: true | phase: Suspended           | QuotaReserved Admitted         | false | Withdraw
+      nodes: 2      | phase: Running             | QuotaReserved Admitted         | true  |
+      nodes: 2      | phase: Suspended           | QuotaReserved Admitted         | true  | Withdraw
+      ''            | phase: Failed, message: m  | QuotaReserved Admitted         | false | Finished
+      """)
+  void aJobRunsOnlyWhileAdmittedAndGivesQuotaBackOnlyOnceStopped(
+      String spec, String status, String conditions, boolean held, String change)
+      throws IOException {
+    SlurmJob job = job(spec);
+    job.setStatus(new YAMLMapper().readValue("{" + status + "}", SlurmJobStatus.class));
+    Workload workload =
+        conditions == null ? null : new Workload(WorkloadRequest.of(job(""), "gpu", null));
+    for (String type : conditions == null ? new String[0] : conditions.split(" ")) {
+      workload = workload.with(type, true, "", "", NOW);
+    }
+    Admission admission = new Admission(job, workload);
+    Admission.Change next = admission.next(true, NOW);
+
+    assertThat(admission.hold().why() != null).isEqualTo(held);
+    if (next instanceof Admission.Report report) {
+      assertThat(report.updated().holds(change)).isTrue();
+      assertThat(report.updated().holds("QuotaReserved")).isEqualTo(!change.equals("Evicted"));
+      assertThat(new Admission(job, report.updated()).next(true, NOW)).isNull();
+    } else {
+      assertThat(next == null ? null : next.getClass().getSimpleName()).isEqualTo(change);
+    }
+  }
+
+  @Test
+  void aJobTakesNoQuotaWhileItWaitsForAnother() {
+    assertThat(new Admission(job(""), null).next(false, NOW)).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''                                                             | 1  | {"cpu":"1"}
+      nodes: 2, tasksPerNode: 4, cpusPerTask: 2, gpusPerTask: 1, memoryPerGpu: 1G | 2 | {"cpu":"8","memory":"4096Mi","gpu":"4"}
+      tasks: 9, tasksPerNode: 4, memoryPerCpu: 100                   | 3  | {"cpu":"4","memory":"400Mi"}
+      nodes: 2, tasks: 5, gpusPerNode: 2, array: {indices: 0-99, maxRunning: 5} | 10 | {"cpu":"3","gpu":"2"}
+      """)
+  void aWorkloadCountsEachNodeOfEachElementThatMayRun(String spec, int count, String requests) {
+    JsonNode podSet = WorkloadRequest.of(job(spec), "gpu", null).at("/spec/podSets/0");
+    assertThat(podSet.get("count").asInt()).isEqualTo(count);
+    assertThat(podSet.at("/template/spec/containers/0/resources/requests").toString())
+        .isEqualTo(requests);
+  }
+}
