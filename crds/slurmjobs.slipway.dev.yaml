@@ -458,6 +458,23 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              nodeCheck:
+                description: A command that each node must pass before each attempt.
+                properties:
+                  command:
+                    description: "Runs on each node, outside the container. Any exit code but 0 makes the node suspect; 126 and 127 fail the job and blame no node."
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  timeoutSeconds:
+                    description: A check that takes longer has failed. The default is 60.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                required:
+                - command
+                type: object
               output:
                 description: Where the tasks' output is written while they run.
                 properties:
@@ -468,26 +485,48 @@ spec:
               restart:
                 description: When Slurm runs the workload again. Without it the workload runs once.
                 properties:
+                  excludeSuspectNodes:
+                    description: "Requeues the job without nodes that died, failed nodeCheck, or had the first failure of two attempts in a row."
+                    type: boolean
+                  inPlace:
+                    description: "After Error, Hung or NodeFailure, starts the tasks again inside the allocation, with no queue."
+                    type: boolean
                   limit:
-                    description: "The most restarts. The default is 6. Suspending, and a requeue by hand, do not count."
+                    description: "The most restarts for those causes, in place or requeued. The default is 6. Suspending, and a requeue by hand, do not count."
+                    maximum: 10000.0
+                    minimum: 0.0
+                    type: integer
+                  neverOnExitCodes:
+                    description: Exit codes after which an Error is final.
+                    items:
+                      type: integer
+                    maxItems: 255
+                    type: array
+                  spareNodes:
+                    description: "Nodes that are allocated beside nodes, and idle until a dead or suspect one gives way. Needs inPlace."
                     maximum: 10000.0
                     minimum: 0.0
                     type: integer
                   when:
-                    description: The causes for which the job is requeued.
+                    description: The causes for which the workload runs again.
                     items:
                       enum:
                       - Error
+                      - Hung
                       - NodeFailure
                       - Preempted
                       - TimeLimit
                       type: string
-                    maxItems: 4
+                    maxItems: 5
                     minItems: 1
                     type: array
                 required:
                 - when
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .spareNodes
+                  message: "spareNodes needs inPlace: true"
+                  rule: '!has(self.spareNodes) || self.spareNodes == 0 || (has(self.inPlace) && self.inPlace)'
               roles:
                 description: "Different programs for different tasks, in place of command. A task takes the first role that fits it."
                 items:
@@ -631,6 +670,33 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
+              watchdog:
+                description: "Stops an attempt that has gone silent, with the cause Hung."
+                properties:
+                  diagnose:
+                    description: A command to run in each task's container before a hung attempt is stopped. $(SLIPWAY_PID) is the process to look at.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  pattern:
+                    description: "An RE2 regular expression. Only lines that hold a match, and end in LF or CR, then count as output."
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                  silenceSeconds:
+                    description: No output from any task for so many seconds is a hang.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  startSeconds:
+                    description: Takes the place of silenceSeconds from the tasks' start to the first output. The default is silenceSeconds.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                required:
+                - silenceSeconds
+                type: object
               workingDir:
                 description: "The workload's directory. $VAR, ${VAR} and ~ expand from the login environment. The default is the job's own directory."
                 maxLength: 4096
@@ -757,6 +823,12 @@ spec:
             - fieldPath: .script
               message: "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it"
               rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))'
+            - fieldPath: .watchdog
+              message: "a script starts its own tasks, so watchdog does not apply to it"
+              rule: '!has(self.watchdog) || !has(self.script)'
+            - fieldPath: .nodeCheck
+              message: "a script starts its own tasks, so nodeCheck does not apply to it"
+              rule: '!has(self.nodeCheck) || !has(self.script)'
             - fieldPath: .completesWith
               message: completesWith must name one of the roles
               rule: "!has(self.completesWith) || (has(self.roles) && self.roles.exists(r, r.name == self.completesWith))"
@@ -768,9 +840,9 @@ spec:
             - fieldPath: .tasks
               message: there are fewer tasks than nodes
               rule: '!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes'
-            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
+            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
               message: "only suspend, ttlSecondsAfterFinished, timeLimit, partition, qos and array.maxRunning may change"
-              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
+              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) ? 'nodeCheck is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) ? 'watchdog is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
             - rule: "(has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) || (has(self.array) && has(oldSelf.array) && (has(self.array.indices) ? has(oldSelf.array.indices) && self.array.indices == oldSelf.array.indices : !has(oldSelf.array.indices)) && (has(self.array.matrix) ? has(oldSelf.array.matrix) && self.array.matrix == oldSelf.array.matrix : !has(oldSelf.array.matrix)))"
               message: "array is immutable, but for its maxRunning: make a new job for other elements"
             description: What is wanted.
@@ -792,6 +864,36 @@ spec:
                     description: Those that succeeded.
                     type: string
                 type: object
+              attempts:
+                description: "The last 20 attempts, oldest first. An array has none here."
+                items:
+                  properties:
+                    endTime:
+                      description: "When it ended, if it could record that."
+                      type: string
+                    exitCode:
+                      description: The workload's exit code.
+                      type: integer
+                    node:
+                      description: "That task's node, or the node that failed."
+                      type: string
+                    nodeList:
+                      description: "Its nodes, as a host list. Absent if that is over 1,024 characters."
+                      type: string
+                    number:
+                      description: "Its number, from 0, as in SLIPWAY_ATTEMPT and logs/attempt-A."
+                      type: integer
+                    rank:
+                      description: The first task to fail.
+                      type: integer
+                    reason:
+                      description: Why it ended. Absent while it runs.
+                      type: string
+                    startTime:
+                      description: When it started.
+                      type: string
+                  type: object
+                type: array
               cluster:
                 description: The SlurmCluster that has the job.
                 type: string
@@ -799,7 +901,7 @@ spec:
                 description: When the job ended.
                 type: string
               conditions:
-                description: "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable and Updated."
+                description: "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable, Updated and CheckpointHandled."
                 items:
                   properties:
                     lastTransitionTime:
@@ -827,6 +929,9 @@ spec:
                 type: string
               directory:
                 description: "The job's directory on the cluster. Once this is set, the job is never staged again."
+                type: string
+              excludedNodes:
+                description: "The suspect nodes that the job keeps off, as a host list."
                 type: string
               exitCode:
                 description: The workload's own exit code; 128 + n after signal n.
@@ -886,7 +991,7 @@ spec:
                 description: "Why, in one CamelCase word."
                 type: string
               restarts:
-                description: How often Slurm has requeued the job.
+                description: "The number of the latest attempt: how often the job has started again, in place or requeued."
                 type: integer
               slurmState:
                 description: Slurm's name for the job's state.

@@ -1,4 +1,4 @@
-/** The init's classes and JNA's, as one module of the linked runtime. */
+/** The init's classes, JNA's and RE2/J's, as one module of the linked runtime. */
 module dev.slipway.init {
   exports dev.slipway.init; // a module that exports something is resolved without being named
 }

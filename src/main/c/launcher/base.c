@@ -58,6 +58,14 @@ void private_pipe(int ends[2]) {
   ends[1] = private_fd(ends[1]);
 }
 
+long long larger(long long a, long long b) { return a > b ? a : b; }
+
+size_t count_words(char **words) {
+  size_t count = 0;
+  while (words[count]) count++;
+  return count;
+}
+
 long long now_ms(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);

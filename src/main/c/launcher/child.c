@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 _Noreturn void become(enum party party, char **argv, char **envp) {
@@ -36,6 +37,7 @@ pid_t start_workload(char **argv, char **envp) {
   pid_t pid = fork_group(TASK);
   if (pid > 0) return pid;
   if (foreground) tcsetpgrp(STDIN_FILENO, getpid());
+  if (supervision.traceable) prctl(PR_SET_PTRACER, getppid());
   become(TASK, argv, envp);
 }
 

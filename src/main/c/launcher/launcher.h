@@ -3,6 +3,7 @@
  * carries out the JVM's orders (see Launcher.java), and then becomes the workload or supervises it.
  */
 #pragma once
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -10,6 +11,8 @@
 #include <sys/types.h>
 
 enum { OWN_FAILURE = 125, CANNOT_RUN = 126, NOT_FOUND = 127 };
+
+#define NEVER LLONG_MAX
 
 /* base.c: text, descriptors and time. */
 #define JOIN(...) join((const char *[]){__VA_ARGS__, NULL})
@@ -20,6 +23,8 @@ bool write_all(int fd, const char *bytes, size_t length);
 int private_fd(int fd);
 void private_pipe(int ends[2]);
 long long now_ms(void);
+long long larger(long long a, long long b);
+size_t count_words(char **words);
 
 /* inherited.c: the signal state that the workload must get back. */
 void inherited_save(void);
@@ -61,23 +66,61 @@ pid_t start_workload(char **argv, char **envp);
 pid_t start_service(char **argv, char **envp, int output, int announcement, int announcement_as);
 void reclaim_terminal(pid_t workload);
 
-/* recipients.c */
+/* ask.c: running the init again. */
+#define ASK(...) ask((char *[]){"slipway-init", __VA_ARGS__, NULL})
+char *ask(char **argv);
+pid_t start_init(char **argv, char **envp, int output);
+bool succeeds_by(pid_t child, long long deadline);
+
+/* signals.c */
 void signal_recipients(pid_t workload, int signal);
+void handler_check_start(char **words);
+long long handler_check(bool signal_has_come); /* returns when it is next due */
 
 /* lifeline.c: how supervisors learn that other tasks have ended. */
-enum news { NO_NEWS, COMPLETED, BROKEN };
+enum news { NO_NEWS, COMPLETED, BROKEN, LOST, HUNG };
+enum message { ENDED_WELL, AGE, EXAMINED, /* from rank 0: */ COMPLETE, ASK_AGE, EXAMINE, STOP };
 int lifeline_listen(const char *token, bool loopback, int tasks, int deciders, int seconds);
 void lifeline_join(const char *token, const char *address, int port, int seconds);
 void lifeline_decides(void);
 enum news lifeline_wait(int signals, long long until);
 enum news lifeline_task_ended(bool well);
+int lifeline_tell_all(enum message message); /* returns how many */
+void lifeline_tell_rank_0(enum message message, long number);
 void lifeline_break(void);
 bool lifeline_others_running(bool stopping);
+
+/* lease.c */
+void lease_start(int seconds, const char *record);
+void lease_connection(int fd);
+enum news lease_step(void);
+long long lease_due(void);
+
+/* progress.c */
+void progress_start(char *pattern, long longest_silence);
+long progress_tick(void);
+long progress_age(void);
+
+/* watchdog.c. Times are in seconds. */
+struct watchdog {
+  bool judges;
+  long silence, start, hold;
+  char *pattern, **diagnose, **environment;
+};
+void watchdog_set(struct watchdog settings);
+void watchdog_start(char **environment);
+void watchdog_pause(bool paused);
+void watchdog_hold(void);
+long watchdog_last_age(void);
+void watchdog_hear(enum message message, long number);
+enum news watchdog_step(void);
+long long watchdog_due(void);
 
 /* usage.c: what the task has used. */
 struct rusage;
 void usage_start(const char *record);
 long long usage_sample_if_due(void); /* returns when it is next due */
+void usage_note(const char *line);
 void usage_reaped(const struct rusage *child);
 
 /* supervisor.c */
@@ -86,6 +129,8 @@ struct supervision {
   int grace_ms;   /* negative: SIGTERM is only passed on */
   int checkpoint; /* a signal, or 0 */
   pid_t workload, service;
+  bool traceable; /* by what the supervisor starts */
+  bool abrupt;    /* another task's failure kills this one at once, as srun would */
 };
 extern struct supervision supervision;
 int exit_code(int status);

@@ -1,19 +1,18 @@
 /*
- * With a service or completesWith, every supervisor holds a connection to rank 0's. A task sends
- * the token and whether its end counts towards completion, and later one byte if it ended well.
- * Rank 0 sends one byte once the job is complete. A connection that closes without is a failure.
+ * Where tasks must know of each other, every supervisor holds a connection to rank 0's. A task sends
+ * the token and whether its end counts towards completion. After that a message either way is one
+ * byte and a number. A connection that closes before ENDED_WELL or COMPLETE is a failure.
  */
 #include "launcher.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { TOKEN_BYTES = 16, ROOM_FOR_STRANGERS = 64 };
+enum { TOKEN_BYTES = 16, MESSAGE_BYTES = 5, ROOM_FOR_STRANGERS = 64 };
 enum { SIGNALS, LINE, FIRST_PEER }; /* LINE is rank 0's listener, or the connection to it */
 enum peer { STRANGER, MEMBER = 'm', DECIDER = 'd' };
 
@@ -25,7 +24,33 @@ static bool complete;
 
 static void watch(int slot, int fd) { watched[slot] = (struct pollfd){.fd = fd, .events = POLLIN}; }
 
-static void send_byte(int fd) { send(fd, "!", 1, MSG_NOSIGNAL); }
+static void send_message(int fd, enum message message, long number) {
+  char bytes[MESSAGE_BYTES] = {(char)message};
+  memcpy(bytes + 1, &(uint32_t){htonl((uint32_t)number)}, 4);
+  send(fd, bytes, sizeof bytes, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* Says what the end of the connection means, if it has ended. */
+static enum news receive(int fd, enum message *message, long *number) {
+  char bytes[MESSAGE_BYTES];
+  uint32_t sent;
+  ssize_t got = recv(fd, bytes, sizeof bytes, MSG_WAITALL);
+  if (got != sizeof bytes) return got < 0 && errno != ECONNRESET ? LOST : BROKEN;
+  memcpy(&sent, bytes + 1, 4);
+  *message = (enum message)bytes[0];
+  *number = (int32_t)ntohl(sent);
+  return NO_NEWS;
+}
+
+int lifeline_tell_all(enum message message) {
+  for (int slot = FIRST_PEER; slot < count; slot++)
+    if (peers[slot] != STRANGER) send_message(watched[slot].fd, message, 0);
+  return members;
+}
+
+void lifeline_tell_rank_0(enum message message, long number) {
+  send_message(watched[LINE].fd, message, number);
+}
 
 void lifeline_decides(void) { greeting[TOKEN_BYTES] = DECIDER; }
 
@@ -69,6 +94,7 @@ void lifeline_join(const char *token, const char *host, int port, int seconds) {
               six ? sizeof v6 : sizeof v4) != 0 ||
       send(fd, greeting, sizeof greeting, MSG_NOSIGNAL) < 0)
     die(JOIN("cannot reach rank 0 at ", host, " port ", decimal(port)));
+  lease_connection(fd);
   watch(LINE, fd);
 }
 
@@ -88,25 +114,34 @@ void lifeline_break(void) {
 static enum news decider_ended(void) {
   if (--deciders != 0) return NO_NEWS;
   complete = true;
-  for (int slot = FIRST_PEER; slot < count; slot++)
-    if (peers[slot] != STRANGER) send_byte(watched[slot].fd);
+  lifeline_tell_all(COMPLETE);
   return COMPLETED;
 }
 
-static enum news hear_peer(int slot) {
-  char said[sizeof greeting], peer = peers[slot];
-  ssize_t got = recv(watched[slot].fd, said, peer == STRANGER ? sizeof said : 1, MSG_DONTWAIT);
-  if (peer == STRANGER && got == sizeof said && !memcmp(said, greeting, TOKEN_BYTES)) {
-    peers[slot] = said[TOKEN_BYTES];
-    absent--;
-    members++;
-    if (complete) send_byte(watched[slot].fd);
+static enum news hear_stranger(int slot) {
+  char said[sizeof greeting];
+  if (recv(watched[slot].fd, said, sizeof said, MSG_DONTWAIT) != sizeof said ||
+      memcmp(said, greeting, TOKEN_BYTES) != 0) {
+    drop(slot);
     return NO_NEWS;
   }
+  peers[slot] = said[TOKEN_BYTES];
+  absent--;
+  members++;
+  if (complete) send_message(watched[slot].fd, COMPLETE, 0);
+  return NO_NEWS;
+}
+
+static enum news hear_member(int slot) {
+  enum message message = ENDED_WELL;
+  long number = 0;
+  enum news end = receive(watched[slot].fd, &message, &number);
+  if (end == NO_NEWS) watchdog_hear(message, number);
+  if (message != ENDED_WELL) return NO_NEWS;
+  bool decider = peers[slot] == DECIDER;
   drop(slot);
-  if (peer == STRANGER) return NO_NEWS;
   members--;
-  return got != 1 ? BROKEN : peer == DECIDER ? decider_ended() : NO_NEWS;
+  return end == NO_NEWS && decider ? decider_ended() : end;
 }
 
 static void admit(void) {
@@ -116,6 +151,7 @@ static void admit(void) {
   }
   int fd = accept4(watched[LINE].fd, NULL, NULL, SOCK_CLOEXEC);
   if (fd >= 0) {
+    lease_connection(fd);
     peers[count] = STRANGER;
     watch(count++, fd);
   } else if (errno == EMFILE) { /* the workload has started, and keeps the limit it was given */
@@ -128,10 +164,16 @@ static void admit(void) {
 }
 
 static enum news hear_rank_0(void) {
-  char said;
-  if (recv(watched[LINE].fd, &said, 1, 0) != 1) return BROKEN;
-  watched[LINE].events = 0;
-  return COMPLETED;
+  enum message message = COMPLETE;
+  long number = 0;
+  enum news end = receive(watched[LINE].fd, &message, &number);
+  if (end != NO_NEWS) return end;
+  if (message == COMPLETE) {
+    watched[LINE].events = 0;
+    return COMPLETED;
+  }
+  watchdog_hear(message, number);
+  return message == STOP ? HUNG : NO_NEWS;
 }
 
 /* Sleeps until there is a signal, news of another task, or the time `until` has come. */
@@ -143,7 +185,8 @@ enum news lifeline_wait(int signals, long long until) {
   if (!peers) return watched[LINE].revents ? hear_rank_0() : NO_NEWS;
 
   for (int slot = count - 1; slot >= FIRST_PEER; slot--) {
-    enum news news = watched[slot].revents ? hear_peer(slot) : NO_NEWS;
+    if (!watched[slot].revents) continue;
+    enum news news = peers[slot] == STRANGER ? hear_stranger(slot) : hear_member(slot);
     if (news != NO_NEWS) return news;
   }
   if (watched[LINE].revents) admit();
@@ -156,7 +199,7 @@ enum news lifeline_wait(int signals, long long until) {
 enum news lifeline_task_ended(bool well) {
   if (!well) return BROKEN;
   if (peers) return greeting[TOKEN_BYTES] == DECIDER ? decider_ended() : NO_NEWS;
-  send_byte(watched[LINE].fd);
+  if (watched[LINE].fd >= 0) lifeline_tell_rank_0(ENDED_WELL, watchdog_last_age());
   return NO_NEWS;
 }
 

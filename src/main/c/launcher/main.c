@@ -53,6 +53,7 @@ static _Noreturn void run(const char *record, const char *lines, char **argv) {
     service_ended(service_status);
     abandon(service_status);
   }
+  watchdog_start(environment);
   supervision.workload = start_workload(argv, environment);
   report_file(record, JOIN("pid=", decimal(supervision.workload), "\n", lines));
   usage_start(record);
@@ -69,8 +70,18 @@ static void obey(char **order) {
   } else if (IS("describe")) {
     report_describe(NUMBER(1), order[2]);
   } else if (IS("supervise")) {
-    supervision = (struct supervision){true, NUMBER(1) * 1000, NUMBER(2), 0, 0};
+    supervision = (struct supervision){true, NUMBER(1) * 1000, NUMBER(2), 0, 0, false, false};
     guard_start(jvm.announcement);
+  } else if (IS("watch")) {
+    watchdog_set(
+        (struct watchdog){NUMBER(1), NUMBER(2), NUMBER(3), NUMBER(4), order[5], order + 6, NULL});
+    supervision.traceable = order[6] != NULL;
+    supervision.abrupt = true;
+  } else if (IS("lease")) {
+    lease_start(NUMBER(1), order[2]);
+    supervision.abrupt = true;
+  } else if (IS("check-handler")) {
+    handler_check_start(order + 1);
   } else if (IS("output")) {
     redirect(NUMBER(1), order[2], order[3]);
   } else if (IS("enter")) {

@@ -1,7 +1,6 @@
 /* What stays when something must see the workload end: passes signals on, reaps and records. */
 #include "launcher.h"
 
-#include <limits.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -9,7 +8,8 @@
 
 /* A container runtime may pass on a copy of a signal that also came directly. */
 enum { COPY_WINDOW_MS = 200 };
-#define NEVER LLONG_MAX
+/* After SIGKILL, what is left of a hung job is left to Slurm. */
+enum { GIVE_UP_MS = 2000 };
 
 struct supervision supervision = {.grace_ms = -1};
 static struct supervision *const s = &supervision;
@@ -19,10 +19,13 @@ static enum news dismissal; /* why another task's end stopped this one */
 static bool warned;         /* SIGTERM or the checkpoint signal has come */
 static bool checkpointing, stopping, service_stopping;
 static long long kill_workload_at = NEVER, stop_service_at = NEVER, kill_service_at = NEVER;
+static long long give_up_at = NEVER;
 
 int exit_code(int status) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
+
+static long long earlier(long long a, long long b) { return a < b ? a : b; }
 
 static void tell(pid_t process, int signal) {
   if (process) kill(process, signal);
@@ -32,6 +35,7 @@ static void tell(pid_t process, int signal) {
 static void tell_workload(int signal) {
   bool routed =
       signal == SIGTERM || signal == SIGUSR1 || signal == SIGUSR2 || signal == s->checkpoint;
+  if (signal == s->checkpoint) handler_check(true);
   if (s->workload && s->wanted && routed)
     signal_recipients(s->workload, signal);
   else
@@ -55,15 +59,22 @@ static void stop_workload(int signal) {
 static void on_news(enum news news) {
   if (news == NO_NEWS) return;
   if (!dismissal && !warned) dismissal = news;
-  if (news == BROKEN) {
-    lifeline_break();
-    stop_service();
+  if (news == BROKEN || news == LOST) lifeline_break();
+  if (news != COMPLETED) stop_service();
+  if (news == LOST || (news == BROKEN && s->abrupt && !warned && dismissal != HUNG)) {
+    stop_workload(0);
+    kill_workload_at = kill_service_at = now_ms();
+    return;
   }
-  stop_workload(checkpointing ? 0 : SIGTERM);
+  stop_workload(checkpointing ? 0 : news == HUNG && s->checkpoint ? s->checkpoint : SIGTERM);
+  if (news != HUNG) return;
+  tell(-s->workload, SIGCONT);
+  give_up_at = kill_workload_at + GIVE_UP_MS;
 }
 
 static void on_signal(int signal) {
   static long long copies_until[NSIG];
+  if (signal == SIGTSTP || signal == SIGCONT) watchdog_pause(signal == SIGTSTP);
   if (now_ms() < copies_until[signal]) return;
   if (signal == SIGTERM && s->grace_ms >= 0) {
     report_file("stopped", "");
@@ -74,6 +85,7 @@ static void on_signal(int signal) {
     tell(s->service, signal);
   }
   if (signal == SIGTERM || signal == s->checkpoint) {
+    watchdog_hold();
     warned = true;
     checkpointing = s->checkpoint != 0;
   }
@@ -89,7 +101,8 @@ static void end_group(enum party party, pid_t *leader) {
 
 static void workload_ended(int status) {
   if (status && !dismissal) report_failure(TASK, exit_code(status), NULL);
-  if (!outcome && dismissal != COMPLETED) outcome = status;
+  if (!stopping) usage_note("state=ended\n");
+  if (!outcome && dismissal != COMPLETED && dismissal != HUNG) outcome = status;
   reclaim_terminal(s->workload);
   end_group(TASK, &s->workload);
   on_news(lifeline_task_ended(!outcome || warned));
@@ -121,8 +134,6 @@ static bool due(long long *time) {
   return true;
 }
 
-static long long earlier(long long a, long long b) { return a < b ? a : b; }
-
 static _Noreturn void finish(void) {
   guard_finish();
   /* Or srun --kill-on-bad-exit would cut the other ranks' checkpoint short. */
@@ -150,18 +161,26 @@ _Noreturn void supervise(void) {
       if (got.ssi_signo != SIGCHLD && got.ssi_pid != (unsigned)getpid())
         on_signal((int)got.ssi_signo);
     reap();
+    on_news(lease_step());
+    if (!stopping) on_news(watchdog_step());
     if (due(&stop_service_at)) stop_service();
     if (due(&kill_service_at)) tell(-s->service, SIGKILL);
     if (due(&kill_workload_at)) {
       tell(-s->workload, SIGKILL);
       if (warned) lifeline_break();
     }
+    if (due(&give_up_at)) {
+      outcome = W_EXITCODE(1, 0);
+      finish();
+    }
     if (!s->workload && !lifeline_others_running(warned)) {
       if (!s->service) finish();
       if (!service_stopping) stop_service_at = earlier(stop_service_at, now_ms() + s->grace_ms);
     }
     long long deadline = earlier(kill_workload_at, earlier(stop_service_at, kill_service_at));
-    on_news(lifeline_wait(signals, earlier(deadline, usage_sample_if_due())));
+    deadline = earlier(deadline, earlier(lease_due(), stopping ? give_up_at : watchdog_due()));
+    deadline = earlier(deadline, earlier(handler_check(false), usage_sample_if_due()));
+    on_news(lifeline_wait(signals, deadline));
   }
 }
 

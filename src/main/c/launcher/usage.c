@@ -5,8 +5,8 @@
 #include "launcher.h"
 
 #include <dirent.h>
-#include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -18,9 +18,7 @@ struct counts {
 static struct counts reaped, most;
 static int record = -1;
 static off_t offset;
-static long long began, next_sample = LLONG_MAX;
-
-static long long larger(long long a, long long b) { return a > b ? a : b; }
+static long long began, next_sample = NEVER;
 
 /* A process's CPU time includes that of the children that it has waited for. */
 static void add_process(long pid, struct counts *sum) {
@@ -74,6 +72,13 @@ void usage_start(const char *name) {
   offset = lseek(record, 0, SEEK_END);
   began = now_ms();
   next_sample = began + SHORTEST_PAUSE_MS;
+}
+
+/* Adds a line to the record, ahead of the counts. */
+void usage_note(const char *line) {
+  if (record < 0 || pwrite(record, line, strlen(line), offset) < 0) return;
+  offset += (off_t)strlen(line);
+  write_counts(most);
 }
 
 long long usage_sample_if_due(void) {

@@ -8,21 +8,60 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** When a workload runs again. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@ValidationRule(
+    value = "!has(self.spareNodes) || self.spareNodes == 0 || (has(self.inPlace) && self.inPlace)",
+    fieldPath = ".spareNodes",
+    message = "spareNodes needs inPlace: true")
 public record Restart(
-    @JsonPropertyDescription("The causes for which the job is requeued.")
+    @JsonPropertyDescription("The causes for which the workload runs again.")
         @Required
-        @Size(min = 1, max = 4)
+        @Size(min = 1, max = 5)
         List<Cause> when,
     @JsonPropertyDescription(
-            "The most restarts. The default is 6. Suspending, and a requeue by hand, do not count.")
+            "The most restarts for those causes, in place or requeued. The default is 6. Suspending, and a requeue by hand, do not count.")
         @Min(0)
         @Max(10000)
-        @Nullable Integer limit) {
+        @Nullable Integer limit,
+    @JsonPropertyDescription("Exit codes after which an Error is final.") @Size(max = 255)
+        List<Integer> neverOnExitCodes,
+    @JsonPropertyDescription(
+            "After Error, Hung or NodeFailure, starts the tasks again inside the allocation, with no queue.")
+        @Nullable Boolean inPlace,
+    @JsonPropertyDescription(
+            "Nodes that are allocated beside nodes, and idle until a dead or suspect one gives way. Needs inPlace.")
+        @Min(0)
+        @Max(10000)
+        @Nullable Integer spareNodes,
+    @JsonPropertyDescription(
+            "Requeues the job without nodes that died, failed nodeCheck, or had the first failure of two attempts in a row.")
+        @Nullable Boolean excludeSuspectNodes) {
+
+  public Restart {
+    neverOnExitCodes = Lists.orEmpty(neverOnExitCodes);
+  }
+
+  /** As it was released. */
+  public Restart(List<Cause> when, @Nullable Integer limit) {
+    this(when, limit, List.of(), null, null, null);
+  }
+
+  public boolean keepsAllocation() {
+    return Boolean.TRUE.equals(inPlace);
+  }
+
+  public int spares() {
+    return requireNonNullElse(spareNodes, 0);
+  }
+
+  public boolean excludesSuspects() {
+    return Boolean.TRUE.equals(excludeSuspectNodes);
+  }
 
   public int most() {
     return requireNonNullElse(limit, 6);
@@ -33,6 +72,7 @@ public record Restart(
     TimeLimit,
     Preempted,
     NodeFailure,
-    Error
+    Error,
+    Hung
   }
 }

@@ -42,6 +42,14 @@ import org.jspecify.annotations.Nullable;
     message =
         "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it")
 @ValidationRule(
+    value = "!has(self.watchdog) || !has(self.script)",
+    fieldPath = ".watchdog",
+    message = "a script starts its own tasks, so watchdog does not apply to it")
+@ValidationRule(
+    value = "!has(self.nodeCheck) || !has(self.script)",
+    fieldPath = ".nodeCheck",
+    message = "a script starts its own tasks, so nodeCheck does not apply to it")
+@ValidationRule(
     value =
         "!has(self.completesWith) || (has(self.roles) && self.roles.exists(r, r.name == self.completesWith))",
     fieldPath = ".completesWith",
@@ -126,6 +134,10 @@ public record SlurmJobSpec(
     @JsonPropertyDescription(
             "When Slurm runs the workload again. Without it the workload runs once.")
         @Nullable Restart restart,
+    @JsonPropertyDescription("Stops an attempt that has gone silent, with the cause Hung.")
+        @Nullable Watchdog watchdog,
+    @JsonPropertyDescription("A command that each node must pass before each attempt.")
+        @Nullable NodeCheck nodeCheck,
     @JsonPropertyDescription(
             "Keeps a new job out of Slurm, holds a queued one, and checkpoints a running one and frees its nodes. May change.")
         @Nullable Boolean suspend,
@@ -211,6 +223,8 @@ public record SlurmJobSpec(
         dependsOn,
         checkpoint,
         restart,
+        null,
+        null,
         suspend,
         ttlSecondsAfterFinished,
         managedBy,

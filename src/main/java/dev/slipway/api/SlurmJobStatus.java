@@ -18,7 +18,7 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("Why, in one CamelCase word.") @Nullable String reason,
     @JsonPropertyDescription("Why, in a sentence.") @Nullable String message,
     @JsonPropertyDescription(
-            "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable and Updated.")
+            "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable, Updated and CheckpointHandled.")
         List<Condition> conditions,
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Default("-1")
@@ -32,7 +32,9 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("Slurm's name for the job's state.") @Nullable String slurmState,
     @JsonPropertyDescription("The nodes of the latest attempt, as a host list.")
         @Nullable String nodeList,
-    @JsonPropertyDescription("How often Slurm has requeued the job.") @Nullable Integer restarts,
+    @JsonPropertyDescription(
+            "The number of the latest attempt: how often the job has started again, in place or requeued.")
+        @Nullable Integer restarts,
     @JsonPropertyDescription("The workload's own exit code; 128 + n after signal n.")
         @Nullable Integer exitCode,
     @JsonPropertyDescription("When Slurm accepted the job.") @Nullable String submitTime,
@@ -56,7 +58,11 @@ public record SlurmJobStatus(
         @Nullable String source,
     @JsonPropertyDescription(
             "How many attempts, over all elements, have recorded an end for which restart.limit counts.")
-        @Nullable Integer failedAttempts) {
+        @Nullable Integer failedAttempts,
+    @JsonPropertyDescription("The last 20 attempts, oldest first. An array has none here.")
+        List<Attempt> attempts,
+    @JsonPropertyDescription("The suspect nodes that the job keeps off, as a host list.")
+        @Nullable String excludedNodes) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -66,6 +72,7 @@ public record SlurmJobStatus(
 
   public SlurmJobStatus {
     conditions = Lists.orEmpty(conditions);
+    attempts = Lists.orEmpty(attempts);
   }
 
   /** As it was released. */
@@ -117,6 +124,8 @@ public record SlurmJobStatus(
         null,
         null,
         null,
+        null,
+        List.of(),
         null);
   }
 
@@ -139,6 +148,22 @@ public record SlurmJobStatus(
       this(rank, node, logTail, null);
     }
   }
+
+  /** One run of the workload. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Attempt(
+      @JsonPropertyDescription("Its number, from 0, as in SLIPWAY_ATTEMPT and logs/attempt-A.")
+          int number,
+      @JsonPropertyDescription("Why it ended. Absent while it runs.") @Nullable String reason,
+      @JsonPropertyDescription("The workload's exit code.") @Nullable Integer exitCode,
+      @JsonPropertyDescription("The first task to fail.") @Nullable Integer rank,
+      @JsonPropertyDescription("That task's node, or the node that failed.") @Nullable String node,
+      @JsonPropertyDescription(
+              "Its nodes, as a host list. Absent if that is over 1,024 characters.")
+          @Nullable String nodeList,
+      @JsonPropertyDescription("When it started.") @Nullable String startTime,
+      @JsonPropertyDescription("When it ended, if it could record that.")
+          @Nullable String endTime) {}
 
   /** An array's elements by state. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

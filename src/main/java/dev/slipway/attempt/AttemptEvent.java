@@ -4,8 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A moment at which the batch script must know what to do, with what it has seen. */
 public sealed interface AttemptEvent {
-  /** Slurm has started a job that has a command or roles. */
-  record TasksStart() implements AttemptEvent {}
+  /**
+   * Slurm has started a job that has a command or roles.
+   *
+   * @param slurmRestarts how often Slurm has requeued it
+   */
+  record TasksStart(int slurmRestarts, NodeReports nodes) implements AttemptEvent {}
 
   /** Slurm has started a user's script. */
   record ScriptStart(boolean holdRefused) implements AttemptEvent {}
@@ -14,7 +18,7 @@ public sealed interface AttemptEvent {
   record NoSpace(String diskError) implements AttemptEvent {}
 
   /** Slurm has sent SIGTERM, and sends SIGKILL after KillWait whether or not the tasks are gone. */
-  record Terminating(JobLog log) implements AttemptEvent {}
+  record Terminating(boolean warned, JobLog log) implements AttemptEvent {}
 
   /**
    * srun has ended, or what comes before it has failed.
@@ -33,6 +37,7 @@ public sealed interface AttemptEvent {
       boolean awaited,
       @Nullable Boolean preempting,
       TaskReports tasks,
+      NodeReports nodes,
       JobLog log,
       @Nullable String diskError)
       implements AttemptEvent {}

@@ -25,12 +25,24 @@ public record AttemptHistory(
    * One attempt's record.
    *
    * @param conclusive whether the run, or the array element, ended with it
+   * @param superseded whether a later start of the batch script has given it up for lost
+   * @param seconds how long it ran, or has run so far
    */
   public record Entry(
-      String name, @Nullable Cause recorded, @Nullable Integer exitCode, boolean conclusive) {
+      String name,
+      @Nullable Cause recorded,
+      @Nullable Integer exitCode,
+      boolean conclusive,
+      boolean superseded,
+      long seconds,
+      Blame blame) {
     Cause cause() {
       return recorded == null ? Cause.UNRECORDED : recorded;
     }
+  }
+
+  int number() {
+    return Integer.parseInt(name.substring(name.lastIndexOf('.') + 1));
   }
 
   boolean isArray() {

@@ -1,15 +1,21 @@
 package dev.slipway.attempt;
 
 import static dev.slipway.attempt.Instruction.Verb.CANCEL;
+import static dev.slipway.attempt.Instruction.Verb.EXCLUDE;
 import static dev.slipway.attempt.Instruction.Verb.HOLD;
 import static dev.slipway.attempt.Instruction.Verb.KEEP_TAIL;
+import static dev.slipway.attempt.Instruction.Verb.NOTE;
 import static dev.slipway.attempt.Instruction.Verb.REQUEUE;
 import static dev.slipway.attempt.Instruction.Verb.SAY;
+import static dev.slipway.attempt.Instruction.Verb.TAKE;
+import static dev.slipway.attempt.Instruction.Verb.TEST_EXCLUSION;
 import static dev.slipway.attempt.Instruction.Verb.TRY_HOLD;
 import static dev.slipway.attempt.Instruction.Verb.WITHDRAW;
 
 import dev.slipway.attempt.AttemptHistory.Entry;
 import dev.slipway.attempt.TaskReports.Failure;
+import dev.slipway.slurm.HostRanges;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -30,14 +36,14 @@ public final class AttemptPolicy {
   /** What the batch script is to do, in order. */
   public static List<Instruction> decide(
       RestartPolicy restart, AttemptHistory history, AttemptEvent event) {
-    if (event instanceof AttemptEvent.TasksStart) {
-      return startTasks(restart, history);
+    if (event instanceof AttemptEvent.TasksStart start) {
+      return startTasks(restart, history, start);
     } else if (event instanceof AttemptEvent.ScriptStart start) {
       return startScript(history, start);
     } else if (event instanceof AttemptEvent.NoSpace noSpace) {
       return failForSpace(history, noSpace.diskError());
     } else if (event instanceof AttemptEvent.Terminating terminating) {
-      return new TasksPolicy(restart, history).onTerm(terminating.log());
+      return new TasksPolicy(restart, history).onTerm(terminating);
     } else if (event instanceof AttemptEvent.TasksEnd end) {
       return new TasksPolicy(restart, history).onEnd(end);
     }
@@ -45,7 +51,8 @@ public final class AttemptPolicy {
   }
 
   /** Slurm requeues for causes of its own, so each attempt first checks that it is wanted. */
-  private static List<Instruction> startTasks(RestartPolicy restart, AttemptHistory history) {
+  private static List<Instruction> startTasks(
+      RestartPolicy restart, AttemptHistory history, AttemptEvent.TasksStart start) {
     Entry replayed = history.current();
     if (replayed != null) {
       if (replayed.conclusive()) {
@@ -60,11 +67,40 @@ public final class AttemptPolicy {
       if (previous.conclusive()) {
         return List.of(ending.exit());
       }
-      if (!restart.allows(previous.cause(), history.counted())) {
+      if (!restart.allows(previous.cause(), previous.exitCode(), history.counted())) {
         return List.of(ending.conclude(history), ending.exit());
       }
     }
-    return history.suspend() ? List.of(HOLD.with(), REFUSE) : RUN;
+    return history.suspend() ? List.of(HOLD.with(), REFUSE) : place(restart, history, start);
+  }
+
+  /**
+   * An attempt that lost the batch script's node could neither stop its tasks nor blame the node.
+   */
+  private static List<Instruction> place(
+      RestartPolicy restart, AttemptHistory history, AttemptEvent.TasksStart start) {
+    NextAttempt next = new NextAttempt(restart, history.earlier(), start.nodes());
+    List<String> chosen = next.among(start.nodes().allocation());
+    List<Instruction> instructions = new ArrayList<>();
+    Entry previous = history.previous();
+    if (previous != null && previous.recorded() == null && !previous.superseded()) {
+      Instruction supersede = NOTE.with(previous.name(), "superseded=1");
+      String suspects = HostRanges.of(next.suspects());
+      if (next.shuns(chosen) && start.nodes().excludable() == null) {
+        return List.of(TEST_EXCLUSION.with(suspects));
+      }
+      if (Boolean.TRUE.equals(start.nodes().excludable())) {
+        return List.of(supersede, REQUEUE.with(), EXCLUDE.with(suspects), REFUSE);
+      }
+      if (restart.inPlace()) {
+        instructions.add(supersede);
+      }
+    }
+    List<String> arguments = next.arguments(history.number(), chosen, next.leaseSeconds());
+    if (!arguments.equals(List.of(String.valueOf(start.slurmRestarts()), "0", "", ""))) {
+      instructions.add(TAKE.with().and(arguments));
+    }
+    return instructions;
   }
 
   /** A script keeps its header's choice of requeueing, so Slurm may refuse to hold it. */

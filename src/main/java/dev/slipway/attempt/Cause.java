@@ -10,6 +10,8 @@ public enum Cause {
   TimeLimit,
   Preempted,
   NodeFailure,
+  /** The watchdog stopped it. */
+  Hung,
   /** Only Slurm can tell this, so no record holds it. */
   OutOfMemory,
   Cancelled,
@@ -34,6 +36,11 @@ public enum Cause {
 
   /** Whether {@code spec.restart} decides if another attempt follows, and counts that one. */
   public boolean isCounted() {
-    return this == Error || this == TimeLimit || this == Preempted || this == NodeFailure;
+    return isFailure() || this == TimeLimit || this == Preempted;
+  }
+
+  /** Whether the tasks ended badly of themselves, so that the allocation may still be there. */
+  public boolean isFailure() {
+    return this == Error || this == Hung || this == NodeFailure;
   }
 }

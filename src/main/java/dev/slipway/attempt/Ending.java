@@ -14,11 +14,28 @@ record Ending(
     Cause cause,
     @Nullable Integer exitCode,
     Failure failure,
-    @Nullable String diskError) {
+    @Nullable String diskError,
+    List<String> moreFields) {
   private static final int SIGKILLED = 137;
 
   /** Leaves room for the other fields in the space that a record has reserved. */
   private static final int LONGEST_MESSAGE = 1500;
+
+  Ending(
+      String attempt,
+      Cause cause,
+      @Nullable Integer exitCode,
+      Failure failure,
+      @Nullable String diskError) {
+    this(attempt, cause, exitCode, failure, diskError, List.of());
+  }
+
+  /** With one more field in its record, unless the value is empty. */
+  Ending with(String name, String value) {
+    List<String> more = new ArrayList<>(moreFields);
+    add(more, name, value.isEmpty() ? null : value);
+    return new Ending(attempt, cause, exitCode, failure, diskError, more);
+  }
 
   static Ending of(AttemptHistory.Entry entry) {
     return new Ending(entry.name(), entry.cause(), entry.exitCode(), Failure.UNKNOWN, null);
@@ -49,7 +66,7 @@ record Ending(
   }
 
   private List<String> fields() {
-    List<String> fields = new ArrayList<>();
+    List<String> fields = new ArrayList<>(moreFields);
     add(fields, "rank", failure.rank());
     add(fields, "node", failure.node());
     add(fields, "log", failure.log());

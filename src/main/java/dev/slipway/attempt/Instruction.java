@@ -25,7 +25,15 @@ public record Instruction(Verb verb, List<String> arguments) {
     WITHDRAW,
     /** SUBMISSION: gives the start claim back, for the operator to submit the job again. */
     RETURN_CLAIM,
+    /** NUMBER WAIT_SECONDS NODES EXCLUDED: the attempt to come; no nodes stands for all. */
+    TAKE,
+    /** The same arguments: begins that attempt, in this allocation. */
+    RESTART,
     REQUEUE,
+    /**
+     * NODES: keeps the job, which must be pending, off these besides those that it names itself.
+     */
+    EXCLUDE,
     /** Requeues the job and holds it. */
     HOLD,
     /** Holds the job and exits, or asks again if Slurm refuses. */
@@ -37,6 +45,10 @@ public record Instruction(Verb verb, List<String> arguments) {
     AWAIT_SIGNAL,
     /** Asks Slurm whether the job is being preempted, and asks again. */
     QUERY_PREEMPTION,
+    /** Has each node kill what is left of the workload, and asks again. */
+    SURVEY,
+    /** NODES: asks Slurm whether it could schedule the job without them, and asks again. */
+    TEST_EXCLUSION,
     /** Waits before srun is run again. */
     BACK_OFF,
     /** CODE */

@@ -1,12 +1,20 @@
 package dev.slipway.attempt;
 
 import dev.slipway.slurm.ControllerError;
+import dev.slipway.slurm.HostList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What Slurm, srun and {@code setup} have written to the job's log since the attempt began. */
 public record JobLog(String text) {
   /** srun follows an error with a line or two of advice. */
   private static final int REFUSAL_LINES = 3;
+
+  private static final Pattern NODE_FAILURE =
+      Pattern.compile("srun: error: Node failure on (\\S+)");
 
   /** Why srun gave up before it had a step. */
   enum SrunRefusal {
@@ -33,6 +41,15 @@ public record JobLog(String text) {
     }
     int job = text.indexOf("*** JOB ");
     return job >= 0 && text.indexOf(" CANCELLED AT ", job) >= 0 ? Cause.Cancelled : null;
+  }
+
+  /** The nodes that Slurm has given up. */
+  List<String> failedNodes() {
+    List<String> nodes = new ArrayList<>();
+    for (Matcher notice = NODE_FAILURE.matcher(text); notice.find(); ) {
+      nodes.addAll(HostList.orNone(notice.group(1)));
+    }
+    return nodes;
   }
 
   /** Whether srun gave up on a node that never answered. */

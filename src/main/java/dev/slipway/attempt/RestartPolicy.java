@@ -1,10 +1,23 @@
 package dev.slipway.attempt;
 
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A job's {@code spec.restart}. */
-public record RestartPolicy(Set<Cause> when, int limit) {
-  public static final RestartPolicy NEVER = new RestartPolicy(Set.of(), 0);
+public record RestartPolicy(
+    Set<Cause> when,
+    int limit,
+    Set<Integer> neverOnExitCodes,
+    boolean inPlace,
+    int spareNodes,
+    boolean excludeSuspectNodes) {
+  public static final RestartPolicy NEVER =
+      new RestartPolicy(Set.of(), 0, Set.of(), false, 0, false);
+
+  /**
+   * With restarts in place, a supervisor that loses its job kills the workload within this time.
+   */
+  public static final int LEASE_SECONDS = 15;
 
   /** Whether an attempt that ended of this cause is followed by another, while the limit lasts. */
   public boolean covers(Cause cause) {
@@ -21,7 +34,12 @@ public record RestartPolicy(Set<Cause> when, int limit) {
    *
    * @param counted how many attempts have ended of a counted cause, that one included
    */
-  public boolean allows(Cause cause, int counted) {
-    return !cause.isCounted() || (covers(cause) && counted <= limit);
+  public boolean allows(Cause cause, @Nullable Integer exitCode, int counted) {
+    return !cause.isCounted() || (covers(cause) && counted <= limit && !rulesOut(cause, exitCode));
+  }
+
+  /** Whether the workload has said, by its exit code, that another attempt would be of no use. */
+  public boolean rulesOut(Cause cause, @Nullable Integer exitCode) {
+    return cause == Cause.Error && exitCode != null && neverOnExitCodes.contains(exitCode);
   }
 }

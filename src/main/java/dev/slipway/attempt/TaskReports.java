@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * @param began whether a task or the service may have run
  * @param stopped whether a task has had SIGTERM
  * @param failure of the first to fail
+ * @param hang null unless the watchdog has fired
  */
-public record TaskReports(boolean began, boolean stopped, @Nullable Failure failure) {
+public record TaskReports(
+    boolean began, boolean stopped, @Nullable Failure failure, @Nullable Hang hang) {
 
   /** The fields of the record {@code failure}; docs/init.md describes them. */
   public record Failure(

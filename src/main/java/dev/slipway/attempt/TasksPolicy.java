@@ -4,21 +4,27 @@ import static dev.slipway.attempt.Instruction.Verb.AWAIT_SIGNAL;
 import static dev.slipway.attempt.Instruction.Verb.BACK_OFF;
 import static dev.slipway.attempt.Instruction.Verb.CANCEL;
 import static dev.slipway.attempt.Instruction.Verb.CANCEL_IF_PENDING;
+import static dev.slipway.attempt.Instruction.Verb.EXCLUDE;
 import static dev.slipway.attempt.Instruction.Verb.HOLD;
 import static dev.slipway.attempt.Instruction.Verb.KEEP_TAIL;
 import static dev.slipway.attempt.Instruction.Verb.NOTE;
 import static dev.slipway.attempt.Instruction.Verb.QUERY_PREEMPTION;
 import static dev.slipway.attempt.Instruction.Verb.REQUEUE;
+import static dev.slipway.attempt.Instruction.Verb.RESTART;
 import static dev.slipway.attempt.Instruction.Verb.RETURN_CLAIM;
 import static dev.slipway.attempt.Instruction.Verb.SAY;
+import static dev.slipway.attempt.Instruction.Verb.SURVEY;
+import static dev.slipway.attempt.Instruction.Verb.TEST_EXCLUSION;
 import static dev.slipway.attempt.Instruction.Verb.WITHDRAW;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.AttemptEvent.TasksEnd;
 import dev.slipway.attempt.JobLog.SrunRefusal;
 import dev.slipway.attempt.TaskReports.Failure;
+import dev.slipway.slurm.HostRanges;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link AttemptPolicy} that ends an attempt of a job with a command or roles. */
@@ -27,16 +33,23 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
   private static final int MOST_SUBMISSIONS = 5;
 
   /** The batch script may be killed before its tasks are gone, so this cannot wait for them. */
-  List<Instruction> onTerm(JobLog log) {
-    Cause cause = causeOfTerm(log);
+  List<Instruction> onTerm(AttemptEvent.Terminating term) {
+    Cause cause = causeOfTerm(term.log(), term.warned());
     Instruction note = NOTE.with(history.name(), "cause=" + cause);
-    return needsRequeueAfterTerm(cause) ? List.of(note, REQUEUE.with()) : List.of(note);
+    return needsRequeue(cause, term.log()) && mayRestart(cause, null)
+        ? List.of(note, REQUEUE.with())
+        : List.of(note);
   }
 
   List<Instruction> onEnd(TasksEnd end) {
+    if (history.current() != null && history.current().superseded()) {
+      return List.of(SAY.with("a later attempt has taken this one's place"), AttemptPolicy.REFUSE);
+    }
     TaskReports tasks = end.tasks();
     SrunRefusal refusal =
-        end.exitCode() != 0 && !end.terminated() && tasks.silent() ? end.log().refusal() : null;
+        end.exitCode() != 0 && !end.terminated() && tasks.silent() && end.nodes().unfit().isEmpty()
+            ? end.log().refusal()
+            : null;
     if (refusal == SrunRefusal.CONTROLLER_AWAY) {
       return List.of(
           SAY.with("srun could not reach the controller; trying again"), BACK_OFF.with());
@@ -46,9 +59,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     if (unexplained && !end.terminated() && !end.awaited()) {
       return List.of(AWAIT_SIGNAL.with());
     }
-    Failure failure = requireNonNullElse(tasks.failure(), Failure.UNKNOWN);
-    int code = requireNonNullElse(failure.exitCode(), end.exitCode());
-    Cause cause = end.terminated() ? causeOfTerm(end.log()) : cause(end, code);
+    Cause cause = end.terminated() ? causeOfTerm(end.log(), end.warned()) : cause(end);
     if (cause == null) {
       return List.of(QUERY_PREEMPTION.with());
     }
@@ -67,25 +78,96 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
           RETURN_CLAIM.with(String.valueOf(history.submission())),
           AttemptPolicy.REFUSE);
     }
+    Diagnosis found = Diagnosis.of(cause, end);
+    return needsSurvey(found, end) ? List.of(SURVEY.with()) : follow(found, end);
+  }
+
+  /** Records the end, and goes on in place, by a requeue, or not at all. */
+  private List<Instruction> follow(Diagnosis found, TasksEnd end) {
+    Cause cause = found.cause();
+    Ending ending = found.ending(history.name(), end);
     List<Instruction> instructions = new ArrayList<>();
-    if (code != 0) {
-      instructions.add(failure.log() == null ? KEEP_TAIL.with() : KEEP_TAIL.with(failure.log()));
+    if (!Objects.equals(found.exitCode(), 0)) {
+      String log = found.failure().log();
+      instructions.add(log == null ? KEEP_TAIL.with() : KEEP_TAIL.with(log));
     }
-    String diskError = cause == Cause.Succeeded ? null : end.diskError();
-    Ending ending = new Ending(history.name(), cause, code, failure, diskError);
-    instructions.add(endsTheRun(cause) ? ending.conclude(history) : ending.leaveOpen());
-    Instruction.Verb request = request(cause, end.terminated());
+    if (cause == Cause.Succeeded || !mayRestart(found)) {
+      instructions.add(ending.conclude(history));
+      // Slurm, or the workload, may have requeued the job of its own accord.
+      if (cause == Cause.Preempted || cause == Cause.NodeFailure || isRequeued(end.log())) {
+        instructions.add(CANCEL_IF_PENDING.with());
+      }
+      instructions.add(ending.exit());
+      return instructions;
+    }
+
+    NextAttempt next = new NextAttempt(restart, found.addedTo(history), end.nodes());
+    List<String> chosen =
+        keepsItsAllocation(cause, end) && restart.inPlace()
+            ? next.among(end.nodes().usable())
+            : List.of();
+    String suspects = HostRanges.of(next.suspects());
+    boolean leaves = chosen.isEmpty() || next.shuns(chosen);
+    Boolean excludable = end.nodes().excludable();
+    if (leaves
+        && cause.isFailure()
+        && !history.cancel()
+        && next.concernsSlurm()
+        && excludable == null) {
+      return List.of(TEST_EXCLUSION.with(suspects));
+    }
+    boolean excludes = leaves && Boolean.TRUE.equals(excludable);
+    if (!chosen.isEmpty() && !excludes) {
+      int wait = Math.max(next.leaseSeconds(), next.backOffSeconds());
+      instructions.add(ending.with("inPlace", "1").leaveOpen());
+      instructions.add(
+          SAY.with(
+              "attempt "
+                  + history.number()
+                  + " ended as "
+                  + cause
+                  + "; the next starts in place"
+                  + (wait == 0 ? "" : " in " + wait + " s")));
+      instructions.add(RESTART.with().and(next.arguments(history.number() + 1, chosen, wait)));
+      return instructions;
+    }
+
+    Ending last = ending.with("excluded", excludes ? suspects : "");
+    instructions.add(
+        cause == Cause.Cancelled && history.cancel() ? last.conclude(history) : last.leaveOpen());
+    Instruction.Verb request = request(cause, end);
     if (request != null) {
       instructions.add(request.with());
+    }
+    if (excludes) {
+      instructions.add(EXCLUDE.with(suspects));
     }
     instructions.add(ending.exit());
     return instructions;
   }
 
+  /** The survey also finds a dead node before Slurm does, and so may change the cause. */
+  private boolean needsSurvey(Diagnosis found, TasksEnd end) {
+    boolean wanted =
+        restart.inPlace() || (restart.excludeSuspectNodes() && found.cause() == Cause.NodeFailure);
+    return wanted
+        && end.nodes().survey() == null
+        && keepsItsAllocation(found.cause(), end)
+        && !found.hopeless()
+        && (mayRestart(found) || mayRestart(Cause.NodeFailure, null));
+  }
+
+  private boolean keepsItsAllocation(Cause cause, TasksEnd end) {
+    return cause.isFailure() && !end.terminated() && !end.warned() && history.ordered() == null;
+  }
+
   /** Why the tasks ended where no signal has told, or null if Slurm must be asked. */
-  private @Nullable Cause cause(TasksEnd end, int code) {
-    boolean stopped = end.tasks().stopped();
-    Cause told = stopped && history.ordered() != null ? history.ordered() : end.log().notice();
+  private @Nullable Cause cause(TasksEnd end) {
+    TaskReports tasks = end.tasks();
+    Cause told =
+        tasks.stopped() && history.ordered() != null
+            ? history.ordered()
+            : notice(end.log(), end.warned());
     if (told != null) {
       return told;
     }
@@ -93,20 +175,35 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
       return Cause.TimeLimit;
     }
     // A grace period before preemption signals the tasks alone, and leaves no notice.
-    if (stopped && !Boolean.FALSE.equals(end.preempting())) {
+    if (tasks.stopped() && !Boolean.FALSE.equals(end.preempting())) {
       return end.preempting() == null ? null : Cause.Preempted;
     }
-    if (code == 0) {
+    if (tasks.hang() != null) {
+      return Cause.Hung;
+    }
+    Failure failure = requireNonNullElse(tasks.failure(), Failure.UNKNOWN);
+    if (requireNonNullElse(failure.exitCode(), end.exitCode()) == 0) {
       return Cause.Succeeded;
     }
     return end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
   }
 
   /** What was noted on SIGTERM stands: the requeue that followed may have added a notice. */
-  private Cause causeOfTerm(JobLog log) {
+  private Cause causeOfTerm(JobLog log, boolean warned) {
     Cause cause = noted();
     cause = cause != null ? cause : history.ordered();
-    return cause != null ? cause : requireNonNullElse(log.notice(), Cause.Signalled);
+    return cause != null ? cause : requireNonNullElse(notice(log, warned), Cause.Signalled);
+  }
+
+  /** Lightning answers the time-limit signal with a requeue of its own, which must count. */
+  private @Nullable Cause notice(JobLog log, boolean warned) {
+    return warned && isRequeued(log) && restart.covers(Cause.TimeLimit)
+        ? Cause.TimeLimit
+        : log.notice();
+  }
+
+  private static boolean isRequeued(JobLog log) {
+    return log.notice() == Cause.Requeued;
   }
 
   private @Nullable Cause noted() {
@@ -114,35 +211,31 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     return current == null || current.recorded() == Cause.Signalled ? null : current.recorded();
   }
 
-  private boolean endsTheRun(Cause cause) {
-    return cause == Cause.Succeeded
-        || (cause == Cause.Cancelled && history.cancel())
-        || !mayRestart(cause);
-  }
-
-  /** What Slurm must be asked to do with the job, if anything. */
-  private Instruction.@Nullable Verb request(Cause cause, boolean terminated) {
-    if (!mayRestart(cause)) {
-      // For these two causes Slurm may have requeued the job of its own accord.
-      return cause == Cause.Preempted || cause == Cause.NodeFailure ? CANCEL_IF_PENDING : null;
-    }
-    if (terminated) {
-      return noted() == null && needsRequeueAfterTerm(cause) ? REQUEUE : null;
+  /** What Slurm must be asked to do with a job that may go on, if anything. */
+  private Instruction.@Nullable Verb request(Cause cause, TasksEnd end) {
+    if (end.terminated()) {
+      return noted() == null && needsRequeue(cause, end.log()) ? REQUEUE : null;
     }
     return switch (cause) {
       case Cancelled -> CANCEL;
       case Suspended -> HOLD;
-      case Error, TimeLimit, Preempted, NodeFailure -> history.cancel() ? null : REQUEUE;
+      case Error, Hung, TimeLimit, Preempted, NodeFailure ->
+          history.cancel() || isRequeued(end.log()) ? null : REQUEUE;
       case Succeeded, Requeued, Signalled, OutOfMemory -> null;
     };
   }
 
-  private boolean needsRequeueAfterTerm(Cause cause) {
-    return (cause == Cause.TimeLimit || cause == Cause.Preempted) && mayRestart(cause);
+  /** Whether a job that has had SIGTERM would otherwise end. */
+  private static boolean needsRequeue(Cause cause, JobLog log) {
+    return (cause == Cause.TimeLimit || cause == Cause.Preempted) && !isRequeued(log);
   }
 
-  private boolean mayRestart(Cause cause) {
-    return restart.allows(cause, history.counted() + 1);
+  private boolean mayRestart(Diagnosis found) {
+    return !found.hopeless() && mayRestart(found.cause(), found.exitCode());
+  }
+
+  private boolean mayRestart(Cause cause, @Nullable Integer exitCode) {
+    return restart.allows(cause, exitCode, history.counted() + 1);
   }
 
   /** Only where nothing of the run can have happened: another element's tasks may have begun. */

@@ -34,8 +34,11 @@ record StatusPage(JsonNode job, JsonNode history, Instant now) {
               "Slurm:",
               "job " + text(status, "jobId") + " on " + text(status, "cluster") + partition));
     }
+    if (status.has("excludedNodes")) {
+      table.add(List.of("Keeps off:", text(status, "excludedNodes")));
+    }
     for (JsonNode condition : status.path("conditions")) {
-      if (Set.of("Updated", "Reachable").contains(text(condition, "type"))
+      if (Set.of("Updated", "Reachable", "CheckpointHandled").contains(text(condition, "type"))
           && text(condition, "status").equals("False")) {
         table.add(List.of("Note:", text(condition, "message")));
       }
@@ -46,9 +49,20 @@ record StatusPage(JsonNode job, JsonNode history, Instant now) {
   private Table attempts() {
     Table table = new Table();
     if (history.has("attempts")) {
-      table.add(List.of("ATTEMPT", "CAUSE", "EXIT CODE", "RANK", "NODES", "STARTED", "DURATION"));
+      table.add(
+          List.of(
+              "ATTEMPT",
+              "CAUSE",
+              "EXIT CODE",
+              "RANK",
+              "NODE",
+              "NODES",
+              "STARTED",
+              "DURATION",
+              "LOST"));
     }
-    for (JsonNode attempt : history.path("attempts")) {
+    for (int i = 0; i < history.path("attempts").size(); i++) {
+      JsonNode attempt = history.path("attempts").get(i);
       boolean runs =
           !attempt.hasNonNull("cause") && isLatest(attempt) && !StatusText.isFinished(job);
       table.add(
@@ -59,11 +73,28 @@ record StatusPage(JsonNode job, JsonNode history, Instant now) {
                   : attempt.hasNonNull("cause") ? text(attempt, "cause") : "(not recorded)",
               text(attempt, "exitCode"),
               text(attempt, "rank"),
+              text(attempt, "node"),
               text(attempt, "nodeList"),
               text(attempt, "startTime"),
-              runs || attempt.hasNonNull("endTime") ? clock(seconds(attempt)) : ""));
+              runs || attempt.hasNonNull("endTime") ? clock(seconds(attempt)) : "",
+              lost(attempt, history.path("attempts").path(i + 1))));
     }
     return table;
+  }
+
+  /**
+   * From its last sign of life to the next attempt's tasks. Work since a checkpoint is not known.
+   */
+  private static String lost(JsonNode attempt, JsonNode next) {
+    if (!attempt.hasNonNull("endTime") || !next.hasNonNull("startTime")) {
+      return "";
+    }
+    return clock(
+        Duration.between(
+                    Instant.parse(text(attempt, "endTime")), Instant.parse(text(next, "startTime")))
+                .toSeconds()
+            + attempt.path("silentSeconds").asInt()
+            + next.path("waitSeconds").asInt());
   }
 
   private Table elements() {

@@ -7,11 +7,14 @@ import dev.slipway.attempt.AttemptPolicy;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.Instruction;
 import dev.slipway.attempt.JobLog;
+import dev.slipway.attempt.NodeReports;
 import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.init.input.InitFailure;
+import dev.slipway.init.input.Numbers;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.Shell;
 import dev.slipway.launch.UsageCounts;
+import dev.slipway.slurm.HostList;
 import java.io.File;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,13 +33,16 @@ final class AttemptCommand {
   private final Fields given;
   private final AttemptFiles files;
 
-  private AttemptCommand(Fields given) {
+  private AttemptCommand(String event, Fields given) {
     this.given = given;
     String attempt = text("attempt");
     if (!attempt.matches("(?s)/.+/attempts/[^/]+\\.[0-9]+")) {
       throw InitFailure.of("attempt", attempt, "give the path of an attempt's directory");
     }
-    files = new AttemptFiles(new File(attempt), number("number"));
+    files =
+        event.equals("tasks-start")
+            ? AttemptFiles.ofStart(new File(attempt), number("number"))
+            : new AttemptFiles(new File(attempt), number("number"));
   }
 
   /** The instructions, as shell commands. */
@@ -52,7 +58,7 @@ final class AttemptCommand {
       }
       values.put(word.substring(0, equals), word.substring(equals + 1));
     }
-    return new AttemptCommand(new Fields(values)).decide(words.get(0));
+    return new AttemptCommand(words.get(0), new Fields(values)).decide(words.get(0));
   }
 
   private String decide(String name) {
@@ -79,10 +85,10 @@ final class AttemptCommand {
 
   private AttemptEvent event(String name) {
     return switch (name) {
-      case "tasks-start" -> new AttemptEvent.TasksStart();
+      case "tasks-start" -> new AttemptEvent.TasksStart(number("number"), nodes());
       case "script-start" -> new AttemptEvent.ScriptStart(isSet("holdRefused"));
       case "no-space" -> new AttemptEvent.NoSpace(files.diskFull());
-      case "term" -> new AttemptEvent.Terminating(log());
+      case "term" -> new AttemptEvent.Terminating(isSet("warned"), log());
       case "tasks-end" ->
           new AttemptEvent.TasksEnd(
               number("code"),
@@ -91,6 +97,7 @@ final class AttemptCommand {
               isSet("awaited"),
               preempting(),
               files.reports(new File(text("logs"))),
+              nodes(),
               log(),
               files.probeDisk());
       case "script-end" ->
@@ -112,7 +119,27 @@ final class AttemptCommand {
         when.add(cause);
       }
     }
-    return new RestartPolicy(when, number("restartLimit"));
+    Set<Integer> never = new HashSet<>();
+    for (String code : text("neverOnExitCodes").split(",", -1)) {
+      never.add((int) Numbers.orNone(code));
+    }
+    return new RestartPolicy(
+        when,
+        number("restartLimit"),
+        never,
+        isSet("inPlace"),
+        number("spareNodes"),
+        isSet("excludeSuspects"));
+  }
+
+  private NodeReports nodes() {
+    List<String> allocation = HostList.orNone(given.text("allocation"));
+    return new NodeReports(
+        allocation,
+        isSet("used") ? HostList.orNone(text("used")) : allocation,
+        files.answers("checks"),
+        isSet("surveyed") ? files.answers("survey") : null,
+        isSet("excludable") ? Boolean.valueOf(text("excludable")) : null);
   }
 
   /** squeue prints a word, such as N/A, for a time that is not set. */

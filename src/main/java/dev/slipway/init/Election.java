@@ -30,10 +30,10 @@ record Election(
   ElectionResult hold() {
     Rendezvous rendezvous = request.rendezvous();
     Launch launch = request.launch();
-    boolean lifeline = launch.service() != null || launch.completesWith() != null;
+    boolean lifeline = launch.needsLifeline();
     if (lifeline && rendezvous.talksToNobody() && request.task().worldSize() > 1) {
       throw new InitFailure(
-          "--rendezvous \"none\": a service and completesWith need the tasks to talk");
+          "--rendezvous \"none\": a service, completesWith, a watchdog and restarts in place need the tasks to talk");
     }
     Launch.Role role = request.role();
     if (role != null && role.name().equals(launch.completesWith())) {

@@ -1,5 +1,6 @@
 package dev.slipway.init;
 
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
@@ -7,12 +8,14 @@ import dev.slipway.init.input.Options;
 import dev.slipway.init.launcher.Launcher;
 import dev.slipway.init.launcher.Signals;
 import dev.slipway.init.posix.Affinity;
+import dev.slipway.init.ranks.Run;
 import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.topology.CpuList;
 import dev.slipway.launch.Launch;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +36,7 @@ final class HandOff {
               + System.nanoTime());
     }
     TaskRequest request = TaskRequest.read(launcher, options);
-    Launch.Role role = request.role();
-    List<String> command = role == null ? request.launch().command() : role.command();
+    List<String> command = request.command();
     if (command.isEmpty() && !options.has("--entry-point")) {
       throw new InitFailure("no command: give -- COMMAND or --launch FILE; see --help");
     }
@@ -48,13 +50,18 @@ final class HandOff {
       variables.set().putAll(request.addresses().glooVariables(decision.coordinator()));
     }
     pin(launcher, binding, request.warnings());
+    checkHandler(launcher, request, decision);
     if (!options.has("--quiet")) {
       for (String warning : request.warnings()) {
         launcher.say("warning: " + warning);
       }
       launcher.say(Reports.placement(request, binding, decision.coordinator()));
     }
-    env = env.with(variables.set(), variables.unset());
+    Map<String, String> set = new LinkedHashMap<>(variables.set());
+    if (request.task().run().source() == Run.Source.SLURM) {
+      set.put(Derived.VARIABLE, Derived.of(env, set));
+    }
+    env = env.with(set, variables.unset());
     command = options.has("--launch") ? env.expand(command) : command;
     launcher.run(
         options.has("--entry-point") ? Image.command(options, command) : command,
@@ -72,6 +79,17 @@ final class HandOff {
     launcher.run(options.command(), env.entries(), "", "");
   }
 
+  /** Runs the watchdog's command in the environment that it is given, which is the workload's. */
+  static void diagnose(Launcher launcher, List<String> words) {
+    Environment env = new Environment(launcher.environment());
+    List<String> command = env.expand(words);
+    if (command.isEmpty()) {
+      throw new InitFailure("diagnose takes -- COMMAND");
+    }
+    launcher.say("diagnosing process " + env.text("SLIPWAY_PID") + " with " + command.get(0));
+    launcher.run(command, env.entries(), "", "");
+  }
+
   /** Sets up supervision and output first, so that whatever fails later is in the task's log. */
   private static @Nullable TaskOutput prepare(Launcher launcher, TaskRequest request) {
     if (request.options().has("--launch") || request.options().has("--report")) {
@@ -83,13 +101,44 @@ final class HandOff {
     TaskOutput output = TaskOutput.of(request);
     if (output != null) {
       Launch.Role role = request.role();
-      String name =
-          "rank-" + request.task().rank() + (role == null ? "" : "." + role.name()) + ".log";
+      String name = TaskOutput.name(request.task().rank(), role == null ? null : role.name());
       launcher.describe(
           Launcher.Party.TASK,
           Reports.identity(request.task()) + output.redirect(launcher, Launcher.Party.TASK, name));
     }
+    watch(launcher, request, output != null);
     return output;
+  }
+
+  private static void watch(Launcher launcher, TaskRequest request, boolean hasLog) {
+    Launch launch = request.launch();
+    boolean first = request.task().rank() == 0;
+    if (launch.watchdog() != null) {
+      if (!hasLog) {
+        throw new InitFailure("a watchdog reads the tasks' logs: give --logs or output.directory");
+      }
+      launcher.watch(launch.watchdog(), first, launch.savingSeconds());
+    }
+    File report = request.options().file("--report");
+    if (launch.inPlace() && report != null) {
+      launcher.lease(RestartPolicy.LEASE_SECONDS, first ? report + "/ended" : "");
+    }
+  }
+
+  /** The first task of each role stands for the others, and one warning is enough for a run. */
+  private static void checkHandler(
+      Launcher launcher, TaskRequest request, ElectionResult decision) {
+    File record = request.options().file("--unhandled");
+    File notify = request.options().file("--notify");
+    if (record == null || notify == null || request.launch().checkpointSignal() == null) {
+      return;
+    }
+    int rank = request.task().rank();
+    int place =
+        request.role() == null ? rank : request.roles().seat(decision.rankZeroNode()).rank();
+    if (place == 0 && !record.exists()) {
+      launcher.checkHandler(rank, record, notify);
+    }
   }
 
   private static Environment enterDirectory(Launcher launcher, Options options, Environment env) {

@@ -3,7 +3,6 @@ package dev.slipway.init;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.launcher.Launcher;
-import dev.slipway.init.signals.Recipients;
 import dev.slipway.slurm.HostList;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -43,6 +42,7 @@ public final class Main {
         --entry-point                          run the image's entry point, with COMMAND for its CMD
         --logs DIR                             append each task's output to a file there
         --report DIR, --notify FILE            leave records for the operator
+        --unhandled FILE                       record there that the checkpoint signal has no handler
         --sysroot DIR                          read /sys and /proc under DIR
 
       Exit status: the workload's; 125 for the init's own failure; 126 and 127 as in a shell.
@@ -78,9 +78,14 @@ public final class Main {
       launcher.exit();
       return;
     }
-    if (first.equals("recipients")) {
-      launcher.print(Recipients.print(words.subList(1, words.size())));
+    String answer = Questions.answer(launcher, words);
+    if (answer != null) {
+      launcher.print(answer);
       launcher.exit();
+      return;
+    }
+    if (first.equals("diagnose")) {
+      HandOff.diagnose(launcher, new Options(words.subList(1, words.size()), "").command());
       return;
     }
     boolean plan = first.equals("plan");

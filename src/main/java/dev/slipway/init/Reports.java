@@ -68,11 +68,15 @@ final class Reports {
     }
     File notify = options.file("--notify");
     if (notify != null) {
-      try {
-        new FileOutputStream(notify, true).close();
-      } catch (IOException expected) {
-        // It only makes status prompt: the operator's next poll finds the coordinator anyway.
-      }
+      notify(notify);
+    }
+  }
+
+  static void notify(File spool) {
+    try {
+      new FileOutputStream(spool, true).close();
+    } catch (IOException expected) {
+      // It only makes status prompt: the operator's next poll finds the news anyway.
     }
   }
 }

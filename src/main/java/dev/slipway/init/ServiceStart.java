@@ -4,6 +4,7 @@ import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.launcher.Launcher;
 import dev.slipway.init.posix.Tcp;
+import dev.slipway.init.ranks.Run;
 import dev.slipway.init.ranks.Task;
 import dev.slipway.init.rendezvous.Deadline;
 import dev.slipway.init.rendezvous.Endpoint;
@@ -35,6 +36,9 @@ record ServiceStart(
     int descriptor = announce == null ? -1 : launcher.unusedDescriptor();
     if (announce != null) {
       variables.put(announce.fdVariable(), Integer.toString(descriptor));
+    }
+    if (task.run().source() == Run.Source.SLURM) {
+      variables.put(Derived.VARIABLE, Derived.of(env, variables));
     }
     Environment own = env.with(variables, List.of());
     launcher.startService(own.expand(service.command()), own.entries(), descriptor);

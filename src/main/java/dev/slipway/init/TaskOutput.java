@@ -45,6 +45,10 @@ record TaskOutput(File directory, String scratch) {
     return "";
   }
 
+  static String name(int rank, @Nullable String role) {
+    return "rank-" + rank + (role == null ? "" : "." + role) + ".log";
+  }
+
   /** Sends the party's output to the named file, and returns the line that records that. */
   String redirect(Launcher launcher, Launcher.Party party, String name) {
     launcher.output(party, new File(directory, name), scratch);

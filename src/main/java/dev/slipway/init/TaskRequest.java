@@ -32,7 +32,7 @@ record TaskRequest(
     List<String> warnings) {
 
   static TaskRequest read(Launcher launcher, Options options) {
-    Environment env = environment(launcher, options);
+    Environment env = Derived.withoutAnotherJobs(environment(launcher, options));
     List<String> warnings = new ArrayList<>();
     Task task = Ranks.of(options, env, launcher.hostName(), launcher.user(), warnings);
     launcher.describe(Launcher.Party.TASK, Reports.identity(task));
@@ -82,6 +82,11 @@ record TaskRequest(
 
   Launch.@Nullable Role role() {
     return launch.roles().isEmpty() ? null : roles().own();
+  }
+
+  List<String> command() {
+    Launch.Role role = role();
+    return role == null ? launch.command() : role.command();
   }
 
   TaskBinding bind() {

@@ -1,6 +1,7 @@
 package dev.slipway.init;
 
 import dev.slipway.init.binding.TaskBinding;
+import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.ranks.Layout;
 import dev.slipway.init.ranks.Roles;
@@ -32,6 +33,10 @@ record Variables(Map<String, String> set, List<String> unset) {
     }
     set.putAll(request.addresses().interfaceVariables());
     set.putAll(binding.variables());
+    shareThreads(request, binding, set);
+    if (request.launch().inPlace()) {
+      set.putAll(stepAsJob(request.env()));
+    }
 
     List<String> unset = new ArrayList<>();
     // With TORCHELASTIC_USE_AGENT_STORE inherited, no rank would start PyTorch's store.
@@ -66,6 +71,31 @@ record Variables(Map<String, String> set, List<String> unset) {
     put(set, endpoint.host(), "MASTER_ADDR", "PET_MASTER_ADDR");
     put(set, endpoint.port(), "MASTER_PORT", "PET_MASTER_PORT");
     put(set, endpoint, "JAX_COORDINATOR_ADDRESS");
+    return set;
+  }
+
+  /** A launcher's workers inherit the sizes of the thread pools, and all have the task's CPUs. */
+  private static void shareThreads(
+      TaskRequest request, TaskBinding binding, Map<String, String> set) {
+    int workers =
+        LauncherWorkers.in(
+            request.command(), request.env(), binding.gpus().size(), binding.cpus().cardinality());
+    for (Map.Entry<String, String> pool : binding.variables().entrySet()) {
+      if (pool.getKey().endsWith("_NUM_THREADS")) {
+        put(set, Math.max(1, Integer.parseInt(pool.getValue()) / workers), pool.getKey());
+      }
+    }
+  }
+
+  /**
+   * Lightning and JAX read the job's variables, which count spare nodes and those that are dead.
+   */
+  private static Map<String, String> stepAsJob(Environment env) {
+    Map<String, String> set = new LinkedHashMap<>();
+    put(set, env.text("SLURM_STEP_NODELIST"), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
+    put(set, env.text("SLURM_STEP_NUM_NODES"), "SLURM_JOB_NUM_NODES", "SLURM_NNODES");
+    put(set, env.text("SLURM_STEP_NUM_TASKS"), "SLURM_NTASKS", "SLURM_NPROCS");
+    put(set, env.text("SLURM_STEP_TASKS_PER_NODE"), "SLURM_TASKS_PER_NODE");
     return set;
   }
 

@@ -1,8 +1,11 @@
 package dev.slipway.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.attempt.Cause;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param verdict the outcome that the operator has already reached
  * @param flaw why the records cannot be gone by, if they cannot
  * @param usage of the attempts that have ended; null where the records at hand do not say
+ * @param earlier the few attempts before {@code attempt}, oldest first; none of an array
+ * @param unhandled rank and handled, if a task has no handler for the checkpoint signal
  * @param source the digest or commit of the source, once the run has its copy
  * @param failedAttempts how many, over all elements, have recorded a cause that is counted
  */
@@ -39,7 +44,9 @@ public record JobRecord(
     @Nullable Flaw flaw,
     @Nullable UsageCounts usage,
     @Nullable String source,
-    int failedAttempts) {
+    int failedAttempts,
+    List<Attempt> earlier,
+    @Nullable Fields unhandled) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";
@@ -81,9 +88,9 @@ public record JobRecord(
       int number, Instant time, SbatchAnswer answer, boolean contested, boolean returned) {}
 
   /**
-   * One start of the batch script.
+   * One run of the workload.
    *
-   * @param number Slurm's restart count
+   * @param number Slurm's restart count, plus the restarts in place up to this one
    * @param started node, nodeList, time, stdout, stderr, workdir, output
    * @param ended cause, and once the tasks are gone: time, exitCode, final, rank, node, message
    * @param index the element's, in an array
@@ -103,6 +110,16 @@ public record JobRecord(
 
     public boolean over() {
       return ended.text("time") != null;
+    }
+
+    /** How often Slurm had requeued the job by then. */
+    public int slurmRestarts() {
+      return requireNonNullElse(started.number("slurmRestarts"), number);
+    }
+
+    /** Whether the batch script is still at work on it, or on a next one in the same allocation. */
+    public boolean holdsAllocation() {
+      return !over() || ended.text("inPlace") != null;
     }
 
     /** Whether this is the run's outcome, whatever Slurm goes on to say. */

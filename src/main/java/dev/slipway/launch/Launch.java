@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param command what every task runs; empty where there are roles
  * @param options the binding and coordinator fields, under the names of the init's options
  * @param checkpointSignal a signal's name
+ * @param savingSeconds how long the workload may take to save after that signal
+ * @param inPlace whether another attempt may follow in the same allocation
  */
 public record Launch(
     List<String> command,
@@ -20,15 +22,42 @@ public record Launch(
     @Nullable String outputDirectory,
     boolean scratch,
     int graceSeconds,
-    @Nullable String checkpointSignal) {
+    @Nullable String checkpointSignal,
+    int savingSeconds,
+    @Nullable Watchdog watchdog,
+    boolean inPlace) {
 
   public static final int DEFAULT_GRACE_SECONDS = 30;
 
   /** One command and nothing else. */
   public static Launch of(List<String> command) {
     return new Launch(
-        command, List.of(), null, Map.of(), null, null, false, DEFAULT_GRACE_SECONDS, null);
+        command,
+        List.of(),
+        null,
+        Map.of(),
+        null,
+        null,
+        false,
+        DEFAULT_GRACE_SECONDS,
+        null,
+        0,
+        null,
+        false);
   }
+
+  /** Whether each task's supervisor must know what becomes of the others. */
+  public boolean needsLifeline() {
+    return service != null || completesWith != null || watchdog != null || inPlace;
+  }
+
+  /**
+   * When silence is a hang.
+   *
+   * @param pattern empty where any output counts
+   */
+  public record Watchdog(
+      int silenceSeconds, int startSeconds, String pattern, List<String> diagnose) {}
 
   /** A program, and the tasks that run it. */
   public record Role(String name, Placement placement, List<String> command) {}

@@ -1,5 +1,7 @@
 package dev.slipway.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a launch file: JSON with the field names of a SlurmJob's spec. */
 public final class LaunchFile {
   private static final int MAX_GRACE_SECONDS = 1_000_000;
+
+  private static final int MAX_SILENCE_SECONDS = 86_400;
 
   private LaunchFile() {}
 
@@ -31,7 +35,9 @@ public final class LaunchFile {
         "coordinator",
         "output",
         "terminationGraceSeconds",
-        "checkpoint");
+        "checkpoint",
+        "watchdog",
+        "restart");
     LaunchFields output = spec.object("output").allow("scratch", "directory");
     LaunchFields coordinator =
         spec.object("coordinator")
@@ -55,6 +61,9 @@ public final class LaunchFile {
     Map<String, String> options =
         options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator);
     putIfGiven(options, "--entry-point", entryPoint ? "" : null);
+    LaunchFields checkpoint = spec.object("checkpoint").allow("signal", "beforeSeconds");
+    int grace =
+        spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS);
     return new Launch(
         command,
         roles,
@@ -63,8 +72,24 @@ public final class LaunchFile {
         service(coordinator),
         output.text("directory"),
         output.flag("scratch"),
-        spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS),
-        spec.object("checkpoint").allow("signal", "beforeSeconds").text("signal"));
+        grace,
+        checkpoint.text("signal"),
+        Math.max(grace, checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0)),
+        spec.has("watchdog") ? watchdog(spec.object("watchdog")) : null,
+        spec.object("restart").allow("inPlace").flag("inPlace"));
+  }
+
+  private static Launch.Watchdog watchdog(LaunchFields fields) {
+    fields.allow("silenceSeconds", "startSeconds", "pattern", "diagnose");
+    int silence = fields.number("silenceSeconds", MAX_SILENCE_SECONDS, 0);
+    if (silence == 0) {
+      throw fields.wrong("silenceSeconds", "must be at least 1");
+    }
+    return new Launch.Watchdog(
+        silence,
+        fields.number("startSeconds", MAX_SILENCE_SECONDS, silence),
+        requireNonNullElse(fields.text("pattern"), ""),
+        fields.words("diagnose"));
   }
 
   private static List<String> command(LaunchFields fields) {

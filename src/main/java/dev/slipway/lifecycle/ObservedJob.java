@@ -15,6 +15,7 @@ import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A staged job, read together with its directory and with what Slurm lists. */
@@ -122,7 +123,11 @@ record ObservedJob(
         ? RestartPolicy.NEVER
         : new RestartPolicy(
             restart.when().stream().map(cause -> Cause.valueOf(cause.name())).collect(toSet()),
-            restart.most());
+            restart.most(),
+            Set.copyOf(restart.neverOnExitCodes()),
+            restart.keepsAllocation(),
+            restart.spares(),
+            restart.excludesSuspects());
   }
 
   boolean isArray() {
@@ -134,9 +139,11 @@ record ObservedJob(
     return isArray() ? null : record.attempt();
   }
 
+  /** The number of the latest attempt, or of the one that Slurm has requeued the job for. */
   int restarts() {
     JobRecord.Attempt attempt = attempt();
-    int listed = rows().stream().mapToInt(QueueEntry::restarts).max().orElse(0);
+    int inPlace = attempt == null ? 0 : attempt.number() - attempt.slurmRestarts();
+    int listed = inPlace + rows().stream().mapToInt(QueueEntry::restarts).max().orElse(0);
     return Math.max(
         Math.max(listed, requireNonNullElse(stored.restarts(), 0)),
         attempt == null ? 0 : attempt.number());
@@ -145,6 +152,6 @@ record ObservedJob(
   /** Whether the batch script has begun and has neither ended nor been requeued. */
   boolean attemptRunning() {
     JobRecord.Attempt attempt = attempt();
-    return attempt != null && !attempt.over() && attempt.number() == restarts();
+    return attempt != null && attempt.holdsAllocation() && attempt.number() == restarts();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.launch.Reason;
@@ -127,7 +128,7 @@ final class Outcome {
         || attempt == null
         || row == null
         || !row.waiting()
-        || row.restarts() <= attempt.number()) {
+        || row.restarts() <= attempt.slurmRestarts()) {
       return null;
     }
     Cause cause = requireNonNullElse(attempt.cause(), Cause.UNRECORDED);
@@ -155,34 +156,16 @@ final class Outcome {
     if (cause == Cause.Succeeded) {
       return PhaseAndReason.succeeded("The job succeeded" + quote + ".");
     }
-    String what =
-        switch (cause) {
-          case TimeLimit -> "The job reached its time limit";
-          case Preempted -> "The job was preempted";
-          case NodeFailure -> "A node of the job failed";
-          case OutOfMemory -> "The job ran out of memory";
-          case Cancelled -> "The job was cancelled";
-          default -> error(ended, exitCode);
-        };
-    String spent =
-        observed.restartPolicy().covers(cause)
-                && observed.recordedItsOwnEnd()
-                && observed.restarts() >= observed.restartPolicy().limit()
-            ? ", and restart.limit is used up"
-            : "";
-    return PhaseAndReason.failed(cause, what + spent + quote + ".", exitCode);
-  }
-
-  private static String error(Fields ended, @Nullable Integer exitCode) {
-    if (ended.text("cause") == null) {
-      return "The job left no record of its end: it could not start, was killed, or found its directory gone or its disk full";
+    RestartPolicy restart = observed.restartPolicy();
+    String why = "";
+    if (restart.rulesOut(cause, exitCode)) {
+      why = ", and restart.neverOnExitCodes has that code";
+    } else if (restart.covers(cause)
+        && observed.recordedItsOwnEnd()
+        && observed.restarts() >= restart.limit()) {
+      why = ", and restart.limit is used up";
     }
-    String who = ended.text("rank") == null ? "The job" : "Rank " + ended.text("rank");
-    String where = ended.text("node") == null ? "" : " on " + ended.text("node");
-    String how =
-        ended.text("message") != null
-            ? " failed: " + ended.text("message")
-            : exitCode == null ? " failed" : " exited with code " + exitCode;
-    return who + where + how;
+    return PhaseAndReason.failed(
+        cause, CauseText.of(cause, ended, exitCode) + why + quote + ".", exitCode);
   }
 }

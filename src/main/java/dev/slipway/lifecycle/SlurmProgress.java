@@ -44,7 +44,7 @@ final class SlurmProgress {
               "The job is held, with no nodes, until spec.suspend is false.");
     }
     boolean betweenAttempts =
-        attempt != null && (row == null || row.restarts() <= attempt.number());
+        attempt != null && (row == null || row.restarts() <= attempt.slurmRestarts());
     if (row != null && row.waiting() && !betweenAttempts) {
       QueueReason reason = QueueReason.of(row.reason());
       return new PhaseAndReason(

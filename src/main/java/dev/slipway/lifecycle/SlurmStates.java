@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Slurm's states for a job that has ended, and the causes that they stand for. */
 final class SlurmStates {
-  /** Where two states have one cause, the first is the usual one. */
+  /** Where a state or a cause is there twice, the first is the usual one. */
   private static final List<Map.Entry<String, Cause>> ENDS =
       List.of(
           Map.entry("COMPLETED", Cause.Succeeded),
           Map.entry("FAILED", Cause.Error),
+          Map.entry("FAILED", Cause.Hung),
           Map.entry("CANCELLED", Cause.Cancelled),
           Map.entry("TIMEOUT", Cause.TimeLimit),
           Map.entry("DEADLINE", Cause.TimeLimit),

@@ -59,15 +59,19 @@ final class StatusBuilder {
         fields.completionTime() == null && shown.phase().isFinal()
             ? StatusFields.text(now)
             : fields.completionTime();
+    Attempts attempts =
+        observed == null || stored.finished() ? null : new Attempts(observed, shown);
     SlurmJobStatus status =
         new SlurmJobStatus(
             shown.phase(),
             shown.reason(),
             message,
-            Stream.concat(
+            Stream.of(
                     conditions(stored.conditions(), shown, message, fields.jobId(), seen, now)
                         .stream(),
-                    updated(stored, observed, seen, now))
+                    updated(stored, observed, seen, now),
+                    Stream.ofNullable(CheckpointWarning.condition(stored, observed, now)))
+                .flatMap(some -> some)
                 .toList(),
             job.getMetadata().getGeneration(),
             fields.cluster(),
@@ -90,9 +94,11 @@ final class StatusBuilder {
             fields.timeLimit(),
             fields.usage(),
             fields.source(),
-            fields.failedAttempts());
+            fields.failedAttempts(),
+            attempts == null ? stored.attempts() : attempts.status(),
+            attempts == null ? stored.excludedNodes() : attempts.excludedNodes());
     return new Decision(
-        status, transition.action(), events(stored, status, shown), transition.again());
+        status, transition.action(), events(stored, status, shown, attempts), transition.again());
   }
 
   private static List<Condition> conditions(
@@ -151,7 +157,10 @@ final class StatusBuilder {
   }
 
   private static List<JobEvent> events(
-      SlurmJobStatus stored, SlurmJobStatus status, PhaseAndReason shown) {
+      SlurmJobStatus stored,
+      SlurmJobStatus status,
+      PhaseAndReason shown,
+      @Nullable Attempts attempts) {
     List<JobEvent> events = new ArrayList<>();
     if (status.jobId() != null && !status.jobId().equals(stored.jobId())) {
       events.add(
@@ -160,13 +169,17 @@ final class StatusBuilder {
               Reason.Submitted.name(),
               "Slurm has accepted the job as " + status.jobId() + "."));
     }
-    int restarts = requireNonNullElse(status.restarts(), 0);
-    if (restarts > requireNonNullElse(stored.restarts(), 0)) {
-      events.add(
-          new JobEvent(
-              false,
-              Cause.Requeued.name(),
-              "Slurm has requeued the job; this is restart " + restarts + "."));
+    CheckpointWarning.event(stored, status).ifPresent(events::add);
+    if (attempts != null) {
+      events.addAll(attempts.events());
+      if (status.restarts() != null
+          && attempts.requeuedSince(requireNonNullElse(stored.restarts(), 0))) {
+        events.add(
+            new JobEvent(
+                false,
+                Cause.Requeued.name(),
+                "Slurm has requeued the job; this is restart " + status.restarts() + "."));
+      }
     }
     status.conditions().stream()
         .filter(

@@ -165,7 +165,9 @@ record StatusFields(
 
   private static SlurmJobStatus.@Nullable Failure failure(ObservedJob observed) {
     JobRecord.Attempt attempt = observed.record().attempt();
-    if (attempt == null || attempt.cause() != Cause.Error || !attempt.over()) {
+    if (attempt == null
+        || !attempt.over()
+        || !(attempt.cause() == Cause.Error || attempt.cause() == Cause.Hung)) {
       return observed.stored().failure();
     }
     return new SlurmJobStatus.Failure(

@@ -88,6 +88,6 @@ final class Stopper {
           || observed.jobId() != null;
     }
     JobRecord.Attempt attempt = observed.attempt();
-    return noneRuns || (attempt != null && attempt.over());
+    return noneRuns || (attempt != null && !attempt.holdsAllocation());
   }
 }

@@ -41,6 +41,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   private final Metrics metrics;
   private final NamespaceMetrics namespaceMetrics;
   private final KueueWorkloads workloads;
+  private final RestartMetrics restarts;
   private final JobStore store;
   private final JobSync sync;
   private @Nullable IndexerResourceCache<SlurmJob> cache;
@@ -50,6 +51,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
       AccessRegistry registry,
       Wakeups wakeups,
       EventRecorder recorder,
+      RestartMetrics restarts,
       Metrics metrics,
       NamespaceMetrics namespaceMetrics,
       KueueWorkloads workloads) {
@@ -60,6 +62,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
     this.metrics = metrics;
     this.namespaceMetrics = namespaceMetrics;
     this.workloads = workloads;
+    this.restarts = restarts;
     store = new JobStore(client);
     sync = new JobSync(this, store, InstantSource.system());
   }
@@ -156,6 +159,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   @Override
   public void statusChanged(SlurmJob before, SlurmJob after) {
     namespaceMetrics.count(after.getMetadata().getNamespace(), before.status(), after.status());
+    restarts.count(before.status(), after.status());
     if (after.status().finished() && !before.status().finished()) {
       metrics.finished(after.status());
     }

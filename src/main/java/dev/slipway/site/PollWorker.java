@@ -124,7 +124,7 @@ final class PollWorker implements Worker {
   /** The controller's clock may be ahead of the login node's. */
   private static boolean nodeHasJustFailed(QueueEntry entry, Instant now) {
     Instant end = entry.end();
-    return entry.state().equals("NODE_FAIL")
+    return entry.lostItsNode()
         && end != null
         && Duration.between(end, now).abs().compareTo(AFTER_NODE_FAILURE) < 0;
   }
@@ -133,7 +133,7 @@ final class PollWorker implements Worker {
   private static boolean seemsAlive(JobRecord record, List<QueueEntry> accounted) {
     JobRecord.Attempt attempt = record.attempt();
     return accounted.isEmpty()
-        ? attempt != null && !attempt.over()
+        ? attempt != null && attempt.holdsAllocation()
         : !accounted.stream().allMatch(QueueEntry::ended);
   }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Slurm host list such as {@code amber,kite[01-04,7]}, in the order of {@code scontrol show
@@ -40,6 +41,15 @@ public final class HostList extends AbstractList<String> {
     } catch (IllegalArgumentException e) {
       String shown = text.length() > 200 ? text.substring(0, 200) + "..." : text;
       throw new IllegalArgumentException("node list \"" + shown + "\": " + e.getMessage(), e);
+    }
+  }
+
+  /** For a list from a record or a log: one that is missing or damaged names no host. */
+  public static List<String> orNone(@Nullable String text) {
+    try {
+      return text == null ? List.of() : parse(text);
+    } catch (IllegalArgumentException e) {
+      return List.of();
     }
   }
 

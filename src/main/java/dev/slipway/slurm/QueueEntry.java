@@ -54,6 +54,10 @@ public record QueueEntry(
     return ENDED.contains(state);
   }
 
+  public boolean lostItsNode() {
+    return state.equals("NODE_FAIL");
+  }
+
   public boolean waiting() {
     return WAITING.contains(state);
   }

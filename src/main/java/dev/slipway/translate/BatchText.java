@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.slipway.api.Mount;
+import dev.slipway.api.NodeCheck;
 import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.Shell;
@@ -27,7 +28,10 @@ final class BatchText {
           + Shell.script("batch/records.sh")
           + Shell.script("batch/controller.sh");
   private static final String WRAPPER = Shell.script("batch/script.sh");
-  private static final String LAUNCH = Shell.script("batch/launch.sh");
+  private static final String LAUNCH =
+      Shell.script("batch/nodes.sh")
+          + Shell.script("batch/sentinels.sh")
+          + Shell.script("batch/launch.sh");
   private static final String TASKS = Shell.script("batch/tasks.sh");
 
   /** Directives of other schedulers, and of burst buffers, that sbatch reads too. */
@@ -66,8 +70,8 @@ final class BatchText {
       Site site,
       Preamble preamble,
       List<String> srunArgs,
+      @Nullable SpareNodes spares,
       boolean hasAuthFile) {
-    Restart restart = spec.restart();
     List<Mount> mounts = spec.mounts();
     BatchText batch =
         new BatchText(options.header())
@@ -96,12 +100,7 @@ final class BatchText {
             .set(
                 "checkpoint_signal",
                 spec.checkpoint() == null ? "" : spec.checkpoint().signalName())
-            .set(
-                "restart_when",
-                restart == null
-                    ? ""
-                    : restart.when().stream().map(Enum::name).collect(joining(",")))
-            .set("restart_limit", String.valueOf(restart == null ? 0 : restart.most()));
+            .healing(spec, options, spares);
     return batch.text + ATTEMPT + LAUNCH + container(spec, site.runtime(), hasAuthFile) + TASKS;
   }
 
@@ -117,6 +116,33 @@ final class BatchText {
     return runtime.script(spec.image(), hasAuthFile)
         + Volumes.script(spec)
         + ImageInspection.script(spec, spec.image(), runtime);
+  }
+
+  private BatchText healing(SlurmJobSpec spec, Precedence options, @Nullable SpareNodes spares) {
+    Restart restart = requireNonNullElse(spec.restart(), new Restart(List.of(), 0));
+    NodeCheck check = spec.nodeCheck();
+    String inPlace = restart.keepsAllocation() ? "1" : "";
+    return set(
+            "restart_policy",
+            List.of(
+                "restartWhen=" + commas(restart.when()),
+                "restartLimit=" + restart.most(),
+                "neverOnExitCodes=" + commas(restart.neverOnExitCodes()),
+                "inPlace=" + inPlace,
+                "spareNodes=" + restart.spares(),
+                "excludeSuspects=" + (restart.excludesSuspects() ? "1" : "")))
+        .set("in_place", inPlace)
+        .set("node_count", spares == null ? "" : String.valueOf(spares.nodes()))
+        .set("task_count", spares == null ? "" : String.valueOf(spares.tasks()))
+        .set(
+            "own_exclusion",
+            requireNonNullElse(RequestOptions.valueOf(options.effective(), "exclude"), ""))
+        .set("node_check", check == null ? List.of() : check.command())
+        .set("node_check_seconds", check == null ? "" : String.valueOf(check.seconds()));
+  }
+
+  private static String commas(List<?> values) {
+    return values.stream().map(String::valueOf).collect(joining(","));
   }
 
   private BatchText common(Site site, Preamble preamble) {

@@ -10,7 +10,15 @@ import java.util.List;
 final class LaunchFileWriter {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> FIELDS =
-      List.of("command", "args", "roles", "completesWith", "binding", "coordinator", "output");
+      List.of(
+          "command",
+          "args",
+          "roles",
+          "completesWith",
+          "binding",
+          "coordinator",
+          "output",
+          "watchdog");
 
   private LaunchFileWriter() {}
 
@@ -22,13 +30,19 @@ final class LaunchFileWriter {
     int grace = spec.graceSeconds();
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {
-      launch.putObject("checkpoint").put("signal", checkpoint.signalName());
+      launch
+          .putObject("checkpoint")
+          .put("signal", checkpoint.signalName())
+          .put("beforeSeconds", checkpoint.leadSeconds());
       // The init kills a grace period after any SIGTERM, so the warning needs one as long as its
       // lead.
       grace =
           checkpoint.signalName().equals("TERM")
               ? Math.max(grace, checkpoint.leadSeconds())
               : grace;
+    }
+    if (spec.restart() != null && spec.restart().keepsAllocation()) {
+      launch.putObject("restart").put("inPlace", true);
     }
     return launch.put("terminationGraceSeconds", grace).toPrettyString() + "\n";
   }

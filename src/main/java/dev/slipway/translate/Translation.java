@@ -99,6 +99,10 @@ public final class Translation {
       List<SbatchOption> effective = RequestOptions.over(options, settled.header().get(0));
       options = RequestOptions.over(OutputPatterns.anchored(site.directory(), effective), options);
     }
+    SpareNodes spares = SpareNodes.of(spec, settled.effective());
+    if (spares != null) {
+      options = RequestOptions.over(spares.options(), options);
+    }
     // --quiet would keep sbatch from printing the job's id.
     List<SbatchOption> quiet = List.of(new SbatchOption("quiet", null));
     options = RequestOptions.under(quiet, options);
@@ -128,6 +132,7 @@ public final class Translation {
               site,
               preamble,
               srunArgs,
+              spares,
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
       add("launch.json", LaunchFileWriter.of(spec));
     } else {

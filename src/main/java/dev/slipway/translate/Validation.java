@@ -3,6 +3,7 @@ package dev.slipway.translate;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.launch.ProgressPattern;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.SbatchOption;
@@ -52,6 +53,14 @@ public final class Validation {
       throw new InvalidJob(
           "spec.env: substitute does not apply to a script; set the variable in the script");
     }
+    String pattern = spec.watchdog() == null ? null : spec.watchdog().pattern();
+    if (pattern != null) {
+      Limits.checkArguments("spec.watchdog.pattern", List.of(pattern));
+      InvalidJob.in("spec.watchdog.pattern", () -> new ProgressPattern(pattern));
+    }
+    if (spec.nodeCheck() != null) {
+      Limits.checkArguments("spec.nodeCheck.command", spec.nodeCheck().command());
+    }
     if (spec.source() != null) {
       SourceFolder.check(spec.source());
     }
@@ -92,7 +101,8 @@ public final class Validation {
     Stream<List<String>> roles =
         spec.roles().stream().flatMap(role -> Stream.of(role.command(), role.args()));
     List<String> service = spec.coordinator() == null ? List.of() : spec.coordinator().command();
-    return Stream.concat(Stream.of(spec.command(), spec.args(), service), roles)
+    List<String> diagnose = spec.watchdog() == null ? List.of() : spec.watchdog().diagnose();
+    return Stream.concat(Stream.of(spec.command(), spec.args(), service, diagnose), roles)
         .flatMap(List::stream);
   }
 

@@ -16,6 +16,8 @@ messages=$(readlink /proc/$$/fd/2)
 architecture=$(uname -m)
 init_program=$init/$architecture/bin/slipway-init
 child='' code='' terminated='' slipway_usage=''
+attempt_nodes='' attempt_wait=0 excluded_nodes=''
+export SLIPWAY_ATTEMPT=$number
 
 say() { echo "slipway: $1" >&2; }
 
@@ -55,7 +57,7 @@ decide() {
 await() {
   while
     interrupted=
-    wait "$child"
+    wait "$child" 2>/dev/null
     code=$?
     [[ $interrupted ]]
   do :; done

@@ -28,10 +28,11 @@ is_passing_error() {
   return 1
 }
 
-# control_job COMMAND...: asks until the controller answers, and fails if it refuses.
+# control_job COMMAND...: asks until the controller answers, and fails if it refuses. The
+# last word is the job's id, or else $job_word.
 control_job() {
   local complaint
-  until ! id_is_ours || complaint=$(slurm "$@" "$self" 2>&1); do
+  until ! id_is_ours || complaint=$(slurm "$@" "${job_word:-$self}" 2>&1); do
     if ! is_passing_error "$complaint"; then
       say "$*: $complaint"
       return 1
@@ -40,7 +41,12 @@ control_job() {
   done
 }
 
-requeue() { control_job scontrol requeue; }
+# What follows a requeue must outlive the SIGTERM that it brings about.
+requeue() {
+  trap '' TERM
+  control_job scontrol requeue
+}
+
 hold() { control_job scontrol requeuehold; }
 cancel() { control_job scancel; }
 cancel_if_pending() { control_job scancel --state=PENDING; }

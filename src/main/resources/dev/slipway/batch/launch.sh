@@ -17,7 +17,8 @@ run_setup() {
   local -r slipway_site_setup=$site_setup
   local slipway_ours slipway_whose="the site's "
   slipway_ours=$(declare -p state key init init_program directory own secrets element attempt logs workdir \
-    image mount_sources mount_targets mount_modes srun_args dependency_directories | sed 's/^declare /declare -g /')
+    image mount_sources mount_targets mount_modes srun_args dependency_directories \
+    attempt_nodes node_check node_check_seconds | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
@@ -69,14 +70,28 @@ expand_mounts() {
   done
 }
 
+# With spare nodes, `setup` and srun are to see only the attempt's.
+narrow_allocation() {
+  [[ $attempt_nodes ]] || return 0
+  export SLURM_JOB_NODELIST=$attempt_nodes SLURM_NODELIST=$attempt_nodes SLURM_JOB_NUM_NODES=$node_count \
+    SLURM_NNODES=$node_count SLURM_NTASKS=$task_count SLURM_NPROCS=$task_count
+  unset SLURM_TASKS_PER_NODE
+  srun_args=("--nodes=$node_count" "--ntasks=$task_count" "--nodelist=$attempt_nodes" "${srun_args[@]}")
+}
+
 launch() {
   local source file enter
+  ((attempt_wait == 0)) || sleep "$attempt_wait"
+  # The step of a dead node may not have given back what it had.
+  [[ -z $restarted ]] || srun_args=(--overlap "${srun_args[@]}")
+  narrow_allocation
   warn_of_lost_setup
   [[ -z $start_error ]] || fail "$start_error"
   expand_mounts
   write_variables || fail "$start_error"
   [[ $site_setup$setup ]] && run_setup
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
+  check_nodes
   container=() image_options=()
   if [[ $image ]]; then
     prepare_volumes
@@ -103,7 +118,8 @@ launch() {
   # srun takes --cpus-per-task over from sbatch in some releases and not in others.
   set -- srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
     "${srun_args[@]}" "${enter[@]}" \
-    --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key"
+    --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key" \
+    --unhandled "$own/unhandled"
   restore_environment
   exec "$@"
 }

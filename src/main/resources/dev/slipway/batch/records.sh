@@ -15,7 +15,8 @@ begin() {
   reserve "$attempt/ended" || return
   [[ $element == job ]] || echo "${attempt##*/}" >"$attempt/name"
   [[ -L $own/workdir ]] || ln -sn "$workdir" "$own/workdir" 2>/dev/null
-  printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(printf '%(%s)T' -1)" \
+  printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${attempt_nodes:-${SLURM_JOB_NODELIST-}}" "time=$(printf '%(%s)T' -1)" \
+    "slurmRestarts=${SLURM_RESTART_COUNT:-0}" "wait=$attempt_wait" "excluded=$excluded_nodes" \
     "workdir=$workdir" "stdout=$output" "stderr=$messages" "output=$1" "init=$init" >"$attempt/started" || return
   notify
   return 0

@@ -26,9 +26,11 @@ mount_scratch() {
 # with_scratch COMMAND...: runs it on each node, with the scratch directories as its last arguments.
 # On several nodes that takes a step of its own, as Pyxis mounts before anything of a task has run.
 with_scratch() {
-  local paths
+  local paths hosts node_command step_seconds=300
   mapfile -d '' paths <"$attempt/scratch"
-  "$@" "${paths[@]}" && { ((${SLURM_JOB_NUM_NODES:-1} == 1)) || srun "${srun_args[@]}" "$@" "${paths[@]}"; } </dev/null
+  mapfile -t hosts < <(nodes_of_attempt | grep -vxF "$SLURMD_NODENAME")
+  node_command=("$@" "${paths[@]}")
+  "${node_command[@]}" && { ((${#hosts[@]} == 0)) || (step_on "${hosts[@]}"); } </dev/null
 }
 
 # Several tasks may make one directory, and another user must not have made it first.

@@ -119,7 +119,7 @@ attempts() {
   local own
   find_records "$1" "$2"
   record ok
-  search_attempts '^(nodeList|node|time|cause|exitCode|rank)=' | cut -c 1-2000 | tr -d '\0' | tr '\n' '\0'
+  search_attempts '^(nodeList|node|time|cause|exitCode|rank|wait|silentSeconds)=' | cut -c 1-2000 | tr -d '\0' | tr '\n' '\0'
   record ''
 }
 

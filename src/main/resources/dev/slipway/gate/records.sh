@@ -32,6 +32,18 @@ latest_attempt() {
   done
 }
 
+# say_earlier_attempts NUMBER: the 19 before that one. They only inform, so a damaged one is cut.
+say_earlier_attempts() {
+  local number=$1 found='' count=0
+  while ((--number >= 0 && count < 19 && $1 - number < 1000)); do
+    read_record "$own/attempts/job.$number/started" 16384 || continue
+    say "started.$number" "$content"
+    read_record "$own/attempts/job.$number/ended" 4096 && say "ended.$number" "$content"
+    found=$number$'\n'$found count=$((count + 1))
+  done
+  say earlier "$found"
+}
+
 # The latest submission claim, and the answers to the last few.
 say_claims() {
   local claim=0 number
@@ -91,6 +103,8 @@ look() {
   refresh "$own/attempts/$attempt"
   say attempt "${attempt##*.}"
   say element "${attempt%.*}"
+  [[ $attempt != job.[1-9]* ]] || say_earlier_attempts "${attempt##*.}"
+  read_record "$own/unhandled" 256 && say unhandled "$content"
   say_record started "$own/attempts/$attempt/started" 65536
   say_record ended "$own/attempts/$attempt/ended" 16384
   # These two only inform, so a damaged one is cut or passed over.

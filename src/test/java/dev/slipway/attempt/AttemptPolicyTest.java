@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each row is a {@link Situation}, and the instructions but for what is said in the log. */
 class AttemptPolicyTest {
-  private static String decide(Situation situation, AttemptEvent event) {
+  static String decide(Situation situation, AttemptEvent event) {
     return AttemptPolicy.decide(situation.restart(), situation.history(), event).stream()
         .filter(instruction -> instruction.verb() != Instruction.Verb.SAY)
         .map(instruction -> String.join(" ", instruction.words()))
@@ -45,7 +45,8 @@ class AttemptPolicyTest {
       current=Signalled suspend                               | cancel; exit 125
       """)
   void tasksStartOnlyIfTheyAreWantedAndHaveNotRun(String facts, String expected) {
-    assertThat(decide(new Situation(facts), new AttemptEvent.TasksStart())).isEqualTo(expected);
+    Situation situation = new Situation(facts);
+    assertThat(decide(situation, situation.tasksStart())).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -63,11 +64,15 @@ class AttemptPolicyTest {
       log=limit when=TimeLimit limit=1 earlier=TimeLimit      | note job.1 cause=TimeLimit
       log=preemption when=Preempted                           | note job.0 cause=Preempted; requeue
       log=node when=NodeFailure                               | note job.0 cause=NodeFailure
+      log=requeue warned when=TimeLimit                       | note job.0 cause=TimeLimit
+      log=requeue warned when=Error                           | note job.0 cause=Requeued
       """)
   void sigtermIsExplainedAndAnsweredAtOnce(String facts, String expected) {
     Situation situation = new Situation(facts);
 
-    assertThat(decide(situation, new AttemptEvent.Terminating(situation.log())))
+    assertThat(
+            decide(
+                situation, new AttemptEvent.Terminating(situation.has("warned"), situation.log())))
         .isEqualTo(expected);
   }
 
@@ -99,12 +104,15 @@ class AttemptPolicyTest {
       stopped awaited log=scancel                             | record job.0 cause=Cancelled exitCode=0; cancel; exit 1
       stopped awaited log=requeue                             | record job.0 cause=Requeued exitCode=0; exit 1
       code=1 awaited log=step                                 | keep_tail; conclude job.0 1 cause=NodeFailure exitCode=1; cancel_if_pending; exit 1
-      code=1 awaited log=node when=NodeFailure                | keep_tail; record job.0 cause=NodeFailure exitCode=1; requeue; exit 1
+      code=1 awaited log=node when=NodeFailure                | keep_tail; record job.0 dead=n2 node=n2 message=n2 stopped answering cause=NodeFailure exitCode=1; requeue; exit 1
       terminated current=Signalled                            | record job.0 cause=Signalled exitCode=0; exit 1
       terminated current=Suspended suspend                    | record job.0 cause=Suspended exitCode=0; exit 1
       terminated current=Cancelled cancel                     | conclude job.0 1 cause=Cancelled exitCode=0; exit 1
       terminated current=TimeLimit log=requeue when=TimeLimit | record job.0 cause=TimeLimit exitCode=0; exit 1
       terminated log=limit when=TimeLimit                     | record job.0 cause=TimeLimit exitCode=0; requeue; exit 1
+      terminated current=TimeLimit log=requeue when=TimeLimit limit=0 | conclude job.0 1 cause=TimeLimit exitCode=0; cancel_if_pending; exit 1
+      warned log=requeue when=TimeLimit                       | record job.0 cause=TimeLimit exitCode=0; exit 1
+      code=2 awaited when=Error never=2                       | keep_tail; conclude job.0 2 cause=Error exitCode=2; exit 2
       terminated current=Preempted                            | conclude job.0 1 cause=Preempted exitCode=0; cancel_if_pending; exit 1
       """)
   void theTasksEndHasOneCauseAndThatDecidesWhatFollows(String facts, String expected) {

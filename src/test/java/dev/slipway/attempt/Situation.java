@@ -1,8 +1,11 @@
 package dev.slipway.attempt;
 
 import static java.util.Map.entry;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.slipway.attempt.AttemptHistory.Entry;
+import dev.slipway.slurm.HostList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +14,7 @@ import java.util.Set;
 
 /**
  * The policy's inputs, from words such as {@code suspend code=7 earlier=Requeued,Error:7}. An
- * attempt's record is written CAUSE[:EXIT_CODE[:final]].
+ * attempt's record is written CAUSE[:EXIT_CODE[:final]][@NODE], and a node's answer NODE[:CODE].
  */
 final class Situation {
   private static final String JOB =
@@ -56,7 +59,13 @@ final class Situation {
 
   RestartPolicy restart() {
     return has("when")
-        ? new RestartPolicy(Set.of(Cause.valueOf(facts.get("when"))), number("limit", 6))
+        ? new RestartPolicy(
+            list("when").stream().map(Cause::valueOf).collect(toSet()),
+            number("limit", 6),
+            Set.of(number("never", -1)),
+            has("inPlace"),
+            number("spares", 0),
+            has("exclude"))
         : RestartPolicy.NEVER;
   }
 
@@ -85,7 +94,7 @@ final class Situation {
   AttemptEvent tasksEnd() {
     TaskReports.Failure failure =
         has("failure")
-            ? new TaskReports.Failure(number("failure", 0), "2", null, "r.log", null)
+            ? new TaskReports.Failure(number("failure", 0), "2", facts.get("on"), "r.log", null)
             : null;
     return new AttemptEvent.TasksEnd(
         number("code", 0),
@@ -93,9 +102,45 @@ final class Situation {
         has("warned"),
         has("awaited"),
         has("preempting") ? Boolean.valueOf(facts.get("preempting")) : null,
-        new TaskReports(has("began"), has("stopped"), failure),
+        new TaskReports(has("began"), has("stopped"), failure, has("hung") ? hang() : null),
+        nodes(),
         log(),
         facts.get("full"));
+  }
+
+  AttemptEvent tasksStart() {
+    return new AttemptEvent.TasksStart(number("count", history().earlier().size()), nodes());
+  }
+
+  private NodeReports nodes() {
+    List<String> allocation = HostList.parse(facts.getOrDefault("nodes", "n[1-2]"));
+    return new NodeReports(
+        allocation,
+        allocation.subList(0, allocation.size() - number("spares", 0)),
+        answers("checks"),
+        has("survey") ? answers("survey") : null,
+        has("excludable") ? Boolean.valueOf(facts.get("excludable")) : null);
+  }
+
+  private Map<String, Integer> answers(String name) {
+    return list(name).stream()
+        .map(answer -> (answer + ":0").split(":", -1))
+        .collect(toMap(parts -> parts[0], parts -> Integer.valueOf(parts[1])));
+  }
+
+  private Hang hang() {
+    List<Hang.Rank> ranks = new ArrayList<>();
+    for (String state : list("hung")) {
+      int rank = ranks.size();
+      ranks.add(new Hang.Rank(rank, "n" + (rank + 1), "r" + rank, Hang.State.valueOf(state)));
+    }
+    return new Hang(9, true, ranks);
+  }
+
+  private List<String> list(String name) {
+    return facts.getOrDefault(name, "").isEmpty()
+        ? List.of()
+        : List.of(facts.get(name).split(",", -1));
   }
 
   AttemptEvent scriptEnd() {
@@ -107,13 +152,24 @@ final class Situation {
         facts.get("full"));
   }
 
-  private static Entry attempt(String name, String text) {
-    String[] parts = text.split(":", -1);
+  private Entry attempt(String name, String text) {
+    String[] parts = text.replaceFirst("@.*", "").split(":", -1);
+    String node = text.contains("@") ? text.substring(text.indexOf('@') + 1) : null;
+    List<String> blamed = node == null ? List.of() : List.of(node);
+    Blame blame =
+        switch (parts[0]) {
+          case "Error", "Hung" -> new Blame(node, List.of(), List.of());
+          case "unfit" -> new Blame(null, List.of(), blamed);
+          default -> new Blame(null, blamed, List.of());
+        };
     return new Entry(
         name,
-        Cause.named(parts[0]),
+        parts[0].equals("unfit") ? Cause.NodeFailure : Cause.named(parts[0]),
         parts.length > 1 ? Integer.valueOf(parts[1]) : null,
-        parts.length > 2);
+        parts.length > 2,
+        has("superseded"),
+        number("lasted", 0),
+        blame);
   }
 
   private int number(String name, int otherwise) {

@@ -21,8 +21,8 @@ class StatusPageTest {
                usage: {cpuSeconds: 900, peakMemoryBytes: 220200960, gpuSeconds: 0}}
             ---
             attempts:
-              - {number: 0, cause: Error, exitCode: 3, rank: 1, nodeList: n1, startTime: "2030-01-01T08:00:00Z", endTime: "2030-01-01T08:02:00Z"}
-              - {number: 1, nodeList: n2, startTime: "2030-01-01T08:05:00Z"}
+              - {number: 0, cause: Error, exitCode: 3, rank: 1, node: n1, nodeList: n1, startTime: "2030-01-01T08:00:00Z", endTime: "2030-01-01T08:02:00Z"}
+              - {number: 1, waitSeconds: 4, nodeList: n2, startTime: "2030-01-01T08:05:00Z"}
             """,
             "test");
 
@@ -35,9 +35,9 @@ class StatusPageTest {
             State:   Running on n2
             Slurm:   job 7 on east, partition gpu
 
-            ATTEMPT   CAUSE       EXIT CODE   RANK     NODES   STARTED                DURATION
-            0         Error       3           1        n1      2030-01-01T08:00:00Z   00:02:00
-            1         (running)   <none>      <none>   n2      2030-01-01T08:05:00Z   00:03:00
+            ATTEMPT   CAUSE       EXIT CODE   RANK     NODE     NODES   STARTED                DURATION   LOST
+            0         Error       3           1        n1       n1      2030-01-01T08:00:00Z   00:02:00   00:03:04
+            1         (running)   <none>      <none>   <none>   n2      2030-01-01T08:05:00Z   00:03:00   <none>
 
             RESOURCE   USED                             ASKED FOR
             Time       00:03:00                         02:00:00

@@ -46,6 +46,7 @@ class SignalsIT {
           """
       checkpoint: {} | [/opt/python/bin/torchrun, SAVE, loader]
       suspend: false | [/opt/python/bin/torchrun, SAVE]
+      checkpoint: {} | [/opt/python/bin/accelerate, launch, --cpu, SAVE]
       checkpoint: {} | [bash, -c, 'PYTHON SAVE; echo after']
       suspend: false | [bash, -c, 'trap "echo bye" EXIT; sh -c "PYTHON SAVE; true"; echo after']
       checkpoint: {} | [bash, -c, 'trap : USR2; PYTHON SAVE; echo after']

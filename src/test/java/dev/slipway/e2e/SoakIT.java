@@ -59,6 +59,10 @@ class SoakIT {
     return "node" + (1 + index / 2 % 4);
   }
 
+  private static boolean heals(int index) {
+    return index % 8 == 0 || index % 8 == 2;
+  }
+
   private void apply(int index) {
     String work =
         "echo "
@@ -70,9 +74,17 @@ class SoakIT {
             + "; exit "
             + exitCode(index);
     String node = "sbatchArgs: [--nodelist=" + node(index) + "]\n";
+    // Half of the commands crash first, and restart in place. Each attempt may run only once.
+    String healing =
+        "echo "
+            + index
+            + ".$SLIPWAY_ATTEMPT >>$HOME/"
+            + stem
+            + ".attempts; test $SLIPWAY_ATTEMPT = 0 && exit 9; ";
+    String restart = "\nrestart: {when: [Error], inPlace: true, neverOnExitCodes: [1, 2]}";
     String spec =
         index % 2 == 0
-            ? "command: [sh, -c, '" + work + "']"
+            ? "command: [sh, -c, '" + (heals(index) ? healing + work + "']" + restart : work + "']")
             : "script: {inline: \"#!/bin/sh\\n#SBATCH --no-requeue\\n" + work + "\"}";
     Job.until(
         "applied",
@@ -199,6 +211,7 @@ class SoakIT {
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
 
     assertThat(ran).isNotEmpty().doesNotHaveDuplicates();
+    assertThat(Job.shell("cat " + stem + ".attempts").lines()).isNotEmpty().doesNotHaveDuplicates();
     assertThat(ends)
         .hasSize(jobCount - deleted.size())
         .allSatisfy(

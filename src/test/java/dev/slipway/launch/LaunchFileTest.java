@@ -52,7 +52,10 @@ class LaunchFileTest {
                 "out",
                 true,
                 0,
-                "USR2"));
+                "USR2",
+                60,
+                null,
+                false));
   }
 
   @Test

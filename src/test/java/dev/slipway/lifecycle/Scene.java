@@ -13,6 +13,7 @@ import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,8 @@ final class Scene {
   JobRecord.Claim claim;
   String start;
   JobRecord.Attempt attempt;
+  final List<JobRecord.Attempt> earlier = new ArrayList<>();
+  Fields unhandled;
   String indices;
   final Map<Integer, Integer> results = new HashMap<>();
   Fields verdict;
@@ -106,6 +109,20 @@ final class Scene {
     return this;
   }
 
+  /** The next attempt begins, with these fields in its record. */
+  Scene restarted(String fields) {
+    earlier.add(attempt);
+    attempt =
+        new JobRecord.Attempt(
+            attempt.number() + 1,
+            Fields.parse(fields.replace(' ', '\n')),
+            Fields.parse(""),
+            "n1:2",
+            null,
+            null);
+    return this;
+  }
+
   Scene listed(int secondsLater, boolean accounted, QueueEntry... rows) {
     listing = new Listing(List.of(rows), START.plusSeconds(secondsLater), accounted);
     return this;
@@ -157,7 +174,9 @@ final class Scene {
         flaw,
         null,
         null,
-        0);
+        0,
+        List.copyOf(earlier),
+        unhandled);
   }
 
   Decision decide() {

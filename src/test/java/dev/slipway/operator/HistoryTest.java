@@ -1,5 +1,6 @@
 package dev.slipway.operator;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Manifests;
@@ -42,6 +43,8 @@ class HistoryTest {
                   "command: [train], restart: {when: [Error], limit: "
                       + ModelCluster.RESTART_LIMIT
                       + "}",
+              "healing",
+                  "command: [train], restart: {when: [Error, Hung, NodeFailure], limit: 4, inPlace: true, spareNodes: 1, excludeSuspectNodes: true}",
               "script", "script: {inline: \"#!/bin/sh\\ntrain\"}",
               "array", "command: [train], array: {indices: '0-4:2'}",
               "dependent", "command: [train], dependsOn: [{name: restarting}]"));
@@ -69,6 +72,7 @@ class HistoryTest {
             "Rejected",
             "Lost",
             "NodeFailure",
+            "Hung",
             "Suspended",
             "Requeued",
             "SubmitDeferred",
@@ -216,8 +220,14 @@ class HistoryTest {
       assertThat(store.writes).as("writes with nothing new").isEqualTo(writes);
       assertThat(operator.events).isEmpty();
       assertThat(node.runs.values())
-          .filteredOn(run -> !run.answers.isEmpty())
+          .filteredOn(run -> !run.answers.isEmpty() && !isYetToRun(run))
           .noneMatch(run -> run.secrets);
+    }
+
+    /** Slurm has forgotten it, and it waits for a dependency that has since been deleted. */
+    boolean isYetToRun(FakeRun run) {
+      SlurmJob job = store.jobs.get("dependent");
+      return job != null && !job.status().finished() && run == node.runs.get(RunId.key(job));
     }
 
     void check(String name, SlurmJob job) {
@@ -245,6 +255,19 @@ class HistoryTest {
         assertThat(cluster.harmed.contains(run) || run.cancelled)
             .as(name + " was lost for a reason")
             .isTrue();
+      }
+      if (name.equals("healing") && status.phase() == Phase.Succeeded) {
+        List<JobRecord.Attempt> attempts = elements.get(0);
+        assertThat(status.restarts()).isEqualTo(attempts.get(attempts.size() - 1).number());
+        assertThat(status.attempts())
+            .extracting(SlurmJobStatus.Attempt::reason)
+            .isEqualTo(
+                attempts.stream()
+                    .map(one -> requireNonNullElse(one.cause(), Cause.UNRECORDED).name())
+                    .toList());
+        assertThat(status.attempts())
+            .filteredOn(one -> Cause.valueOf(one.reason()).isCounted())
+            .hasSizeLessThanOrEqualTo(4);
       }
       if (name.equals("dependent") && !elements.isEmpty()) {
         assertThat(node.slurm.rows)

@@ -1,8 +1,10 @@
 package dev.slipway.operator;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.Instruction;
 import dev.slipway.launch.Fields;
 import dev.slipway.launch.JobRecord;
 import dev.slipway.site.FakeRun;
@@ -20,7 +22,7 @@ import java.util.Set;
 final class ModelCluster {
   static final int RESTART_LIMIT = 2;
 
-  /** "KEY ELEMENT RESTART" for each start of a workload. */
+  /** "KEY ELEMENT ATTEMPT" for each start of a workload. */
   final List<String> starts = new ArrayList<>();
 
   /** The runs to which Slurm has done something that no record of theirs can tell of. */
@@ -58,6 +60,10 @@ final class ModelCluster {
     return run.directory.key().contains(".restarting.");
   }
 
+  private static boolean heals(FakeRun run) {
+    return run.directory.key().contains(".healing.");
+  }
+
   /** As with --kill-on-invalid-dep, a job is cancelled once its dependency cannot be met. */
   private boolean dependencyIsMet(FakeSlurm.Row row) {
     List<FakeSlurm.Row> awaited =
@@ -88,18 +94,41 @@ final class ModelCluster {
     } else if (srunRefused && last == null && row.element < 0 && !isScript(run)) {
       run.start = null;
       run.returned = run.answers.size();
-      slurm.rows.remove(row);
+      // A controller that forgets a job forgets those that came later and name it.
+      slurm.rows.removeIf(other -> other == row || other.dependency.endsWith(":" + row.id));
       harmed.add(run);
     } else {
-      row.state = "RUNNING";
-      starts.add(run.directory.key() + " " + row.element + " " + row.restarts);
-      run.attempts
-          .computeIfAbsent(row.element, any -> new ArrayList<>())
-          .add(
-              new JobRecord.Attempt(
-                  row.restarts, Fields.parse("nodeList=n"), Fields.parse(""), "n:1", null, null));
+      open(row, row.restarts + (last == null ? 0 : last.number() - last.slurmRestarts()));
     }
     run.news = true;
+  }
+
+  private void open(FakeSlurm.Row row, int number) {
+    row.state = "RUNNING";
+    starts.add(row.run.directory.key() + " " + row.element + " " + number);
+    Fields started = Fields.parse("nodeList=n\nslurmRestarts=" + row.restarts);
+    row.run
+        .attempts
+        .computeIfAbsent(row.element, any -> new ArrayList<>())
+        .add(new JobRecord.Attempt(number, started, Fields.parse(""), "n:1", null, null));
+  }
+
+  /** A healing job fails in some way, and does as the real policy says. */
+  private void heal(FakeSlurm.Row row) {
+    List<JobRecord.Attempt> all = row.run.attempts.get(row.element);
+    for (Instruction instruction : ModelScript.afterAFailure(row.run, all, random)) {
+      List<String> words = instruction.arguments();
+      switch (instruction.verb()) {
+        case RECORD -> record(row, String.join("\n", words));
+        case CONCLUDE -> record(row, String.join("\n", words) + "\nfinal=final");
+        case RESTART -> open(row, Integer.parseInt(words.get(0)));
+        case REQUEUE -> row.requeue(false);
+        case EXIT -> row.state = row.entry().running() ? "FAILED" : row.state;
+        default ->
+            assertThat(instruction.verb().name())
+                .isIn("SAY", "KEEP_TAIL", "EXCLUDE", "CANCEL_IF_PENDING");
+      }
+    }
   }
 
   private void end(FakeSlurm.Row row, int dice) {
@@ -111,6 +140,8 @@ final class ModelCluster {
     } else if (dice == 1) {
       harmed.add(row.run);
       row.requeue(false);
+    } else if (heals(row.run) && dice >= 14 && dice < 22) {
+      heal(row);
     } else if (dice >= 20) {
       record(row, Cause.Succeeded, 0, true);
     } else if (dice >= 18) {
@@ -124,23 +155,30 @@ final class ModelCluster {
   }
 
   private static boolean mayRestart(FakeSlurm.Row row, Cause cause) {
+    if (heals(row.run)) {
+      return ModelScript.mayStart(row.run.attempts.get(row.element));
+    }
     return restarts(row.run)
         && cause == Cause.Error
         && row.run.attempts.get(row.element).stream().filter(one -> one.cause() == cause).count()
             <= RESTART_LIMIT;
   }
 
-  private static void record(FakeSlurm.Row row, Cause cause, int code, boolean last) {
-    FakeRun run = row.run;
-    List<JobRecord.Attempt> all = run.attempts.get(row.element);
+  private static JobRecord.Attempt record(FakeSlurm.Row row, String fields) {
+    List<JobRecord.Attempt> all = row.run.attempts.get(row.element);
     JobRecord.Attempt open = all.get(all.size() - 1);
-    String ended =
-        "cause=%s\nexitCode=%d\ntime=1\nfinal=%s".formatted(cause, code, last ? "final" : "");
     JobRecord.Attempt over =
         new JobRecord.Attempt(
-            open.number(), open.started(), Fields.parse(ended), "n:1", null, null);
+            open.number(), open.started(), Fields.parse(fields + "\ntime=1"), "n:1", null, null);
     all.set(all.size() - 1, over);
-    run.news = true;
+    row.run.news = true;
+    return over;
+  }
+
+  private static void record(FakeSlurm.Row row, Cause cause, int code, boolean last) {
+    FakeRun run = row.run;
+    JobRecord.Attempt over =
+        record(row, "cause=%s\nexitCode=%d\nfinal=%s".formatted(cause, code, last ? "final" : ""));
     if (last) {
       row.state = code == 0 ? "COMPLETED" : cause == Cause.Cancelled ? "CANCELLED" : "FAILED";
       run.secrets &= row.element >= 0;

@@ -84,7 +84,8 @@ public final class FakeRun {
                 answers.subList(0, claims - 1).stream().anyMatch(SbatchAnswer::mayHaveLanded),
                 returned == claims);
     JobRecord.Attempt any =
-        attempts.values().stream().findFirst().map(all -> all.get(all.size() - 1)).orElse(null);
+        attempts.values().stream().findFirst().map(its -> its.get(its.size() - 1)).orElse(null);
+    List<JobRecord.Attempt> all = attempts.getOrDefault(-1, List.of());
     return new JobRecord(
         !files.isEmpty(),
         deleted,
@@ -100,6 +101,8 @@ public final class FakeRun {
         null,
         null,
         null,
-        0);
+        0,
+        List.copyOf(all.subList(Math.max(0, all.size() - 20), Math.max(0, all.size() - 1))),
+        null);
   }
 }

@@ -86,6 +86,10 @@ public final class FakeSlurm {
     if (run.text("arguments").contains("--partition=nowhere")) {
       return new SbatchAnswer.Refused("invalid partition specified: nowhere");
     }
+    if (!dependency.isEmpty()
+        && rows.stream().noneMatch(row -> dependency.endsWith(":" + row.id))) {
+      return new SbatchAnswer.Refused("Job dependency problem");
+    }
     String id = "" + ++lastId;
     String indices = run.text("indices");
     for (int element :

@@ -2,6 +2,7 @@ package dev.slipway.init.launcher;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.slipway.launch.Launch;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -95,6 +96,34 @@ public final class Launcher {
   /** The workload will be a child; {@code checkpoint} is a signal's number or 0. */
   public void supervise(int graceSeconds, int checkpoint) {
     tell("supervise", graceSeconds, checkpoint);
+  }
+
+  /**
+   * The task's output is watched for a hang.
+   *
+   * @param judges whether this supervisor decides for the whole job
+   */
+  public void watch(Launch.Watchdog watchdog, boolean judges, int holdSeconds) {
+    tell(
+        "watch",
+        judges ? 1 : 0,
+        watchdog.silenceSeconds(),
+        watchdog.startSeconds(),
+        holdSeconds,
+        watchdog.pattern(),
+        watchdog.diagnose());
+  }
+
+  /** The workload is killed so soon after the job is lost, or the record says that it is over. */
+  public void lease(int seconds, String record) {
+    tell("lease", seconds, record);
+  }
+
+  /**
+   * The supervisor will look for the checkpoint signal's handler, and record that there is none.
+   */
+  public void checkHandler(int rank, File record, File notify) {
+    tell("check-handler", rank, record, notify);
   }
 
   /** Appends a party's stdout and stderr to the file, by way of a scratch directory if given. */

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param index null unless it is of an array's element
  * @param cause null while it runs
+ * @param waitSeconds how long it held back its tasks, for a lease or a crash loop
+ * @param silentSeconds how long it had hung when the watchdog fired
  */
 public record AttemptSummary(
     @Nullable Integer index,
@@ -30,7 +32,9 @@ public record AttemptSummary(
     @Nullable String node,
     @Nullable String nodeList,
     @Nullable String startTime,
-    @Nullable String endTime) {
+    @Nullable String endTime,
+    @Nullable Integer waitSeconds,
+    @Nullable Integer silentSeconds) {
 
   private static final Pattern LINE =
       Pattern.compile("(?:job|([0-9]{1,9}))\\.([0-9]{1,9})/(started|ended):(.*)");
@@ -70,7 +74,9 @@ public record AttemptSummary(
                   ended.text("node"),
                   started.text("nodeList"),
                   Objects.toString(started.time("time"), null),
-                  Objects.toString(ended.time("time"), null)));
+                  Objects.toString(ended.time("time"), null),
+                  started.number("wait"),
+                  ended.number("silentSeconds")));
         });
     return attempts;
   }

@@ -16,6 +16,7 @@ import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -71,7 +72,25 @@ final class Records {
                 ? look.text("usage")
                 : attempt.ended().text("usage")),
         look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null,
-        failedAttempts());
+        failedAttempts(),
+        earlier(),
+        look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null);
+  }
+
+  private List<JobRecord.Attempt> earlier() {
+    return look.raw("earlier")
+        .lines()
+        .filter(number -> number.matches("[0-9]{1,9}"))
+        .map(
+            number ->
+                new JobRecord.Attempt(
+                    Integer.parseInt(number),
+                    Fields.parse(look.raw("started." + number)),
+                    Fields.parse(look.raw("ended." + number)),
+                    null,
+                    null,
+                    null))
+        .toList();
   }
 
   private int failedAttempts() {

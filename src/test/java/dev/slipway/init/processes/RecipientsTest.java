@@ -1,4 +1,4 @@
-package dev.slipway.init.signals;
+package dev.slipway.init.processes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

@@ -1,4 +1,4 @@
-package dev.slipway.init.signals;
+package dev.slipway.init.processes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -30,7 +30,8 @@ record ProcessTree(
   }
 
   /** A process that cannot be read has no handlers and no children. */
-  static ProcessTree read(File proc, int root) {
+  static ProcessTree read(int root) {
+    File proc = new File("/proc");
     Map<Integer, List<Status>> byParent = new HashMap<>();
     Status top = new Status(root, 0, 0);
     for (String name : requireNonNullElse(proc.list(), new String[0])) {
@@ -64,7 +65,7 @@ record ProcessTree(
     return new ProcessTree(status.pid, command, status.caught, status.ignored, children);
   }
 
-  private static String field(String status, String name) {
+  static String field(String status, String name) {
     int start = status.indexOf("\n" + name + ":");
     return start < 0 ? "0" : status.substring(start + name.length() + 2).split("\n", 2)[0].strip();
   }

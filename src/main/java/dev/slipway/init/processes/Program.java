@@ -1,10 +1,10 @@
-package dev.slipway.init.signals;
+package dev.slipway.init.processes;
 
 import java.util.List;
 import java.util.Set;
 
 /** What a process is, as far as its command line tells and its signals depend on it. */
-enum Program {
+public enum Program {
   SHELL,
   /** Starts the workers. It may catch a signal, but only to end them and their helpers. */
   LAUNCHER,
@@ -49,7 +49,16 @@ enum Program {
     return LAUNCHERS.contains(name) ? LAUNCHER : OTHER;
   }
 
-  private static String baseName(String path) {
+  /** Whether the word names a launcher, as a program or as a Python module. */
+  public static boolean namesLauncher(String word) {
+    return LAUNCHERS.contains(baseName(word));
+  }
+
+  boolean wraps() {
+    return this == SHELL || this == LAUNCHER;
+  }
+
+  static String baseName(String path) {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 }

@@ -1,7 +1,5 @@
-package dev.slipway.init.signals;
+package dev.slipway.init.processes;
 
-import dev.slipway.init.input.InitFailure;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,15 +23,9 @@ public final class Recipients {
   }
 
   /** The process ids, one to a line, for {@code slipway-init recipients PID SIGNAL}. */
-  public static String print(List<String> arguments) {
-    if (arguments.size() != 2
-        || !arguments.get(0).matches("[0-9]{1,9}")
-        || !arguments.get(1).matches("[1-9]|[1-5][0-9]|6[0-4]")) {
-      throw new InitFailure("recipients takes a process id and a signal's number");
-    }
+  public static String print(int process, int signal) {
     StringBuilder lines = new StringBuilder();
-    ProcessTree workload = ProcessTree.read(new File("/proc"), Integer.parseInt(arguments.get(0)));
-    for (int pid : of(workload, Integer.parseInt(arguments.get(1)))) {
+    for (int pid : of(ProcessTree.read(process), signal)) {
       lines.append(pid).append('\n');
     }
     return lines.toString();
@@ -45,9 +37,13 @@ public final class Recipients {
     return found.isEmpty() ? List.of(workload.pid()) : found;
   }
 
+  static boolean exist(ProcessTree workload, int signal) {
+    return !new Recipients(signal).under(workload).isEmpty();
+  }
+
   private List<Integer> under(ProcessTree process) {
     Program program = Program.of(process.command());
-    boolean wraps = program == Program.SHELL || program == Program.LAUNCHER;
+    boolean wraps = program.wraps();
     if (!wraps && process.catches(signal)) {
       return List.of(process.pid());
     }

@@ -1,0 +1,67 @@
+package dev.slipway.attempt;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Which nodes a run should keep off, by what its attempts have said against them. */
+final class Suspects {
+  /** A check that fails on new nodes in so many attempts in a row would fail on any. */
+  private static final int CHECKS_IN_A_ROW = 3;
+
+  private Suspects() {}
+
+  static Set<String> after(List<AttemptHistory.Entry> attempts) {
+    Set<String> suspects = new TreeSet<>(failedTwice(attempts));
+    suspects.addAll(unfit(attempts));
+    for (AttemptHistory.Entry attempt : attempts) {
+      suspects.addAll(attempt.blame().dead());
+    }
+    return suspects;
+  }
+
+  private static Set<String> unfit(List<AttemptHistory.Entry> attempts) {
+    Set<String> unfit = new HashSet<>();
+    int inARow = 0;
+    for (AttemptHistory.Entry attempt : attempts) {
+      inARow = unfit.addAll(attempt.blame().unfit()) ? inARow + 1 : 0;
+      if (inARow == CHECKS_IN_A_ROW) {
+        return Set.of();
+      }
+    }
+    return unfit;
+  }
+
+  /** If the next two attempts fail alike on another node, the fault is the job's and no node's. */
+  private static Set<String> failedTwice(List<AttemptHistory.Entry> attempts) {
+    Set<String> nodes = new HashSet<>();
+    for (int i = 1; i < attempts.size(); i++) {
+      String node = repeatedAt(attempts, i);
+      String before = repeatedAt(attempts, i - 2);
+      if (node == null) {
+        continue;
+      }
+      if (before != null
+          && !before.equals(node)
+          && Objects.equals(attempts.get(i).exitCode(), attempts.get(i - 2).exitCode())) {
+        return Set.of();
+      }
+      nodes.add(node);
+    }
+    return nodes;
+  }
+
+  /** The node that had the first failure of this attempt and of the one before it, if one did. */
+  private static @Nullable String repeatedAt(List<AttemptHistory.Entry> attempts, int index) {
+    String node = index < 1 ? null : firstFailure(attempts.get(index));
+    return node != null && node.equals(firstFailure(attempts.get(index - 1))) ? node : null;
+  }
+
+  private static @Nullable String firstFailure(AttemptHistory.Entry attempt) {
+    boolean ofTasks = attempt.cause() == Cause.Error || attempt.cause() == Cause.Hung;
+    return ofTasks ? attempt.blame().firstFailure() : null;
+  }
+}
