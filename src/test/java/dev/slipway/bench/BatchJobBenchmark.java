@@ -12,7 +12,7 @@ import java.util.stream.DoubleStream;
 
 /** A Kubernetes Job against the SlurmJob that it stands for. Run it alone with src/bench/job. */
 public final class BatchJobBenchmark {
-  private static final int WARM_UP = 120;
+  private static final int WARM_UP = 80;
   private static final int ROUNDS = 41;
   private static final String LATER = "--begin=now+7200";
 
