@@ -23,27 +23,29 @@ mount_scratch() {
   mount_sources+=("$path") mount_targets+=("$1") mount_modes+=(rw)
 }
 
-# with_scratch COMMAND...: runs it on each node, with the scratch directories as its last arguments.
+# with_scratch SECONDS COMMAND...: runs it on each node, with the scratch directories as its last arguments.
 # On several nodes that takes a step of its own, as Pyxis mounts before anything of a task has run.
 with_scratch() {
-  local paths hosts node_command step_seconds=300
+  local paths seconds=$1
+  shift
   mapfile -d '' paths <"$attempt/scratch"
-  mapfile -t hosts < <(nodes_of_attempt | grep -vxF "$SLURMD_NODENAME")
-  node_command=("$@" "${paths[@]}")
-  "${node_command[@]}" && { ((${#hosts[@]} == 0)) || (step_on "${hosts[@]}"); } </dev/null
+  "$@" "${paths[@]}" </dev/null || return
+  [[ -z $attempt_nodes && ${SLURM_JOB_NUM_NODES:-1} == 1 ]] ||
+    timeout -k 5 "$seconds" srun --overlap "${srun_args[@]}" "$@" "${paths[@]}" </dev/null
 }
 
 # Several tasks may make one directory, and another user must not have made it first.
 make_scratch() {
   [[ -e $attempt/scratch ]] || return 0
   # shellcheck disable=SC2016 # for the inner shell
-  with_scratch sh -c 'for path; do mkdir -p -m 700 "$path" && [ -O "$path" ] && [ ! -L "$path" ] || exit; done' sh ||
+  with_scratch 600 sh -c 'for path; do mkdir -p -m 700 "$path" && [ -O "$path" ] && [ ! -L "$path" ] || exit; done' sh ||
     fail "the scratch directories cannot be made on every node"
 }
 
-# Slurm starts no step in a job that it is ending, so other nodes may then keep theirs.
-remove_scratch() {
+# Slurm starts no step in a job that it is ending, and a dead node answers none, so other nodes may keep theirs.
+remove_scratch() (
   [[ -e $attempt/scratch ]] || return 0
-  with_scratch sh -c 'chmod -R u+rwX "$@"; rm -rf "$@"; exit 0' sh 2>/dev/null
+  narrow_allocation
+  with_scratch 30 sh -c 'chmod -R u+rwX "$@"; rm -rf "$@"; exit 0' sh 2>/dev/null
   rm -f "$attempt/scratch"
-}
+)

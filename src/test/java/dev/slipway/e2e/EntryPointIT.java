@@ -151,8 +151,9 @@ class EntryPointIT {
             """
             image: %s
             scratch: [{mountPath: /work}]
-            restart: {when: [Error], limit: 1}
-            command: [sh, -c, 'echo "found: `ls /work`"; touch /work/old; test -n "$SLURM_RESTART_COUNT"']
+            restart: {when: [Error], limit: 1, inPlace: true, spareNodes: 1}
+            nodes: 1
+            command: [sh, -c, 'echo "found: `ls /work`"; touch /work/old; test $SLIPWAY_ATTEMPT = 1']
             """
                 .formatted(Sandbox.image()));
 
