@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # main sets $forced
-# What `doctor` asks about a login. The class Diagnosis says what the answers mean.
+# What `doctor` asks about a login. The class SiteFindings says what the answers mean.
 
 # finding NAME COMMAND...: prints the name, the command's exit code, and its output on one line.
 finding() {

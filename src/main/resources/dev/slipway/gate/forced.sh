@@ -3,10 +3,10 @@
 #
 #   slipway-gate [--deny=VERB,...] [--allow-home-uploads]
 
-# Sets $forced, $home_uploads and $temporary; and $mode and $cluster, where log_in passes them on.
+# Sets $forced, $home_uploads and $temporary; and $mode and $slurm_cluster, where log_in passes them on.
 read_options() {
   local option verb key known
-  forced=yes home_uploads='' temporary='' mode='' cluster=''
+  forced=yes home_uploads='' temporary='' mode='' slurm_cluster=''
   for option; do
     case $option in
       --deny=*[!a-z_,]*) usage_error "$option: give verbs with commas between" ;;
@@ -24,7 +24,7 @@ read_options() {
       --temporary) temporary=yes ;&
       --installed) forced='' home_uploads=yes ;;
       --mode=*) mode=${option#*=} ;;
-      --cluster=*) cluster=${option#*=} ;;
+      --cluster=*) slurm_cluster=${option#*=} ;;
       *) usage_error "there is no option $option" ;;
     esac
   done
@@ -48,5 +48,6 @@ list_verbs() {
 runs_on_login_node() {
   local home
   home=$(cd ~ && pwd -P)
-  [[ $1 -ef $0 ]] || { [[ $1 == "$home"/.* ]] && ! is_under "$1" "$jobs"; }
+  # The state directory is often a hidden folder of the home.
+  [[ $1 -ef $0 || ($1 == "$home"/.* && ($jobs != "$home"/.*/jobs || $1/ != "$jobs"/*)) ]]
 }

@@ -20,18 +20,18 @@ test_only() {
   change_to "$1"
   echo ok
   unset SBATCH_WAIT SBATCH_CLUSTERS SLURM_TIME_FORMAT
-  printf %s "$2" | timeout -k 5 30 sbatch ${cluster:+"--clusters=$cluster"} --test-only "${@:3}" 2>&1
+  printf %s "$2" | timeout -k 5 30 sbatch ${slurm_cluster:+"--clusters=$slurm_cluster"} --test-only "${@:3}" 2>&1
   echo "$?"
 }
 
 # associations FORMAT CONDITION...: the account's. sacctmgr serves all clusters, and takes no -M.
-associations() (cluster='' slurm sacctmgr --noheader --parsable2 show associations "user=$(id -un)" "${@:2}" "format=$1")
+associations() (slurm_cluster='' slurm sacctmgr --noheader --parsable2 show associations "user=$(id -un)" "${@:2}" "format=$1")
 
 # offer SINFO_FORMAT: the account's associations, if there is accounting; an empty line; and every node.
 offer() {
   local nodes
   nodes=$(slurm sinfo --noheader --Node "--Format=$1" 2>&1) || refuse "$nodes"
   echo ok
-  associations Account,QOS ${cluster:+"cluster=$cluster"} 2>/dev/null
+  associations Account,QOS ${slurm_cluster:+"cluster=$slurm_cluster"} 2>/dev/null
   printf '\n%s\n' "$nodes"
 }

@@ -126,17 +126,17 @@ as_it_is() { "$@"; }
 # command as a login shell, and it closes every other descriptor; so the channel follows the command.
 log_in() {
   SLIPWAY_GATE=$0 exec "${SHELL:-/bin/sh}" -l < <(
-    echo "exec bash \"\$SLIPWAY_GATE\" $* --mode=$mode --cluster=$cluster"
+    echo "exec bash \"\$SLIPWAY_GATE\" $* --mode=$mode --cluster=$slurm_cluster"
     [[ -t $input ]] || exec cat <&"$input" 2>/dev/null
   )
 }
 
 read_greeting() {
-  IFS= read -r -d '' mode && IFS= read -r -d '' login && IFS= read -r -d '' cluster && is name "$mode" && is cluster "$cluster"
+  IFS= read -r -d '' mode && IFS= read -r -d '' login && IFS= read -r -d '' slurm_cluster && is name "$mode" && is cluster "$slurm_cluster"
 }
 
 main() {
-  local temporary mode cluster login input request limit
+  local temporary mode slurm_cluster login input request limit
   read_options "$@"
   unset SLIPWAY_GATE
   shopt -s nullglob
@@ -151,7 +151,7 @@ main() {
   fi
   [[ $temporary ]] && rm -f "$0"
   # Jobs inherit it, in place of any default that the profile has set.
-  [[ $cluster ]] && export SLURM_CLUSTERS=$cluster
+  [[ $slurm_cluster ]] && export SLURM_CLUSTERS=$slurm_cluster
   [[ -t 0 ]] || printf '\nslipway-gate ready\n' >&2
   printf '\nslipway-gate ready '
   list_verbs

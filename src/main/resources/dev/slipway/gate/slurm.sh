@@ -1,10 +1,10 @@
-# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded, find_records $own, and main $cluster
+# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded, find_records $own, and main $slurm_cluster
 # Every call of Slurm that the operator makes of its own accord.
 
 # Becomes one of Slurm's commands, without the filters and formats that a user may have set.
 slurm() {
   unset "${!SQUEUE_@}" "${!SACCT_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" "${!SINFO_@}"
-  SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 exec timeout -k 5 "${slurm_seconds:-60}" "$1" ${cluster:+"--clusters=$cluster"} "${@:2}"
+  SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 exec timeout -k 5 "${slurm_seconds:-60}" "$1" ${slurm_cluster:+"--clusters=$slurm_cluster"} "${@:2}"
 }
 
 # submit STATE_DIR KEY CLAIM TIMEOUT DEPENDENCY
@@ -41,7 +41,7 @@ call_sbatch() {
     enter_submit_directory "$1/jobs/$2" || exit
     make_output_directories
     unset SBATCH_WAIT SBATCH_CLUSTERS
-    exec timeout -k 5 "$4" sbatch ${cluster:+"--clusters=$cluster"} --parsable ${5:+"--dependency=$5" --kill-on-invalid-dep=yes} "${slipway_words[@]}"
+    exec timeout -k 5 "$4" sbatch ${slurm_cluster:+"--clusters=$slurm_cluster"} --parsable ${5:+"--dependency=$5" --kill-on-invalid-dep=yes} "${slipway_words[@]}"
   )
   # The exit code is last, so that a half-written answer reads as none.
   write_record "$own/submit.$3.answer" "${slipway_output:0:2000}"$'\n'"exit=$?"$'\n'

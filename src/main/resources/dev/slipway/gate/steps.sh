@@ -55,7 +55,7 @@ step() {
   set -o pipefail
   export SLIPWAY_VISITOR=1
   {
-    srun ${cluster:+"--clusters=$cluster"} "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
+    srun ${slurm_cluster:+"--clusters=$slurm_cluster"} "--jobid=$raw" --overlap --job-name=slipway-visit --mpi=none --export=ALL --quiet "$@" 2>&1 >&3 |
       { grep --text --line-buffered -vE '^srun: error: [^ ]+: task 0: |pyxis: ignoring --container-mounts' || true; } >&2
   } 3>&1
 }

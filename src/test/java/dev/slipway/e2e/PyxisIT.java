@@ -63,7 +63,7 @@ class PyxisIT {
       assertThat(account.output(job)).isEqualTo("pulled\n");
       assertThat(
               account.shell(
-                  "grep -rlF 'a b' scratch/" + own.name() + "/{images,records,jobs} || true"))
+                  "grep -rlF \"'e' #f\" scratch/" + own.name() + "/{images,records,jobs} || true"))
           .isEmpty();
     }
   }

@@ -58,6 +58,16 @@ class ForcedGateTest {
   }
 
   @Test
+  void anOlderGateRefusesOnlyTheVerbThatItLacks() throws IOException {
+    LoginAccess login = new LoginAccess(forced(Gate.text().replace("[session / test_only]", "[session / other]"), ""));
+
+    assertThat(new Preflight(login).readScript("~", "gate", 2)).asString().isEqualTo("#!");
+    assertThatThrownBy(() -> new Preflight(login).testOnly("~", "", List.of()))
+        .isInstanceOf(VerbRefused.class)
+        .hasMessageContaining("has no verb test_only; have the site replace");
+  }
+
+  @Test
   void theGateItselfRefusesAVerbThatIsOff() throws IOException {
     String[] call = {"read_script", "~", "gate", "11"};
 
