@@ -12,7 +12,7 @@ public enum Cause {
   NodeFailure,
   /** The watchdog stopped it. */
   Hung,
-  /** Only Slurm can tell this, so no record holds it. */
+  /** Slurm says so, of the job or of its step. A restart on {@code Error} covers it. */
   OutOfMemory,
   Cancelled,
   Suspended,
@@ -41,6 +41,6 @@ public enum Cause {
 
   /** Whether the tasks ended badly of themselves, so that the allocation may still be there. */
   public boolean isFailure() {
-    return this == Error || this == Hung || this == NodeFailure;
+    return this == Error || this == OutOfMemory || this == Hung || this == NodeFailure;
   }
 }

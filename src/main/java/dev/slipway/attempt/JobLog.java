@@ -52,6 +52,11 @@ public record JobLog(String text) {
     return nodes;
   }
 
+  /** Under cgroup v2 Slurm marks only the step, so the job's own state never says it. */
+  boolean outOfMemory() {
+    return text.contains(" oom_kill event") || text.contains(" oom-kill event");
+  }
+
   /** Whether srun gave up on a node that never answered. */
   boolean stepTimedOut() {
     return text.contains("Timed out waiting for job step");

@@ -21,7 +21,7 @@ public record RestartPolicy(
 
   /** Whether an attempt that ended of this cause is followed by another, while the limit lasts. */
   public boolean covers(Cause cause) {
-    return when.contains(cause);
+    return when.contains(cause == Cause.OutOfMemory ? Cause.Error : cause);
   }
 
   /** Whether no attempt may follow one that ended of this cause, however few there have been. */
@@ -40,6 +40,8 @@ public record RestartPolicy(
 
   /** Whether the workload has said, by its exit code, that another attempt would be of no use. */
   public boolean rulesOut(Cause cause, @Nullable Integer exitCode) {
-    return cause == Cause.Error && exitCode != null && neverOnExitCodes.contains(exitCode);
+    return (cause == Cause.Error || cause == Cause.OutOfMemory)
+        && exitCode != null
+        && neverOnExitCodes.contains(exitCode);
   }
 }

@@ -185,6 +185,9 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     if (requireNonNullElse(failure.exitCode(), end.exitCode()) == 0) {
       return Cause.Succeeded;
     }
+    if (end.log().outOfMemory()) {
+      return Cause.OutOfMemory;
+    }
     return end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
   }
 
@@ -219,9 +222,9 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     return switch (cause) {
       case Cancelled -> CANCEL;
       case Suspended -> HOLD;
-      case Error, Hung, TimeLimit, Preempted, NodeFailure ->
+      case Error, OutOfMemory, Hung, TimeLimit, Preempted, NodeFailure ->
           history.cancel() || isRequeued(end.log()) ? null : REQUEUE;
-      case Succeeded, Requeued, Signalled, OutOfMemory -> null;
+      case Succeeded, Requeued, Signalled -> null;
     };
   }
 

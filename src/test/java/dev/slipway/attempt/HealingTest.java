@@ -41,6 +41,9 @@ class HealingTest {
       failure=1 warned when=Error,TimeLimit          | record cause=TimeLimit; requeue; exit 1
       stopped preempting=true when=Preempted         | record cause=Preempted; requeue; exit 1
       failure=1 suspend                              | record cause=Error; requeue; exit 1
+      failure=137 log=oom survey=n1,n2               | record inPlace=1 cause=OutOfMemory; restart 1 0
+      failure=137 log=oom survey=                    | record cause=OutOfMemory; requeue; exit 137
+      failure=137 log=oldOom when=TimeLimit          | conclude 137 cause=OutOfMemory; exit 137
       failure=1 cancel                               | record cause=Error; exit 1
       failure=1 current=unrecorded superseded        | exit 125
       code=125 checks=n1,n2:127                      | conclude 127 cause=Error; exit 127

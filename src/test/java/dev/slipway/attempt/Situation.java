@@ -33,6 +33,10 @@ final class Situation {
           entry("requeue", JOB + " DUE TO JOB REQUEUE ***\n"),
           entry("node", "srun: error: Node failure on n2\n"),
           entry("step", "srun: error: Timed out waiting for job step to complete\n"),
+          entry(
+              "oom",
+              "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0. Some of the step tasks have been OOM Killed.\n"),
+          entry("oldOom", "slurmstepd: error: Detected 2 oom-kill event(s) in StepId=7.0.\n"),
           entry("away", AWAY),
           entry("retried", AWAY + "slipway: trying again\nsrun: error: n1: task 0: Exited\n"),
           entry("pending", CONFIRM + "Job is pending execution" + ADVICE),

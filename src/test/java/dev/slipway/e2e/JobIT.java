@@ -144,6 +144,19 @@ class JobIT {
   }
 
   @Test
+  void slurmsLineAboutAStepThatRanOutOfMemoryGivesTheCause() {
+    Job job =
+        Job.run(
+            "memory",
+            """
+            setup: "echo 'slurmstepd: error: Detected 1 oom_kill event in StepId=1.0.' >&2"
+            command: [sh, -c, 'echo loading; kill -KILL $$$$']
+            """);
+
+    assertThat(job.fails("OutOfMemory").failure().logTail()).contains("loading");
+  }
+
+  @Test
   void mountsAppearInTheImageAndMayBeTheWorkingDirectory() {
     String data = Job.shell("d=$(mktemp -d ~/data-XXXX); echo sample >$d/input; echo $d");
     Job job =

@@ -135,4 +135,11 @@ class PyxisIT {
         .hasSize(2)
         .allMatch(line -> line.matches(expected));
   }
+
+  @Test
+  void aContainerThatCannotStartIsExplained() {
+    Job job = cluster.run("shell-less", images + "/shell-less.sqsh\ncommand: [id]");
+
+    assertThat(job.fails("Error").message()).contains("container", "/bin/sh");
+  }
 }

@@ -111,7 +111,9 @@ class ScriptIT {
   /** The backfill scheduler spells no limit as a year. */
   private static List<String> shown(String jobId, String way) {
     return Arrays.stream(
-            Job.shell("scontrol show job " + jobId).replaceAll("Command=.*", "").split("\\s+"))
+            Job.shell("scontrol show job " + jobId)
+                .replaceAll("(Command|SubmitLine)=.*", "")
+                .split("\\s+"))
         .filter(word -> !INCIDENTAL.matcher(word).matches())
         .map(
             word ->

@@ -1,5 +1,9 @@
 package dev.slipway.site.gate;
 
+import dev.slipway.site.access.LoginAccess;
+import dev.slipway.site.access.Preflight;
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -59,7 +63,9 @@ class ForcedGateTest {
 
   @Test
   void anOlderGateRefusesOnlyTheVerbThatItLacks() throws IOException {
-    LoginAccess login = new LoginAccess(forced(Gate.text().replace("[session / test_only]", "[session / other]"), ""));
+    LoginAccess login =
+        new LoginAccess(
+            forced(Gate.text().replace("[session / test_only]", "[session / other]"), ""));
 
     assertThat(new Preflight(login).readScript("~", "gate", 2)).asString().isEqualTo("#!");
     assertThatThrownBy(() -> new Preflight(login).testOnly("~", "", List.of()))
