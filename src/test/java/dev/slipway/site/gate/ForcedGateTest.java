@@ -1,17 +1,16 @@
 package dev.slipway.site.gate;
 
-import dev.slipway.site.access.LoginAccess;
-import dev.slipway.site.access.Preflight;
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.launch.Shell;
+import dev.slipway.site.access.LoginAccess;
+import dev.slipway.site.access.Preflight;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
