@@ -88,7 +88,7 @@ beside_rank() {
   [[ -f $attempt/enter ]] || refuse "the record $attempt/enter is damaged"
   sed -n 's/^env\.//p' "$attempt/rank-$1" | tr '\n' '\0' >"$derived.$$" && mv "$derived.$$" "$derived"
   gpus=$(sed -n 's/^visitorGpus=//p' "$attempt/rank-$1")
-  is number "$gpus" && words+=("--gpus-per-task=$gpus")
+  is number "$gpus" && words+=("--gpus-per-node=$gpus")
   while IFS= read -r -d '' word; do
     # srun would run those on the login node.
     [[ $forced && $word == --@(prol|ep)* ]] && refuse "the site's slipway-gate takes no $word"

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 /** Tasks that each have a GPU of their own. */
-@SlurmSensitive
 class GpuTasksIT {
   private static final String TWO = "nodes: 1\ntasksPerNode: 2\ngpusPerTask: 1\n";
 
   @Test
+  @SlurmSensitive
   void execSeesTheGpuOfItsRank() {
     Job job =
         Job.run(
@@ -34,6 +34,7 @@ class GpuTasksIT {
     }
   }
 
+  /** Slurm 22.05 sets no mask with that option, and only a mask shows the stand-in GPUs. */
   @Test
   void theAdvisedOptionShowsEachTaskItsPeersAndStillDealsThemOut() {
     Job job =
@@ -48,6 +49,7 @@ class GpuTasksIT {
   }
 
   @Test
+  @SlurmSensitive
   void theFieldWinsOverAHeadersGres() {
     Job job =
         Job.run(
