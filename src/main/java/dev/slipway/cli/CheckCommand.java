@@ -19,11 +19,7 @@ final class CheckCommand implements Callable<Integer> {
       description = "A manifest, or - for standard input.")
   String file = "";
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -31,22 +27,21 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     int worst = 0;
     for (Manifest manifest : Manifest.read(file, connection)) {
-      worst = Math.max(worst, report(manifest.check("test"), format));
+      worst = Math.max(worst, report(manifest.check("test"), output));
     }
     return worst;
   }
 
   /** Prints a verdict, and returns the exit code that goes with it. */
-  static int report(JsonNode verdict, Format format) {
+  static int report(JsonNode verdict, ReportFormat output) {
     boolean accepted = verdict.path("accepted").asBoolean();
-    Console.print(
-        format.isDocument()
-            ? format.of(verdict)
-            : "%s would be %s: %s\n"
-                .formatted(
-                    JobName.reference(verdict.path("name").asText()),
-                    Console.verdict(accepted ? "accepted" : "refused", accepted),
-                    verdict.path("message").asText()));
+    output.print(
+        verdict,
+        "%s would be %s: %s\n"
+            .formatted(
+                JobName.reference(verdict.path("name").asText()),
+                Console.verdict(accepted ? "accepted" : "refused", accepted),
+                verdict.path("message").asText()));
     return accepted ? 0 : 1;
   }
 }

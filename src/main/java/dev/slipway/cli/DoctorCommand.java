@@ -56,11 +56,7 @@ final class DoctorCommand implements Callable<Integer> {
       description = "How long to wait for that job. The default is 15m.")
   Duration timeout = Duration.ofMinutes(15);
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -97,7 +93,7 @@ final class DoctorCommand implements Callable<Integer> {
             .append('\n');
       }
     }
-    Console.print(format.isDocument() ? format.of(report) : text.toString());
+    output.print(report, text.toString());
     return healthy ? 0 : 1;
   }
 

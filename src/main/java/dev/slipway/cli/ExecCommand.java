@@ -27,12 +27,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "kubectl slurm exec [OPTIONS] JOB [-- COMMAND [ARG]...]",
     footer = {"  kubectl slurm exec train", "  kubectl slurm exec train --rank 3 -- nvidia-smi"})
 final class ExecCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Parameters(index = "1..*", paramLabel = "COMMAND", description = "Default: bash, or else sh.")
   List<String> command = new ArrayList<>();
@@ -76,7 +71,7 @@ final class ExecCommand implements Callable<Integer> {
           .with("term", System.getenv().getOrDefault("TERM", "xterm"))
           .with("size", RawTerminal.size());
     }
-    try (Answer answer = jobs.upgrade(job, Subresource.EXEC, query)) {
+    try (Answer answer = jobs.upgrade(job.name, Subresource.EXEC, query)) {
       FrameWriter operator = new FrameWriter(answer.socket().getOutputStream());
       operator.send(Frame.Kind.PING, "");
       if (!terminal) {

@@ -25,11 +25,7 @@ final class InfoCommand implements Callable<Integer> {
   @Option(names = "--cluster", paramLabel = "NAME", description = "This SlurmCluster alone.")
   @Nullable String cluster;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -48,7 +44,7 @@ final class InfoCommand implements Callable<Integer> {
         text.add(describe(one));
       }
     }
-    Console.print(format.isDocument() ? format.of(info) : text.toString());
+    output.print(info, text.toString());
     return exitCode;
   }
 

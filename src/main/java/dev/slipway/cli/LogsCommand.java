@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Print a job's output and Slurm's messages, waiting for it to start if need be.",
@@ -26,12 +25,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl slurm logs sweep --failed --tail 5"
     })
 final class LogsCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Option(
       names = {"-f", "--follow"},
@@ -75,7 +69,7 @@ final class LogsCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Jobs jobs = Jobs.of(connection);
     if (failed) {
-      chooseWhatFailed(jobs.get(job));
+      chooseWhatFailed(jobs.get(job.name));
     }
     Query query =
         new Query()
@@ -86,7 +80,7 @@ final class LogsCommand implements Callable<Integer> {
             .with("attempt", attempt)
             .with("tail", tail < 0 ? null : tail)
             .with("prefix", prefix);
-    try (Answer answer = jobs.stream(job, Subresource.LOG, query)) {
+    try (Answer answer = jobs.stream(job.name, Subresource.LOG, query)) {
       return Frames.print(answer);
     }
   }
@@ -97,13 +91,14 @@ final class LogsCommand implements Callable<Integer> {
       IndexSet all = IndexSet.parse(status.at("/array/failed").asText());
       IndexSet chosen = index == null ? all : all.minus(all.minus(IndexSet.parse(index)));
       if (chosen.isEmpty()) {
-        throw new PluginException("of the elements of " + job + ", only " + all + " have failed");
+        throw new PluginException(
+            "of the elements of " + job.name + ", only " + all + " have failed");
       }
       index = chosen.toString();
     } else if (!status.has("failure")
         && !status.path("phase").asText().equals(Phase.Failed.name())) {
       throw new PluginException(
-          "nothing of " + job + " has failed: it is " + StatusText.describe(object));
+          "nothing of " + job.name + " has failed: it is " + StatusText.describe(object));
     } else if (rank == null && status.at("/failure/rank").isInt()) {
       rank = status.at("/failure/rank").asInt();
     }

@@ -31,12 +31,7 @@ import picocli.CommandLine.Parameters;
 final class PortForwardCommand implements Callable<Integer> {
   private static final int LAST_PORT = 65_535;
 
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Parameters(
       index = "1..*",
@@ -68,7 +63,7 @@ final class PortForwardCommand implements Callable<Integer> {
       listeners.put(listen(sides[0].isEmpty() ? 0 : port(sides[0], 0, pair)), remote);
     }
     Query query = new Query().with("rank", rank).with("index", index);
-    try (Answer answer = Jobs.of(connection).upgrade(job, Subresource.PORTFORWARD, query)) {
+    try (Answer answer = Jobs.of(connection).upgrade(job.name, Subresource.PORTFORWARD, query)) {
       FrameWriter operator = new FrameWriter(answer.socket().getOutputStream());
       operator.send(Frame.Kind.PING, "");
       Frames.receive(answer, new Tunnel(operator, listeners)::accept).orElseThrow(Frames::cutOff);

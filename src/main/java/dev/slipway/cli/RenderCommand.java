@@ -22,11 +22,7 @@ final class RenderCommand implements Callable<Integer> {
       description = "A manifest, or - for standard input.")
   String file = "";
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -34,7 +30,7 @@ final class RenderCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     for (Manifest manifest : Manifest.read(file, connection)) {
       JsonNode rendering = manifest.check("render");
-      Console.print(format.isDocument() ? format.of(rendering) : text(rendering));
+      output.print(rendering, text(rendering));
     }
     return 0;
   }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Create a new job from another's spec and source, and print its name.",
@@ -22,12 +21,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl slurm logs -f $(kubectl slurm rerun sweep --failed)"
     })
 final class RerunCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Option(names = "--failed", description = "Only the elements of an array that have failed.")
   boolean failed;
@@ -43,7 +37,8 @@ final class RerunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Jobs jobs = Jobs.of(connection);
-    Console.print(jobs.create(manifest(jobs.get(job)), false).at("/metadata/name").asText() + "\n");
+    Console.print(
+        jobs.create(manifest(jobs.get(job.name)), false).at("/metadata/name").asText() + "\n");
     return 0;
   }
 
@@ -55,7 +50,7 @@ final class RerunCommand implements Callable<Integer> {
         .putObject("metadata")
         .put(
             name != null ? "name" : "generateName",
-            name != null ? name : first.at("/metadata/generateName").asText(job + "-"));
+            name != null ? name : first.at("/metadata/generateName").asText(job.name + "-"));
     ObjectNode spec = first.path("spec").deepCopy();
     JsonNode status = first.path("status");
     spec.remove("suspend");
@@ -70,7 +65,7 @@ final class RerunCommand implements Callable<Integer> {
       spec.withObjectProperty("array").set("indices", status.at("/array/failed"));
     } else if (failed && !status.path("phase").asText().equals(Phase.Failed.name())) {
       throw new PluginException(
-          "nothing of " + job + " has failed: it is " + StatusText.describe(first));
+          "nothing of " + job.name + " has failed: it is " + StatusText.describe(first));
     }
     return manifest.set("spec", spec);
   }

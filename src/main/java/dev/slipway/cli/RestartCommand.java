@@ -9,19 +9,13 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description =
         "End a job's attempt politely, and begin another. It does not count against restart.limit.",
     footer = "  kubectl slurm restart train")
 final class RestartCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -29,8 +23,8 @@ final class RestartCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     JsonNode answer =
         Jobs.of(connection)
-            .ask(job, Subresource.SIGNAL, new Query().with("action", "restart"), null);
-    Console.print(JobName.reference(job) + " " + answer.path("message").asText() + "\n");
+            .ask(job.name, Subresource.SIGNAL, new Query().with("action", "restart"), null);
+    Console.print(JobName.reference(job.name) + " " + answer.path("message").asText() + "\n");
     return 0;
   }
 }

@@ -61,7 +61,7 @@ final class ShellCommand implements Callable<Integer> {
       throw new PluginException(JobName.reference(name) + " " + StatusText.describe(job));
     }
     ExecCommand exec = new ExecCommand();
-    exec.job = name;
+    exec.job.name = name;
     exec.command = command;
     return exec.enter(jobs);
   }

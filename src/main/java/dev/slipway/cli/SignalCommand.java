@@ -17,12 +17,7 @@ import picocli.CommandLine.Parameters;
     description = "Send a signal to a running job's workload.",
     footer = {"  kubectl slurm signal train USR2", "  kubectl slurm signal legacy USR1 --batch"})
 final class SignalCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Parameters(index = "1", paramLabel = "SIGNAL", description = "Such as USR2, SIGUSR2 or 12.")
   String signal = "";
@@ -38,8 +33,8 @@ final class SignalCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Query query = new Query().with("signal", signal).with("index", index).with("batch", batch);
-    JsonNode status = Jobs.of(connection).ask(job, Subresource.SIGNAL, query, null);
-    Console.print(JobName.reference(job) + " " + status.path("message").asText() + "\n");
+    JsonNode status = Jobs.of(connection).ask(job.name, Subresource.SIGNAL, query, null);
+    Console.print(JobName.reference(job.name) + " " + status.path("message").asText() + "\n");
     return 0;
   }
 }

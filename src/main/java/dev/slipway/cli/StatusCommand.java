@@ -13,47 +13,33 @@ import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description =
         "Show a job's attempts, an array's elements, and what it used of what it asked for.",
     footer = "  kubectl slurm status sweep")
 final class StatusCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException {
     Jobs jobs = Jobs.of(connection);
-    JsonNode object = jobs.get(job);
-    ObjectNode report = Documents.object().put("name", job);
+    JsonNode object = jobs.get(job.name);
+    ObjectNode report = Documents.object().put("name", job.name);
     report.set("status", object.path("status"));
     int exitCode = 0;
     try {
-      report.setAll((ObjectNode) jobs.ask(job, Subresource.ATTEMPTS, new Query(), null));
+      report.setAll((ObjectNode) jobs.ask(job.name, Subresource.ATTEMPTS, new Query(), null));
     } catch (PluginException e) {
       // What the object itself says is worth most when the cluster is out of reach.
       Console.tell(Mistakes.describe(e));
       exitCode = 1;
     }
-    Console.print(
-        format.isDocument()
-            ? format.of(report)
-            : new StatusPage(object, report, Instant.now()).toString());
+    output.print(report, new StatusPage(object, report, Instant.now()).toString());
     return exitCode;
   }
 }

@@ -93,7 +93,7 @@ final class SubmitCommand implements Callable<Integer> {
     }
     Jobs jobs = Jobs.of(connection);
     if (find(line, "test-only").isPresent()) {
-      return CheckCommand.report(new Manifest(jobs, manifest).check("test"), Format.wide);
+      return CheckCommand.report(new Manifest(jobs, manifest).check("test"), new ReportFormat());
     }
     JsonNode job = jobs.create(manifest, dryRun == DryRun.server);
     report(job, line);

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Show where each rank runs, and how much CPU, memory and GPU it uses.",
@@ -32,12 +31,7 @@ final class TopCommand implements Callable<Integer> {
           "GPU-MEMORY(bytes)");
   private static final int GPU_COLUMNS = 2;
 
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Option(names = "--index", paramLabel = "N", description = "The element of an array.")
   @Nullable Integer index;
@@ -45,19 +39,15 @@ final class TopCommand implements Callable<Integer> {
   @Option(names = "--no-headers", description = "Leave out the headings.")
   boolean noHeaders;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FORMAT",
-      description = "json or yaml.")
-  Format format = Format.wide;
+  @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException {
     JsonNode usage =
-        Jobs.of(connection).ask(job, Subresource.TOP, new Query().with("index", index), null);
-    Console.print(format.isDocument() ? format.of(usage) : table(usage));
+        Jobs.of(connection).ask(job.name, Subresource.TOP, new Query().with("index", index), null);
+    output.print(usage, table(usage));
     return 0;
   }
 

@@ -11,18 +11,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Show a job's progress until it ends, and exit with its exit code.",
     footer = "  kubectl slurm wait train --timeout 2h && kubectl slurm cp train:model.pt .")
 final class WaitCommand implements Callable<Integer> {
-  @Parameters(
-      index = "0",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "A SlurmJob.")
-  String job = "";
+  @Mixin JobArgument job = new JobArgument();
 
   @Option(
       names = "--timeout",
@@ -42,11 +36,11 @@ final class WaitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Jobs jobs = Jobs.of(connection);
-    JsonNode ended = new JobWatch(jobs, jobs.get(job)).untilFinished(timeout);
+    JsonNode ended = new JobWatch(jobs, jobs.get(job.name)).untilFinished(timeout);
     Console.print(
         format != null
             ? format.of(ended)
-            : JobName.reference(job)
+            : JobName.reference(job.name)
                 + " "
                 + Console.verdict(StatusText.describe(ended), StatusText.exitCode(ended) == 0)
                 + "\n");
