@@ -70,6 +70,16 @@ class WorkloadsIT {
   }
 
   @Test
+  void accelerateIsToldItsPlace() throws IOException {
+    assertThat(logsOf("accelerate")).containsAll(eachRank(2, "process # of 2: sum 3"));
+  }
+
+  @Test
+  void raysHeadIsTheServiceAndItsWorkerRunsTheDriversTask() throws IOException {
+    assertThat(logsOf("ray")).contains("rank-0.driver.log:the task ran on a worker");
+  }
+
+  @Test
   void jaxInitializesWithNoArguments() throws IOException {
     assertThat(logsOf("jax")).containsAll(eachRank(2, "process # of 2: sum 3"));
   }
