@@ -37,7 +37,7 @@ enum news lease_step(void) {
   int fd = open(record, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0) return NO_NEWS;
   bool over = read(fd, text + 1, sizeof text - 2) > 0 &&
-              (strstr(text, "\ntime=") || strstr(text, "\nsuperseded="));
+              (strstr(text, "\nsurveying=") || strstr(text, "\nsuperseded="));
   close(fd);
   return over ? LOST : NO_NEWS;
 }

@@ -55,7 +55,9 @@ record NextAttempt(RestartPolicy restart, List<AttemptHistory.Entry> attempts, N
   int leaseSeconds() {
     boolean lost =
         !attempts.isEmpty() && !attempts.get(attempts.size() - 1).blame().dead().isEmpty();
-    return lost && restart.inPlace() ? RestartPolicy.LEASE_SECONDS : 0;
+    return lost && restart.inPlace()
+        ? Math.max(0, RestartPolicy.LEASE_SECONDS - Math.max(0, nodes.surveySeconds() - 1))
+        : 0;
   }
 
   /** None after one crash; then a second, doubling. */

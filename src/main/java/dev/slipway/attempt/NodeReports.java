@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks the exit code of {@code nodeCheck} on each node that answered
  * @param survey for each node that answered after the attempt, 0 if nothing of the workload is left
  *     there; null until they have been asked
+ * @param surveySeconds how long the survey took, rounded either way
  * @param excludable whether Slurm could schedule the job without its suspect nodes; null until it
  *     has been asked
  */
@@ -23,6 +24,7 @@ public record NodeReports(
     List<String> used,
     Map<String, Integer> checks,
     @Nullable Map<String, Integer> survey,
+    int surveySeconds,
     @Nullable Boolean excludable) {
   private static final int CANNOT_RUN = 126;
   private static final int NOT_FOUND = 127;

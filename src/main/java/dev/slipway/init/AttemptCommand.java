@@ -139,6 +139,7 @@ final class AttemptCommand {
         isSet("used") ? HostList.orNone(text("used")) : allocation,
         files.answers("checks"),
         isSet("surveyed") ? files.answers("survey") : null,
+        number("surveyed"),
         isSet("excludable") ? Boolean.valueOf(text("excludable")) : null);
   }
 

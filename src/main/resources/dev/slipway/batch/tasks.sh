@@ -26,14 +26,15 @@ await_signal() {
 
 query_preemption() { reply "preemptTime=$(query_job --Format=PreemptTime)"; }
 
-# In the background, so that SIGTERM is answered meanwhile.
+# In the background, so that SIGTERM is answered meanwhile. The tasks' lease runs out from the note.
 survey() {
-  local tasks_code=$code
+  local tasks_code=$code began=$SECONDS
+  note "${attempt##*/}" surveying=1
   survey_nodes &
   child=$!
   await
   code=$tasks_code
-  reply surveyed=1
+  reply "surveyed=$((SECONDS - began))"
 }
 
 test_exclusion() {

@@ -60,6 +60,7 @@ class HealingTest {
       failure=1 on=n2 survey=n1,n2,n3                     | record inPlace=1 cause=Error; restart 1 0 n[1-2]
       failure=1 on=n2 survey=n1,n2                        | record inPlace=1 cause=Error; restart 1 0 n[1-2]
       failure=1 on=n1 survey=n1,n3                        | record dead=n2 inPlace=1 cause=NodeFailure; restart 1 15 n[1,3] n2
+      failure=1 on=n1 survey=n1,n3 surveyed=11            | record dead=n2 inPlace=1 cause=NodeFailure; restart 1 5 n[1,3] n2
       code=125 checks=n1:1,n2 survey=n1,n2,n3             | record unfit=n1 inPlace=1 cause=NodeFailure; restart 1 0 n[2-3] n1
       failure=1 on=n2 survey=n1,n2,n3 earlier=Error:1@n2  | record inPlace=1 cause=Error; restart 2 1 n[1,3] n2
       failure=1 on=n2 survey=n1,n2 earlier=Error:1@n2     | record inPlace=1 cause=Error; restart 2 1 n[1-2]

@@ -123,6 +123,7 @@ final class Situation {
         allocation.subList(0, allocation.size() - number("spares", 0)),
         answers("checks"),
         has("survey") ? answers("survey") : null,
+        number("surveyed", 0),
         has("excludable") ? Boolean.valueOf(facts.get("excludable")) : null);
   }
 

@@ -130,6 +130,28 @@ class ContainersIT {
 
   @ParameterizedTest
   @MethodSource("all")
+  void aHungTrainerUnderAShellIsDiagnosedSavesAndStartsAgainInPlace(String runtime) {
+    Job job =
+        cluster(runtime)
+            .run(
+                "healing",
+                """
+                image: %s
+                checkpoint: {}
+                watchdog: {silenceSeconds: 2, startSeconds: 120, diagnose: [echo, diagnosed]}
+                restart: {when: [Hung], inPlace: true}
+                env: [{name: TRAINER, value: 'trap "touch saved; exit" USR2; echo ready; while :; do sleep 0.2; done'}]
+                command: [sh, -c, 'test -e saved || sh -c "$TRAINER"; true']
+                """
+                    .formatted(image(runtime)));
+
+    assertThat(HealingIT.reasons(job.succeeds())).containsExactly("Hung", "Succeeded");
+    assertThat(Plugin.slurm("logs", "-n", job.namespace(), job.name()).ok())
+        .contains("] diagnosed");
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
   void aKilledJobLeavesNoWorkload(String runtime) {
     String marker = cluster(runtime).name();
     Job job = start(runtime, "trap '' TERM; echo ready; while :; do sleep 1; done # " + marker);

@@ -2,10 +2,12 @@ package dev.slipway.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The signal to save reaches the trainer once, whatever started it, and its helpers live on. */
 class SignalsIT {
@@ -66,6 +68,27 @@ class SignalsIT {
     job.fails("Cancelled");
     assertThat(job.logs()).contains("SAVED after 1 signal; helper None");
     assertThat(job.logs().contains("\nafter")).isEqualTo(command.contains("echo after"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"suspend", "delete", "requeue"})
+  void underANestedScriptOnAnyOtherStop(String stop) {
+    String wrapper = "/home/usera/" + Job.unique("train") + ".sh";
+    Sandbox.loginWithInput("usera", "python3 " + script + "\necho after\n", "tee", wrapper).ok();
+    Job job =
+        Job.run("nested", "checkpoint: {}\ncommand: [bash, -c, 'bash " + wrapper + "; true']");
+    job.prints("ready", 1);
+    SlurmJobStatus status = job.status();
+
+    switch (stop) {
+      case "suspend" -> job.suspend(true);
+      case "delete" -> job.resource().delete();
+      default -> Job.shell("scontrol requeuehold " + status.jobId());
+    }
+
+    Job.until("it saves", () -> Job.logs(status.directory()), logs -> logs.contains("\nafter"));
+    job.delete();
+    assertThat(Job.logs(status.directory())).contains("SAVED after 1 signal; helper None");
   }
 
   @Test

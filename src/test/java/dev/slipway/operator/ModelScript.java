@@ -32,7 +32,7 @@ final class ModelScript {
   static boolean mayStart(List<JobRecord.Attempt> attempts) {
     AttemptHistory history = new AttemptHistory("job.99", false, false, 1, entries(attempts), null);
     AttemptEvent start =
-        new AttemptEvent.TasksStart(0, new NodeReports(NODES, NODES, Map.of(), null, false));
+        new AttemptEvent.TasksStart(0, new NodeReports(NODES, NODES, Map.of(), null, 0, false));
     return AttemptPolicy.decide(RESTART, history, start).stream()
         .noneMatch(instruction -> instruction.verb() == Instruction.Verb.EXIT);
   }
@@ -58,7 +58,7 @@ final class ModelScript {
       survey.put("n2", random.nextInt(8) / 7);
     }
     NodeReports nodes =
-        new NodeReports(NODES, NODES.subList(0, 2), Map.of(), survey, random.nextInt(4) == 0);
+        new NodeReports(NODES, NODES.subList(0, 2), Map.of(), survey, 0, random.nextInt(4) == 0);
     return AttemptPolicy.decide(
         RESTART,
         history,
