@@ -8,7 +8,9 @@ spec:
   tasksPerNode: 1
   exclude: node[3-4] # their own names map to loopback
   terminationGraceSeconds: 5
-  setup: export PATH=/opt/python/bin:$PATH # the sandbox's Python; at a site, "module load" or an image
+  setup: |
+    export PATH=/opt/python/bin:$PATH # the sandbox's Python; at a site, "module load" or an image
+    export RAY_TMPDIR=/tmp/ray-$SLURM_JOB_ID-$SLIPWAY_ATTEMPT
   coordinator:
     command: [ray, start, --block, --head, --port=$(MASTER_PORT), --node-ip-address=$(MASTER_ADDR), --num-cpus=0, --object-store-memory=100000000, --include-dashboard=false, --disable-usage-stats]
   completesWith: driver
@@ -19,9 +21,12 @@ spec:
         - python
         - -c
         - |
-          import os, ray
+          import os, time, ray
 
-          ray.init(f"{os.environ['MASTER_ADDR']}:{os.environ['MASTER_PORT']}")
+          # The head opens its port before it is ready, and then writes this file.
+          while not os.path.exists(os.environ["RAY_TMPDIR"] + "/ray/ray_current_cluster"):
+              time.sleep(0.5)
+          ray.init("auto")
           where = ray.remote(lambda: os.environ["ROLE_NAME"])
           print("the task ran on a", ray.get(where.remote()))
     - name: worker
