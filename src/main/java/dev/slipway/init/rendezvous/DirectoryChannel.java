@@ -6,6 +6,7 @@ import dev.slipway.init.posix.Tcp;
 import dev.slipway.init.ranks.Task;
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A rendezvous through a file, named for the run, in a directory that all nodes share. */
@@ -49,12 +50,12 @@ final class DirectoryChannel implements Channel {
     String line = look(deadline);
     while (line == null) {
       try (Tcp unused = Tcp.listen(lock, true, QUEUE_LENGTH)) {
-        while ((line = lookAfresh(deadline)) == null) {
+        while ((line = look(deadline)) == null) {
           deadline.pause(waitingFor);
         }
       } catch (IOException taken) {
         queue(lock, deadline);
-        line = lookAfresh(deadline);
+        line = look(deadline);
         if (line == null) {
           deadline.pause(waitingFor);
         }
@@ -71,13 +72,12 @@ final class DirectoryChannel implements Channel {
     }
   }
 
-  /** NFS remembers "no such file" until the directory is read again. */
-  private @Nullable String lookAfresh(Deadline deadline) {
-    directory.list();
-    return look(deadline);
-  }
-
+  /** A client may remember "no such file" for a minute, so only a listed name is opened. */
   private @Nullable String look(Deadline deadline) {
+    String[] names = directory.list();
+    if (names != null && !List.of(names).contains(record.getName())) {
+      return null;
+    }
     String text = SmallFile.orEmpty(record);
     if (text.isEmpty() || isStale(text, deadline)) {
       return null;
