@@ -43,6 +43,10 @@ public record JobLog(String text) {
     return job >= 0 && text.indexOf(" CANCELLED AT ", job) >= 0 ? Cause.Cancelled : null;
   }
 
+  boolean requeued() {
+    return notice() == Cause.Requeued;
+  }
+
   /** The nodes that Slurm has given up. */
   List<String> failedNodes() {
     List<String> nodes = new ArrayList<>();

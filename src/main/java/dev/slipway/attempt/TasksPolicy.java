@@ -16,11 +16,9 @@ import static dev.slipway.attempt.Instruction.Verb.SAY;
 import static dev.slipway.attempt.Instruction.Verb.SURVEY;
 import static dev.slipway.attempt.Instruction.Verb.TEST_EXCLUSION;
 import static dev.slipway.attempt.Instruction.Verb.WITHDRAW;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.AttemptEvent.TasksEnd;
 import dev.slipway.attempt.JobLog.SrunRefusal;
-import dev.slipway.attempt.TaskReports.Failure;
 import dev.slipway.slurm.HostRanges;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +32,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
 
   /** The batch script may be killed before its tasks are gone, so this cannot wait for them. */
   List<Instruction> onTerm(AttemptEvent.Terminating term) {
-    Cause cause = causeOfTerm(term.log(), term.warned());
+    Cause cause = causes().ofTerm(term.log(), term.warned());
     Instruction note = NOTE.with(history.name(), "cause=" + cause);
     return needsRequeue(cause, term.log()) && mayRestart(cause, null)
         ? List.of(note, REQUEUE.with())
@@ -59,7 +57,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     if (unexplained && !end.terminated() && !end.awaited()) {
       return List.of(AWAIT_SIGNAL.with());
     }
-    Cause cause = end.terminated() ? causeOfTerm(end.log(), end.warned()) : cause(end);
+    Cause cause = causes().of(end);
     if (cause == null) {
       return List.of(QUERY_PREEMPTION.with());
     }
@@ -94,7 +92,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     if (cause == Cause.Succeeded || !mayRestart(found)) {
       instructions.add(ending.conclude(history));
       // Slurm, or the workload, may have requeued the job of its own accord.
-      if (cause == Cause.Preempted || cause == Cause.NodeFailure || isRequeued(end.log())) {
+      if (cause == Cause.Preempted || cause == Cause.NodeFailure || end.log().requeued()) {
         instructions.add(CANCEL_IF_PENDING.with());
       }
       instructions.add(ending.exit());
@@ -161,76 +159,27 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     return cause.isFailure() && !end.terminated() && !end.warned() && history.ordered() == null;
   }
 
-  /** Why the tasks ended where no signal has told, or null if Slurm must be asked. */
-  private @Nullable Cause cause(TasksEnd end) {
-    TaskReports tasks = end.tasks();
-    Cause told =
-        tasks.stopped() && history.ordered() != null
-            ? history.ordered()
-            : notice(end.log(), end.warned());
-    if (told != null) {
-      return told;
-    }
-    if (end.warned()) {
-      return Cause.TimeLimit;
-    }
-    // A grace period before preemption signals the tasks alone, and leaves no notice.
-    if (tasks.stopped() && !Boolean.FALSE.equals(end.preempting())) {
-      return end.preempting() == null ? null : Cause.Preempted;
-    }
-    if (tasks.hang() != null) {
-      return Cause.Hung;
-    }
-    Failure failure = requireNonNullElse(tasks.failure(), Failure.UNKNOWN);
-    if (requireNonNullElse(failure.exitCode(), end.exitCode()) == 0) {
-      return Cause.Succeeded;
-    }
-    if (end.log().outOfMemory()) {
-      return Cause.OutOfMemory;
-    }
-    return end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
-  }
-
-  /** What was noted on SIGTERM stands: the requeue that followed may have added a notice. */
-  private Cause causeOfTerm(JobLog log, boolean warned) {
-    Cause cause = noted();
-    cause = cause != null ? cause : history.ordered();
-    return cause != null ? cause : requireNonNullElse(notice(log, warned), Cause.Signalled);
-  }
-
-  /** Lightning answers the time-limit signal with a requeue of its own, which must count. */
-  private @Nullable Cause notice(JobLog log, boolean warned) {
-    return warned && isRequeued(log) && restart.covers(Cause.TimeLimit)
-        ? Cause.TimeLimit
-        : log.notice();
-  }
-
-  private static boolean isRequeued(JobLog log) {
-    return log.notice() == Cause.Requeued;
-  }
-
-  private @Nullable Cause noted() {
-    AttemptHistory.Entry current = history.current();
-    return current == null || current.recorded() == Cause.Signalled ? null : current.recorded();
-  }
-
   /** What Slurm must be asked to do with a job that may go on, if anything. */
   private Instruction.@Nullable Verb request(Cause cause, TasksEnd end) {
     if (end.terminated()) {
-      return noted() == null && needsRequeue(cause, end.log()) ? REQUEUE : null;
+      return causes().noted() == null && needsRequeue(cause, end.log()) ? REQUEUE : null;
     }
     return switch (cause) {
       case Cancelled -> CANCEL;
       case Suspended -> HOLD;
       case Error, OutOfMemory, Hung, TimeLimit, Preempted, NodeFailure ->
-          history.cancel() || isRequeued(end.log()) ? null : REQUEUE;
+          history.cancel() || end.log().requeued() ? null : REQUEUE;
       case Succeeded, Requeued, Signalled -> null;
     };
   }
 
   /** Whether a job that has had SIGTERM would otherwise end. */
   private static boolean needsRequeue(Cause cause, JobLog log) {
-    return (cause == Cause.TimeLimit || cause == Cause.Preempted) && !isRequeued(log);
+    return (cause == Cause.TimeLimit || cause == Cause.Preempted) && !log.requeued();
+  }
+
+  private Causes causes() {
+    return new Causes(restart, history);
   }
 
   private boolean mayRestart(Diagnosis found) {
