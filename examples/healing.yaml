@@ -5,7 +5,7 @@ kind: SlurmJob
 metadata: {name: healing}
 spec:
   nodes: 2
-  watchdog: {silenceSeconds: 5, startSeconds: 120, pattern: "step [0-9]+"}
+  watchdog: {silenceSeconds: 10, startSeconds: 120, pattern: "step [0-9]+"}
   nodeCheck: {command: [test, -w, /tmp]}
   restart: {when: [Error, Hung, NodeFailure], inPlace: true, spareNodes: 1}
   command:

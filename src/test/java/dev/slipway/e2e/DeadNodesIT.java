@@ -12,7 +12,6 @@ import org.junit.jupiter.api.parallel.Isolated;
  * batch script.
  */
 @Isolated
-@SlurmSensitive
 class DeadNodesIT {
   private static Job start(String stem, int nodes, int spares, String excluded) {
     Job job =
@@ -33,7 +32,7 @@ class DeadNodesIT {
   void aDeadNodeGivesWayToTheSpareAndWithoutOneOrAsTheBatchNodeItCostsARequeue() {
     Job spare = start("spare", 2, 1, "node4");
     Job none = start("none", 2, 0, "node[3-4]");
-    Job batch = start("batch", 1, 1, "node1");
+    Job batch = start("batch", 1, 1, "node[1,4]");
 
     Sandbox.kill("node2");
     try {

@@ -42,7 +42,7 @@ class WatchdogIT {
   }
 
   private static String watchdog(String more) {
-    return "\"watchdog\": {\"silenceSeconds\": 3" + more + "}";
+    return "\"watchdog\": {\"silenceSeconds\": 3, \"startSeconds\": 600" + more + "}";
   }
 
   @Test
@@ -67,10 +67,17 @@ class WatchdogIT {
 
   @Test
   void theInitsOwnLinesDoNotEndTheTimeToStart() {
-    run(watchdog(", \"startSeconds\": 600"), "sleep 5; echo late; touch done; sleep 600");
+    run(watchdog(""), "sleep 5; echo late; touch done; sleep 600");
 
     assertThat(processes.path("done")).exists();
     assertThat(processes.path("hung")).exists();
+  }
+
+  @Test
+  void aTaskThatNeverPrintsHasHungWhenTheTimeToStartIsOver() {
+    run("\"watchdog\": {\"silenceSeconds\": 1}", "sleep 600");
+
+    assertThat(processes.file("hung")).startsWith("silentSeconds=").doesNotContain("progressed");
   }
 
   @Test
