@@ -61,6 +61,11 @@ public record JobRecord(
     return indices != null || (attempt != null && !attempt.over() && attempt.coordinator() != null);
   }
 
+  /** Whether the batch script has begun, and has not recorded that it is done. */
+  public boolean seemsToRun() {
+    return attempt != null && attempt.holdsAllocation();
+  }
+
   /** Whether Slurm may have a job for this run. */
   public boolean mayBeInSlurm() {
     return winner() != null

@@ -175,11 +175,12 @@ final class JobTracker {
   }
 
   /** Takes in what a search found of a run. */
-  synchronized void found(Sought sought, Listing listing) {
+  synchronized void found(Sought sought, Listing listing, boolean overdue) {
     TrackedJob job = sought.job();
     if (job.epoch != sought.epoch()) {
       return;
     }
+    job.overdue = overdue;
     Listing before = job.state.listing();
     if (job.unpublished == null
         && !job.busy

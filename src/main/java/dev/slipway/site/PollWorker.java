@@ -83,7 +83,7 @@ final class PollWorker implements Worker {
     for (JobTracker.Sought one : sought) {
       List<QueueEntry> entries = queue.of(one.job().directory);
       if (!entries.isEmpty()) {
-        report(one, new Listing(entries, queue.takenAt(), false));
+        report(one, new Listing(entries, queue.takenAt(), false), false);
       } else if (absent.size() < MOST_IDS) {
         absent.add(one);
       }
@@ -105,9 +105,10 @@ final class PollWorker implements Worker {
       // The search may have waited long for the controller, and the job have started meanwhile.
       JobRecord record =
           requireNonNullElse(tracker.record(one.job().directory.key()), one.record());
-      if (!seemsAlive(record, entries) || takenAt.isAfter(first.plus(LAG))) {
+      boolean overdue = takenAt.isAfter(first.plus(LAG));
+      if (overdue || !seemsAlive(record, entries)) {
         List<QueueEntry> ended = entries.stream().filter(QueueEntry::ended).toList();
-        report(one, new Listing(ended, takenAt, accounted.error() == null));
+        report(one, new Listing(ended, takenAt, accounted.error() == null), overdue);
       }
     }
     absentSince = since;
@@ -115,9 +116,9 @@ final class PollWorker implements Worker {
   }
 
   /** A node failure is left to a later poll for as long as the job may yet record its own end. */
-  private void report(JobTracker.Sought one, Listing listing) {
+  private void report(JobTracker.Sought one, Listing listing, boolean overdue) {
     if (!listing.any(entry -> nodeHasJustFailed(entry, listing.takenAt()))) {
-      tracker.found(one, listing);
+      tracker.found(one, listing, overdue);
     }
   }
 
@@ -131,9 +132,8 @@ final class PollWorker implements Worker {
 
   /** A job that a crashed controller has forgotten runs on, and may yet record its own end. */
   private static boolean seemsAlive(JobRecord record, List<QueueEntry> accounted) {
-    JobRecord.Attempt attempt = record.attempt();
     return accounted.isEmpty()
-        ? attempt != null && attempt.holdsAllocation()
+        ? record.seemsToRun()
         : !accounted.stream().allMatch(QueueEntry::ended);
   }
 

@@ -37,6 +37,9 @@ final class TrackedJob {
   /** A listing that may be shown only together with a record that was read after it. */
   @Nullable Listing unpublished;
 
+  /** Whether Slurm has lacked it for so long that its records no longer count as a sign of life. */
+  boolean overdue;
+
   /** Rises when we change the job in Slurm, which voids any search that began before. */
   long epoch;
 
@@ -92,6 +95,10 @@ final class TrackedJob {
     if (reply.calledSbatch() || (controls && error == null)) {
       listing = null;
       voidSearches();
+    }
+    // It had begun unseen when the search missed it, and so has yet to get its time to end.
+    if (listing != null && listing.entries().isEmpty() && record.seemsToRun() && !overdue) {
+      listing = null;
     }
     RemoteOperation.Done done = state.done();
     BlockingCondition blocker = state.blocker();

@@ -65,6 +65,20 @@ class SiteClientTest implements LoginListener {
     assertThat(after(client, new RemoteOperation.Look()).listing().entries()).isEmpty();
   }
 
+  @Test
+  void soDoesOneWhoseStartIsReadOnlyAfterTheSearch() {
+    SiteClient client = client(node);
+    after(client, new RemoteOperation.Stage(Map.of("format", new byte[0]), Map.of()));
+    node.run(RUN).start = "7";
+    after(client, new RemoteOperation.Look());
+    assertThat(after(client, new RemoteOperation.Look()).listing().entries()).isEmpty();
+
+    Fields none = Fields.parse("");
+    node.run(RUN).attempts.put(-1, List.of(new JobRecord.Attempt(0, none, none, null, null, null)));
+
+    assertThat(after(client, new RemoteOperation.Look()).listing()).isNull();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "NODE_FAIL, 1, false",
