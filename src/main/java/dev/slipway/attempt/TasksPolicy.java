@@ -76,6 +76,17 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
           RETURN_CLAIM.with(String.valueOf(history.submission())),
           AttemptPolicy.REFUSE);
     }
+    // srun's exit code would pass for the workload's. With no such record, the run ends as Lost.
+    if (cause == Cause.Error
+        && refusal == SrunRefusal.JOB_FORGOTTEN
+        && restart.inPlace()
+        && history.previous() != null) {
+      return List.of(
+          SAY.with("Slurm has forgotten this job between two attempts; this one is withdrawn"),
+          WITHDRAW.with(),
+          AttemptPolicy.REFUSE);
+    }
+
     Diagnosis found = Diagnosis.of(cause, end);
     return needsSurvey(found, end) ? List.of(SURVEY.with()) : follow(found, end);
   }

@@ -46,6 +46,7 @@ class HealingTest {
       failure=137 log=oldOom when=TimeLimit          | conclude 137 cause=OutOfMemory; exit 137
       failure=1 cancel                               | record cause=Error; exit 1
       failure=1 current=unrecorded superseded        | exit 125
+      code=1 log=forgotten earlier=Error:9           | withdraw; exit 125
       code=125 checks=n1,n2:127                      | conclude 127 cause=Error; exit 127
       """)
   void anAllocationIsKeptOnlyAfterAFailureThatLeavesItWhole(String facts, String expected) {
