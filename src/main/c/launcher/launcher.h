@@ -128,6 +128,7 @@ struct supervision {
   bool wanted;
   int grace_ms;   /* negative: SIGTERM is only passed on */
   int checkpoint; /* a signal, or 0 */
+  int warning_ms; /* for so long that signal foretells the task's end */
   pid_t workload, service;
   bool traceable; /* by what the supervisor starts */
   bool abrupt;    /* another task's failure kills this one at once, as srun would */

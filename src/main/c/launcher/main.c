@@ -70,7 +70,10 @@ static void obey(char **order) {
   } else if (IS("describe")) {
     report_describe(NUMBER(1), order[2]);
   } else if (IS("supervise")) {
-    supervision = (struct supervision){true, NUMBER(1) * 1000, NUMBER(2), 0, 0, false, false};
+    supervision = (struct supervision){.wanted = true,
+                                       .grace_ms = NUMBER(1) * 1000,
+                                       .checkpoint = NUMBER(2),
+                                       .warning_ms = NUMBER(3) * 1000};
     guard_start(jvm.announcement);
   } else if (IS("watch")) {
     watchdog_set(

@@ -19,7 +19,7 @@ static enum news dismissal; /* why another task's end stopped this one */
 static bool warned;         /* SIGTERM or the checkpoint signal has come */
 static bool checkpointing, stopping, service_stopping;
 static long long kill_workload_at = NEVER, stop_service_at = NEVER, kill_service_at = NEVER;
-static long long give_up_at = NEVER;
+static long long give_up_at = NEVER, warning_lapses_at = NEVER;
 
 int exit_code(int status) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -88,6 +88,7 @@ static void on_signal(int signal) {
     watchdog_hold();
     warned = true;
     checkpointing = s->checkpoint != 0;
+    warning_lapses_at = signal == SIGTERM ? NEVER : now_ms() + s->warning_ms;
   }
   /* From now, since a copy may have come while the recipients were being looked for. */
   if (reporting()) copies_until[signal] = now_ms() + COPY_WINDOW_MS;
@@ -157,6 +158,7 @@ _Noreturn void supervise(void) {
   int signals = private_fd(signalfd(-1, &all, SFD_NONBLOCK));
   if (signals < 0) die("cannot watch signals");
   for (;;) {
+    if (due(&warning_lapses_at) && s->workload && !stopping) warned = checkpointing = false;
     for (struct signalfd_siginfo got; read(signals, &got, sizeof got) > 0;)
       if (got.ssi_signo != SIGCHLD && got.ssi_pid != (unsigned)getpid())
         on_signal((int)got.ssi_signo);
@@ -180,7 +182,7 @@ _Noreturn void supervise(void) {
     long long deadline = earlier(kill_workload_at, earlier(stop_service_at, kill_service_at));
     deadline = earlier(deadline, earlier(lease_due(), stopping ? give_up_at : watchdog_due()));
     deadline = earlier(deadline, earlier(handler_check(false), usage_sample_if_due()));
-    on_news(lifeline_wait(signals, deadline));
+    on_news(lifeline_wait(signals, earlier(deadline, warning_lapses_at)));
   }
 }
 

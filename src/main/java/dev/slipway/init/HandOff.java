@@ -96,7 +96,8 @@ final class HandOff {
       String signal = request.launch().checkpointSignal();
       launcher.supervise(
           request.launch().graceSeconds(),
-          signal == null ? 0 : Signals.number("checkpoint.signal", signal));
+          signal == null ? 0 : Signals.number("checkpoint.signal", signal),
+          request.launch().warningSeconds());
     }
     TaskOutput output = TaskOutput.of(request);
     if (output != null) {

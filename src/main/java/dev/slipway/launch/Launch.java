@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param command what every task runs; empty where there are roles
  * @param options the binding and coordinator fields, under the names of the init's options
  * @param checkpointSignal a signal's name
- * @param savingSeconds how long the workload may take to save after that signal
+ * @param beforeSeconds how long before the time limit that signal comes; 0 if it does not
  * @param inPlace whether another attempt may follow in the same allocation
  */
 public record Launch(
@@ -23,11 +23,14 @@ public record Launch(
     boolean scratch,
     int graceSeconds,
     @Nullable String checkpointSignal,
-    int savingSeconds,
+    int beforeSeconds,
     @Nullable Watchdog watchdog,
     boolean inPlace) {
 
   public static final int DEFAULT_GRACE_SECONDS = 30;
+
+  /** Slurm may warn of a time limit a minute early, and looks for overdue jobs every 30 s. */
+  private static final int TIME_LIMIT_SLACK_SECONDS = 90;
 
   /** One command and nothing else. */
   public static Launch of(List<String> command) {
@@ -44,6 +47,19 @@ public record Launch(
         0,
         null,
         false);
+  }
+
+  /** How long the workload may take to save after the checkpoint signal. */
+  public int savingSeconds() {
+    return Math.max(graceSeconds, beforeSeconds);
+  }
+
+  /**
+   * How long the checkpoint signal foretells the task's end. A task that outlives this was only
+   * asked to save, and must be asked again before it is stopped.
+   */
+  public int warningSeconds() {
+    return savingSeconds() + (beforeSeconds > 0 ? TIME_LIMIT_SLACK_SECONDS : 0);
   }
 
   /** Whether each task's supervisor must know what becomes of the others. */

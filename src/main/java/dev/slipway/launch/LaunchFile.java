@@ -62,8 +62,6 @@ public final class LaunchFile {
         options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator);
     putIfGiven(options, "--entry-point", entryPoint ? "" : null);
     LaunchFields checkpoint = spec.object("checkpoint").allow("signal", "beforeSeconds");
-    int grace =
-        spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS);
     return new Launch(
         command,
         roles,
@@ -72,9 +70,9 @@ public final class LaunchFile {
         service(coordinator),
         output.text("directory"),
         output.flag("scratch"),
-        grace,
+        spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS),
         checkpoint.text("signal"),
-        Math.max(grace, checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0)),
+        checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0),
         spec.has("watchdog") ? watchdog(spec.object("watchdog")) : null,
         spec.object("restart").allow("inPlace").flag("inPlace"));
   }

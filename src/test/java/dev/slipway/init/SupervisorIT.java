@@ -130,6 +130,36 @@ class SupervisorIT {
     assertThat(processes.file("failure")).contains("exitCode=3");
   }
 
+  @Test
+  void aWorkloadThatSavedOnRequestAndWentOnIsAskedAgainBeforeItIsStopped() {
+    Processes.Running task = savedOnRequest();
+    processes.signal("TERM", task.process().pid());
+    assertThat(task.exit()).isZero();
+    assertThat(signalsHeard()).containsExactly("signal 12", "signal 12");
+  }
+
+  @Test
+  void aCrashLongAfterASaveOnRequestEndsTheOtherRanks() {
+    Processes.Running task = savedOnRequest();
+    processes.signal(
+        "KILL",
+        Long.parseLong(processes.file("rank-0.log").replaceAll("(?s).*ready (\\d+).*", "$1")));
+    assertThat(task.exit()).isEqualTo(137);
+  }
+
+  /** A task that has outlived its checkpoint signal by more than the grace period. */
+  private Processes.Running savedOnRequest() {
+    Processes.Running task =
+        rank(
+            0,
+            "{'command': ['PROBE', 'signals'], 'checkpoint': {'signal': 'USR2'}, 'terminationGraceSeconds': 1}");
+    awaitLog("ready");
+    processes.signal("USR2", task.process().pid());
+    awaitLog("signal 12");
+    processes.run("sleep", "1.5").ok();
+    return task;
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "KILL"})
   void howeverTheSupervisorEndsScratchOutputIsMovedAndNothingIsLeft(String signal)

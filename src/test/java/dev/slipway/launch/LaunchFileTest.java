@@ -58,6 +58,20 @@ class LaunchFileTest {
                 false));
   }
 
+  @ParameterizedTest
+  @CsvSource({"30, 0, 30, 30", "30, 60, 60, 150", "300, 60, 300, 390"})
+  void theCheckpointSignalForetellsTheEndUntilATimeLimitMustHaveCome(
+      int grace, int before, int saving, int warning) {
+    Launch launch =
+        LaunchFile.parse(
+            """
+            {"command": ["a"], "terminationGraceSeconds": %d, "checkpoint": {"beforeSeconds": %d}}
+            """
+                .formatted(grace, before));
+    assertThat(launch.savingSeconds()).isEqualTo(saving);
+    assertThat(launch.warningSeconds()).isEqualTo(warning);
+  }
+
   @Test
   void aByteOrderMarkIsPassedOver() {
     String bytes = new String("\uFEFF{\"command\": [\"a\"]}".getBytes(UTF_8), ISO_8859_1);

@@ -94,8 +94,8 @@ public final class Launcher {
   }
 
   /** The workload will be a child; {@code checkpoint} is a signal's number or 0. */
-  public void supervise(int graceSeconds, int checkpoint) {
-    tell("supervise", graceSeconds, checkpoint);
+  public void supervise(int graceSeconds, int checkpoint, int warningSeconds) {
+    tell("supervise", graceSeconds, checkpoint, warningSeconds);
   }
 
   /**
