@@ -128,7 +128,7 @@ public final class ApiServer {
     }
     config.impersonation().forEach(header -> request.addHeader(header.getKey(), header.getValue()));
     if (body != null) {
-      byte[] json = body.toString().getBytes(UTF_8);
+      byte[] json = Documents.writeJson(body).getBytes(UTF_8);
       request.addHeader("Content-Type", "application/json");
       request.addHeader("Content-Length", json.length);
       request.setEntity(new ByteArrayEntity(json, null));

@@ -1,6 +1,7 @@
 package dev.slipway.cli.kube;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -19,7 +22,7 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
-/** Reads YAML and JSON into trees, without the start-up cost of an object mapper. */
+/** Reads YAML and JSON, and writes JSON, without the start-up cost of an object mapper. */
 public final class Documents {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final JsonFactory JSON = new JsonFactory();
@@ -75,6 +78,18 @@ public final class Documents {
     try (JsonParser parser = JSON.createParser(text)) {
       return parser.nextToken() == null ? NODES.missingNode() : tree(parser);
     }
+  }
+
+  static String writeJson(JsonNode tree) {
+    StringWriter text = new StringWriter();
+    try (JsonParser tokens = tree.traverse();
+        JsonGenerator json = JSON.createGenerator(text)) {
+      tokens.nextToken();
+      json.copyCurrentStructure(tokens);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
   private static JsonNode tree(JsonParser parser) throws IOException {

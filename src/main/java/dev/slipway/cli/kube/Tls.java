@@ -42,12 +42,14 @@ final class Tls {
   }
 
   /** Loads the TLS classes on another core, while the command line is still being read. */
-  static void warmUp() throws GeneralSecurityException {
+  static void warmUp() throws GeneralSecurityException, ClassNotFoundException {
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(new KeyManager[0], new TrustManager[0], null);
     context.createSSLEngine();
     KeyPairGenerator.getInstance("X25519").generateKeyPair();
     KeyPairGenerator.getInstance("EC").generateKeyPair();
+    // The JDK reads all of its own authorities whenever it checks a host's name.
+    Class.forName("sun.security.util.AnchorCertificates");
   }
 
   Socket secure(Socket plain, String host, int port) throws IOException {
