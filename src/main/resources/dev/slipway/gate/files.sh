@@ -44,34 +44,27 @@ locate() {
   if [[ $4 == /* ]]; then file=$4; else file=$root/$4; fi
 }
 
-# list STATE_DIR KEY AREA PATH MOST: "TYPE MODE SIZE SECONDS NAME" for PATH and all under it, then an
-# empty record. Links under PATH are listed, not followed.
-list() {
-  local root file closed real hidden place prune=()
-  locate "$@"
-  set -- "$root" "$1/secrets" "${@:4}"
-  IFS= read -r -d '' real < <(realpath -zm -- "$file")
-  admit "$real" "$1" "$2" "$3" || return
-  [[ -e $real ]] || { record "missing $3: no such file or directory" && return; }
-  for place in "${hidden[@]}"; do
-    [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
-  done
-  record ok
-  find "$real" "${depth[@]}" "${prune[@]}" "${filter[@]}" \
-    \( \( -type l -o -readable \) -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$4"
-  record ''
-}
-
-# search STATE_DIR KEY AREA PATH MOST DEPTH PATTERN all|changed: as list, for paths that match find's
-# PATTERN. "changed" leaves out a source's files that are as the job got them, and all from before the job.
+# search STATE_DIR KEY AREA PATH MOST DEPTH PATTERN all|changed: "TYPE MODE SIZE SECONDS NAME" for PATH and
+# all under it that matches find's PATTERN, then an empty record. Links under PATH are listed, not followed.
+# "changed" leaves out a source's files that are as the job got them, and all from before the job.
 search() {
-  local depth=(${6:+-maxdepth "$6"}) filter=(-path "$7") given=$1/sources/$2
+  local root file closed real hidden place prune=() filter=(-path "$7") given=$1/sources/$2
   if [[ $8 == changed && -f $given ]]; then
     filter+=(\( -newermm "$given" -o -newercc "$given" \))
   elif [[ $8 == changed && -f $1/records/$2/format ]]; then
     filter+=(-newerct "@$(($(stat -c %Y "$1/records/$2/format") - 1))")
   fi
-  list "${@:1:5}"
+  locate "$@"
+  IFS= read -r -d '' real < <(realpath -zm -- "$file")
+  admit "$real" "$root" "$1/secrets" "$4" || return
+  [[ -e $real ]] || { record "missing $4: no such file or directory" && return; }
+  for place in "${hidden[@]}"; do
+    [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
+  done
+  record ok
+  find "$real" ${6:+-maxdepth "$6"} "${prune[@]}" "${filter[@]}" \
+    \( \( -type l -o -readable \) -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$5"
+  record ''
 }
 
 # part STATE_DIR KEY AREA PATH OFFSET MOST: a count, then so many bytes of a file.

@@ -35,7 +35,6 @@ declare -A GATE_VERBS=(
   [jobs / disown_run]='path name number'
   [jobs / reclaim]='path name'
   # Many requests, for `logs`, `cp` and the upload of snapshots.
-  [files / list]='path name name text number'
   [files / search]='path name name text number number? text name'
   [files / part]='path name name text number number'
   [files / logs]='path name number...'

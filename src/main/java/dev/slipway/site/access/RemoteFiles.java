@@ -92,26 +92,28 @@ public final class RemoteFiles {
     this.gate = gate;
   }
 
-  /** A path and all under it, sorted, so that a folder comes before what it holds. */
-  List<Entry> list(Fence fence, String path) throws IOException {
-    return entries(path, fence.call("list", path, MOST_ENTRIES + 1));
-  }
-
   /**
-   * The same to a depth, for what matches a pattern of find's, and perhaps only what a job changed.
+   * A path and what is under it, to a depth, that matches a pattern of find's; perhaps only what a
+   * job changed. A folder comes before what it holds.
    */
   List<Entry> search(
       Fence fence, String path, @Nullable Integer depth, String pattern, boolean changed)
       throws IOException {
-    return entries(
-        path,
+    List<String> call =
         fence.call(
             "search",
             path,
             MOST_ENTRIES + 1,
             depth == null ? "" : depth,
             pattern,
-            changed ? "changed" : "all"));
+            changed ? "changed" : "all");
+    List<String> records = ask(RemoteFiles::records, call);
+    if (records.size() > MOST_ENTRIES) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "%s holds over %d files: ask for less".formatted(path, MOST_ENTRIES));
+    }
+    return records.stream().map(Entry::parse).sorted(Comparator.comparing(Entry::path)).toList();
   }
 
   /** Makes a call that is followed by bytes, and is safe to repeat. */
@@ -122,16 +124,6 @@ public final class RemoteFiles {
   /** The same for one that answers with records. */
   List<String> query(List<String> call, ByteBuffer bytes) throws IOException {
     return ask(RemoteFiles::records, call, bytes);
-  }
-
-  private List<Entry> entries(String path, List<String> call) throws IOException {
-    List<String> records = ask(RemoteFiles::records, call);
-    if (records.size() > MOST_ENTRIES) {
-      throw new Refusal(
-          Refusal.Kind.CONFLICT,
-          "%s holds over %d files: ask for less".formatted(path, MOST_ENTRIES));
-    }
-    return records.stream().map(Entry::parse).sorted(Comparator.comparing(Entry::path)).toList();
   }
 
   /** Up to {@code most} bytes, and never more than a chunk; none at the end of the file. */

@@ -97,7 +97,7 @@ class GateTest {
         "touch|HACKED",
         "try|touch|HACKED",
         "a[$(touch HACKED)]",
-        "list|/|a|output|.|9",
+        "part|/|a|output|.|0|9",
         "look|/",
         "look|/|../../etc",
         "submit|/|a|a[$(touch HACKED)]|1|",
