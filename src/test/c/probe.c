@@ -3,8 +3,8 @@
  *
  *   probe odd COMMAND...    puts the process in an unusual state, then becomes COMMAND
  *   probe show [ARG]...     prints that state
- *   probe signals [CODE]    prints each signal that it gets; with CODE, exits so 0.4 s after the
- * first probe orphan            leaves an orphan, and says whether anybody reaped it
+ *   probe signals [CODE]    prints each signal that it gets; with CODE, exits so 0.4 s after one
+ *   probe orphan            leaves an orphan, and says whether anybody reaped it
  */
 #define _GNU_SOURCE
 #include <fcntl.h>

@@ -41,6 +41,11 @@ public enum Cause {
 
   /** Whether the tasks ended badly of themselves, so that the allocation may still be there. */
   public boolean isFailure() {
-    return this == Error || this == OutOfMemory || this == Hung || this == NodeFailure;
+    return isCrash() || this == Hung || this == NodeFailure;
+  }
+
+  /** Whether a task exited with an error or was killed for its memory. */
+  public boolean isCrash() {
+    return this == Error || this == OutOfMemory;
   }
 }

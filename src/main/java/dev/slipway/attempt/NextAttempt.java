@@ -64,9 +64,7 @@ record NextAttempt(RestartPolicy restart, List<AttemptHistory.Entry> attempts, N
   int backOffSeconds() {
     int crashes = 0;
     for (AttemptHistory.Entry attempt : attempts) {
-      boolean quick =
-          (attempt.cause() == Cause.Error || attempt.cause() == Cause.OutOfMemory)
-              && attempt.seconds() < SHORT_SECONDS;
+      boolean quick = attempt.cause().isCrash() && attempt.seconds() < SHORT_SECONDS;
       crashes = quick ? crashes + 1 : 0;
     }
     return crashes < 2 ? 0 : (int) Math.min(LONGEST_BACK_OFF_SECONDS, Math.pow(2, crashes - 2));

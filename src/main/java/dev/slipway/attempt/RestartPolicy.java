@@ -40,8 +40,6 @@ public record RestartPolicy(
 
   /** Whether the workload has said, by its exit code, that another attempt would be of no use. */
   public boolean rulesOut(Cause cause, @Nullable Integer exitCode) {
-    return (cause == Cause.Error || cause == Cause.OutOfMemory)
-        && exitCode != null
-        && neverOnExitCodes.contains(exitCode);
+    return cause.isCrash() && exitCode != null && neverOnExitCodes.contains(exitCode);
   }
 }

@@ -56,9 +56,7 @@ final class CancelCommand implements Callable<Integer> {
                     new Query().with("action", "cancel").with("index", indices),
                     null);
         Console.print(
-            format == null
-                ? JobName.reference(name) + " " + status.path("message").asText() + "\n"
-                : format.of(jobs.get(name)));
+            format == null ? JobName.withMessage(name, status) + "\n" : format.of(jobs.get(name)));
       } catch (PluginException e) {
         // One wrong name must not leave the other jobs running.
         Console.tell(Mistakes.describe(e));

@@ -32,16 +32,16 @@ final class CheckCommand implements Callable<Integer> {
     return worst;
   }
 
-  /** Prints a verdict, and returns the exit code that goes with it. */
-  static int report(JsonNode verdict, ReportFormat output) {
-    boolean accepted = verdict.path("accepted").asBoolean();
+  /** Prints the answer to a check, and returns the exit code that goes with it. */
+  static int report(JsonNode answer, ReportFormat output) {
+    boolean accepted = answer.path("accepted").asBoolean();
     output.print(
-        verdict,
+        answer,
         "%s would be %s: %s\n"
             .formatted(
-                JobName.reference(verdict.path("name").asText()),
-                Console.verdict(accepted ? "accepted" : "refused", accepted),
-                verdict.path("message").asText()));
+                JobName.reference(answer.path("name").asText()),
+                Console.goodOrBad(accepted ? "accepted" : "refused", accepted),
+                answer.path("message").asText()));
     return accepted ? 0 : 1;
   }
 }

@@ -44,7 +44,7 @@ final class Console {
   }
 
   /** Text for standard output, in green or red if that is a terminal. */
-  static String verdict(String text, boolean good) {
+  static String goodOrBad(String text, boolean good) {
     return hasColour() ? (good ? "\033[32m" : "\033[31m") + text + "\033[0m" : text;
   }
 

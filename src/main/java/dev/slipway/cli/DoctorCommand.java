@@ -83,7 +83,7 @@ final class DoctorCommand implements Callable<Integer> {
     for (JsonNode finding : report.path("findings")) {
       boolean ok = finding.path("ok").asBoolean();
       healthy &= ok;
-      text.append(Console.verdict(ok ? "ok     " : "FAILED ", ok));
+      text.append(Console.goodOrBad(ok ? "ok     " : "FAILED ", ok));
       text.append(
           "%-16s %s\n".formatted(finding.path("check").asText(), finding.path("detail").asText()));
       if (!ok) {

@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.api.SlurmJob;
 import picocli.CommandLine;
 
@@ -21,6 +22,11 @@ final class JobName implements CommandLine.ITypeConverter<String> {
           "\"" + text + "\" is not a SlurmJob's name: see kubectl get slurmjobs");
     }
     return name;
+  }
+
+  /** The operator's answer to a request, as a line about the job. */
+  static String withMessage(String name, JsonNode answer) {
+    return reference(name) + " " + answer.path("message").asText();
   }
 
   static String reference(String name) {

@@ -89,7 +89,7 @@ final class LogsCommand implements Callable<Integer> {
     JsonNode status = object.path("status");
     if (status.at("/array/failed").isTextual()) {
       IndexSet all = IndexSet.parse(status.at("/array/failed").asText());
-      IndexSet chosen = index == null ? all : all.minus(all.minus(IndexSet.parse(index)));
+      IndexSet chosen = index == null ? all : all.intersect(IndexSet.parse(index));
       if (chosen.isEmpty()) {
         throw new PluginException(
             "of the elements of " + job.name + ", only " + all + " have failed");

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
 import dev.slipway.cli.kube.ConnectionFlags;
-import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import java.io.IOException;
@@ -44,8 +43,7 @@ final class RerunCommand implements Callable<Integer> {
 
   /** Labels are not copied, since they may give the job to whatever made the first. */
   ObjectNode manifest(JsonNode first) {
-    ObjectNode manifest =
-        Documents.object().put("apiVersion", Jobs.API_VERSION).put("kind", "SlurmJob");
+    ObjectNode manifest = Jobs.manifest();
     manifest
         .putObject("metadata")
         .put(

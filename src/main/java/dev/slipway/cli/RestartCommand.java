@@ -24,7 +24,7 @@ final class RestartCommand implements Callable<Integer> {
     JsonNode answer =
         Jobs.of(connection)
             .ask(job.name, Subresource.SIGNAL, new Query().with("action", "restart"), null);
-    Console.print(JobName.reference(job.name) + " " + answer.path("message").asText() + "\n");
+    Console.print(JobName.withMessage(job.name, answer) + "\n");
     return 0;
   }
 }

@@ -68,6 +68,6 @@ final class ShellCommand implements Callable<Integer> {
 
   private static void end(Jobs jobs, String name) throws IOException {
     JsonNode answer = jobs.ask(name, Subresource.CANCEL, new Query(), null);
-    Console.tell(JobName.reference(name) + " " + answer.path("message").asText());
+    Console.tell(JobName.withMessage(name, answer));
   }
 }

@@ -34,7 +34,7 @@ final class SignalCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Query query = new Query().with("signal", signal).with("index", index).with("batch", batch);
     JsonNode status = Jobs.of(connection).ask(job.name, Subresource.SIGNAL, query, null);
-    Console.print(JobName.reference(job.name) + " " + status.path("message").asText() + "\n");
+    Console.print(JobName.withMessage(job.name, status) + "\n");
     return 0;
   }
 }

@@ -39,11 +39,7 @@ final class TrialJob {
   }
 
   private static JsonNode manifest(Map<String, String> fields) {
-    ObjectNode job =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("apiVersion", Jobs.API_VERSION)
-            .put("kind", "SlurmJob");
+    ObjectNode job = Jobs.manifest();
     job.putObject("metadata").put("generateName", "doctor-");
     ObjectNode spec =
         job.putObject("spec")

@@ -42,7 +42,7 @@ final class WaitCommand implements Callable<Integer> {
             ? format.of(ended)
             : JobName.reference(job.name)
                 + " "
-                + Console.verdict(StatusText.describe(ended), StatusText.exitCode(ended) == 0)
+                + Console.goodOrBad(StatusText.describe(ended), StatusText.exitCode(ended) == 0)
                 + "\n");
     return StatusText.exitCode(ended);
   }

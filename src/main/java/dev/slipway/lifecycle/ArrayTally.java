@@ -30,8 +30,8 @@ record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSe
       waiting = stored == null ? all : parse(stored.pending());
       active = stored == null ? IndexSet.EMPTY : parse(stored.running());
     }
-    IndexSet running = open.minus(open.minus(active));
-    IndexSet pending = open.minus(open.minus(waiting)).minus(running);
+    IndexSet running = open.intersect(active);
+    IndexSet pending = open.intersect(waiting).minus(running);
     return new ArrayTally(
         succeeded, all.minus(succeeded).minus(running).minus(pending), running, pending);
   }

@@ -167,9 +167,7 @@ record StatusFields(
     JobRecord.Attempt attempt = observed.record().attempt();
     if (attempt == null
         || !attempt.over()
-        || !(attempt.cause() == Cause.Error
-            || attempt.cause() == Cause.OutOfMemory
-            || attempt.cause() == Cause.Hung)) {
+        || !(attempt.cause().isCrash() || attempt.cause() == Cause.Hung)) {
       return observed.stored().failure();
     }
     return new SlurmJobStatus.Failure(

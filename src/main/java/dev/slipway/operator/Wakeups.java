@@ -9,6 +9,8 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -51,10 +53,7 @@ final class Wakeups {
     }
 
     void wake(String index, String key, Predicate<P> which) {
-      IndexerResourceCache<P> objects = cache;
-      if (objects != null && isRunning()) {
-        objects.byIndex(index, key).stream().filter(which).forEach(this::wake);
-      }
+      indexed(index, key).stream().filter(which).forEach(this::wake);
     }
 
     void wake(String namespace, String name) {
@@ -65,30 +64,30 @@ final class Wakeups {
     }
 
     @Nullable P get(String namespace, String name) {
-      IndexerResourceCache<P> objects = cache;
-      return objects == null || !isRunning()
-          ? null
-          : objects.get(new ResourceID(name, namespace)).orElse(null);
+      return objects().flatMap(all -> all.get(new ResourceID(name, namespace))).orElse(null);
     }
 
     boolean has(String index, String key) {
-      IndexerResourceCache<P> objects = cache;
-      return objects != null && isRunning() && !objects.byIndex(index, key).isEmpty();
+      return !indexed(index, key).isEmpty();
     }
 
     /** The values that the cached objects have of something, or null until there is a cache. */
     @Nullable Set<String> collect(Function<P, Stream<String>> values) {
-      IndexerResourceCache<P> objects = cache;
-      return objects == null || !isRunning()
-          ? null
-          : objects.list().flatMap(values).collect(Collectors.toSet());
+      return objects()
+          .map(all -> all.list().flatMap(values).collect(Collectors.toSet()))
+          .orElse(null);
     }
 
     void wakeAll(Predicate<P> which) {
-      IndexerResourceCache<P> objects = cache;
-      if (objects != null && isRunning()) {
-        objects.list(which).forEach(this::wake);
-      }
+      objects().ifPresent(all -> all.list(which).forEach(this::wake));
+    }
+
+    private List<P> indexed(String index, String key) {
+      return objects().map(all -> all.byIndex(index, key)).orElse(List.of());
+    }
+
+    private Optional<IndexerResourceCache<P>> objects() {
+      return isRunning() ? Optional.ofNullable(cache) : Optional.empty();
     }
 
     private void wake(P object) {

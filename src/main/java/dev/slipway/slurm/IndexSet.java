@@ -74,6 +74,12 @@ public final class IndexSet {
     return new IndexSet(rest);
   }
 
+  public IndexSet intersect(IndexSet other) {
+    BitSet both = (BitSet) bits.clone();
+    both.and(other.bits);
+    return new IndexSet(both);
+  }
+
   public boolean contains(int index) {
     return index >= 0 && bits.get(index);
   }

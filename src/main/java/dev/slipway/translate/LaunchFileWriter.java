@@ -34,8 +34,7 @@ final class LaunchFileWriter {
           .putObject("checkpoint")
           .put("signal", checkpoint.signalName())
           .put("beforeSeconds", checkpoint.leadSeconds());
-      // The init kills a grace period after any SIGTERM, so the warning needs one as long as its
-      // lead.
+      // The init kills a grace period after any SIGTERM, so that period must cover the lead.
       grace =
           checkpoint.signalName().equals("TERM")
               ? Math.max(grace, checkpoint.leadSeconds())

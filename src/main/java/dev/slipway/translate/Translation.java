@@ -224,8 +224,7 @@ public final class Translation {
     }
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {
-      // Our batch script passes the warning on. It comes as URG, which kills nothing if it is
-      // early.
+      // Our batch script passes the warning on. It comes as URG, which is harmless if early.
       options.add(
           new SbatchOption(
               "signal",

@@ -1,6 +1,7 @@
 package dev.slipway.cli.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.stream.Frame;
 import dev.slipway.api.stream.Subresource;
@@ -17,6 +18,11 @@ public record Jobs(ApiServer server, String namespace) {
   public static Jobs of(ConnectionFlags flags) throws IOException {
     ApiServer server = flags.connect();
     return new Jobs(server, server.namespace());
+  }
+
+  /** A manifest that has only its type. */
+  public static ObjectNode manifest() {
+    return Documents.object().put("apiVersion", API_VERSION).put("kind", "SlurmJob");
   }
 
   public JsonNode get(String name) throws IOException {

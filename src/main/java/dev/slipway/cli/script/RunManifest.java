@@ -24,7 +24,8 @@ public record RunManifest(ObjectNode job) {
 
   /** Without a name of its own the job gets a suffix, so that the same command can be run again. */
   public void name(@Nullable String name, List<SbatchOption> options, String folder) {
-    job.put("apiVersion", Jobs.API_VERSION).put("kind", "SlurmJob").remove("status");
+    job.setAll(Jobs.manifest());
+    job.remove("status");
     ObjectNode metadata = job.withObjectProperty("metadata");
     String stem = metadata.path("name").asText(metadata.path("generateName").asText(folder));
     for (SbatchOption option : options) {

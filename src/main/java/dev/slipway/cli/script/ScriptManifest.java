@@ -3,7 +3,6 @@ package dev.slipway.cli.script;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.slurm.BatchScript;
@@ -21,8 +20,7 @@ public final class ScriptManifest {
   private static final Map<String, String> DEPENDENCY_STATES =
       Map.of("afterok", "Succeeded", "afternotok", "Failed", "afterany", "Finished");
 
-  // sbatchArgs refuses these because a life-cycle field does their work, but a header may have
-  // them.
+  // A header may have these, but sbatchArgs refuses them: a life-cycle field does their work.
   private static final Set<String> HEADER_ONLY =
       Set.of("array", "dependency", "signal", "requeue", "no-requeue", "kill-on-invalid-dep");
 
@@ -32,7 +30,7 @@ public final class ScriptManifest {
    * The header's options as fields. The script keeps its header, since it may submit itself again.
    */
   public static ObjectNode imported(BatchScript script, String fileName, List<String> arguments) {
-    ObjectNode job = empty();
+    ObjectNode job = Jobs.manifest();
     job.withObjectProperty("metadata").put("name", name(script, List.of(), fileName));
     ObjectNode spec = job.withObjectProperty("spec");
     // A field would apply to one component only.
@@ -46,7 +44,7 @@ public final class ScriptManifest {
   /** What {@code sbatch OPTIONS SCRIPT ARGUMENTS} would submit, under a name of its own. */
   public static ObjectNode submitted(
       List<SbatchOption> options, BatchScript script, String fileName, List<String> arguments) {
-    ObjectNode job = empty();
+    ObjectNode job = Jobs.manifest();
     job.withObjectProperty("metadata").put("generateName", name(script, options, fileName) + "-");
     ObjectNode spec = job.withObjectProperty("spec");
     List<SbatchOption> directives = new ArrayList<>();
@@ -68,13 +66,6 @@ public final class ScriptManifest {
     }
     addScript(spec, withDirectives(script.text(), directives), fileName, arguments);
     return job;
-  }
-
-  private static ObjectNode empty() {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("apiVersion", Jobs.API_VERSION)
-        .put("kind", "SlurmJob");
   }
 
   private static void addScript(

@@ -92,7 +92,7 @@ final class AggregatedApi {
     Listener open = listener;
     if (open == null) {
       listener = new Listener(port, serving.get(), proxy, routes::handle);
-      registration.recordEvents();
+      registration.announce();
     } else {
       open.use(serving.get(), proxy);
     }

@@ -2,6 +2,7 @@ package dev.slipway.operator.subresources;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.operator.AccessRules;
 import dev.slipway.site.access.Refusal;
 import dev.slipway.site.gate.VerbRefused;
 import io.fabric8.kubernetes.api.model.Status;
@@ -52,7 +53,7 @@ final class ApiError extends RuntimeException {
             case CONFLICT -> Reason.Conflict;
             case BUSY -> Reason.TooManyRequests;
           };
-    } else if (failure instanceof VerbRefused) {
+    } else if (failure instanceof VerbRefused || failure instanceof AccessRules.NoAccess) {
       reason = Reason.Forbidden;
     } else if (failure instanceof IOException || failure instanceof KubernetesClientException) {
       reason = Reason.ServiceUnavailable;

@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 final class Checks {
   record Rendering(List<String> command, Map<String, String> files, List<String> warnings) {}
 
-  record Verdict(String name, boolean accepted, String message, List<String> warnings) {}
+  record Acceptance(String name, boolean accepted, String message, List<String> warnings) {}
 
   private final KubernetesClient client;
   private final AccessRegistry registry;
@@ -119,7 +119,7 @@ final class Checks {
     return new Rendering(command, staged, warnings(submission));
   }
 
-  private Verdict test(SlurmJob job) throws IOException {
+  private Acceptance test(SlurmJob job) throws IOException {
     String name = job.getMetadata().getName();
     try {
       Submission submission = translate(job);
@@ -131,19 +131,18 @@ final class Checks {
               : workingDir(job);
       Preflight.Outcome outcome =
           preflight(job).testOnly(directory, submission.batch(), submission.options());
-      return new Verdict(name, outcome.ok(), outcome.words(), warnings(submission));
+      return new Acceptance(name, outcome.ok(), outcome.words(), warnings(submission));
     } catch (InvalidJob | MissingInput | Refusal e) {
       if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.BUSY) {
         throw refusal;
       }
-      return new Verdict(name, false, String.valueOf(e.getMessage()), List.of());
+      return new Acceptance(name, false, String.valueOf(e.getMessage()), List.of());
     }
   }
 
   private Submission translate(SlurmJob job) throws IOException {
     ClusterAccess entry = targets.entry(job);
-    SiteFacts known = entry.facts();
-    SiteFacts facts = known != null ? known : Targets.login(entry).client().probe();
+    SiteFacts facts = Targets.facts(entry);
     String namespace = job.getMetadata().getNamespace();
     String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
     Script script = job.getSpec().script();

@@ -71,7 +71,7 @@ final class ExecStreams {
     return session.exitCode();
   }
 
-  /** The end of the caller's frames means that the caller has gone, which ends the visit. */
+  /** The end of the caller's frames means that the caller has gone, which ends the command. */
   private static void passInput(InputStream caller, ExecSession session) throws IOException {
     try {
       for (Frame frame = Frame.read(caller); frame != null; frame = Frame.read(caller)) {

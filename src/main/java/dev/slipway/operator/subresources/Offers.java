@@ -51,7 +51,7 @@ final class Offers {
       return (all.isEmpty() ? List.of(registry.of(namespace, cluster)) : all)
           .stream().map(Offers::of).toList();
     } catch (AccessRules.NoAccess e) {
-      throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
+      throw ApiError.of(e);
     }
   }
 

@@ -43,7 +43,7 @@ record Registration(KubernetesClient client, String namespace) {
   }
 
   /** The API server retries a failed check ever more slowly, but at once after any change. */
-  void recordEvents() {
+  void announce() {
     client
         .apiServices()
         .withName(API_SERVICE)

@@ -55,7 +55,7 @@ record SiteFindings(
                     "ask the site about slurmctld; jobs wait and are submitted once it is back"));
   }
 
-  /** From sbatch's verdicts on a small job, as it would be sent and without --requeue. */
+  /** From sbatch's answers on a small job, as it would be sent and without --requeue. */
   Finding submission(Preflight.Outcome asSent, Preflight.Outcome withoutRequeue) {
     if (asSent.ok()) {
       return Finding.passed("submission", "sbatch would take a small job");

@@ -8,6 +8,7 @@ import dev.slipway.operator.AccessRegistry;
 import dev.slipway.operator.AccessRules;
 import dev.slipway.operator.ClusterAccess;
 import dev.slipway.operator.Login;
+import dev.slipway.site.SiteFacts;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -44,7 +45,7 @@ final class Targets {
     try {
       return registry.of(job);
     } catch (AccessRules.NoAccess e) {
-      throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
+      throw ApiError.of(e);
     }
   }
 
@@ -52,7 +53,7 @@ final class Targets {
     try {
       return FileArea.home(registry.of(namespace, cluster));
     } catch (AccessRules.NoAccess e) {
-      throw new ApiError(ApiError.Reason.Forbidden, String.valueOf(e.getMessage()));
+      throw ApiError.of(e);
     }
   }
 
@@ -63,6 +64,12 @@ final class Targets {
           ApiError.Reason.ServiceUnavailable, requireNonNull(entry.fault()).message());
     }
     return login;
+  }
+
+  /** A standby replica has not asked the login node anything, so it asks now. */
+  static SiteFacts facts(ClusterAccess entry) throws IOException {
+    SiteFacts known = entry.facts();
+    return known != null ? known : login(entry).client().probe();
   }
 
   /** Why the operator cannot reach the job's cluster, if it cannot. */

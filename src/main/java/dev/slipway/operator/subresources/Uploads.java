@@ -48,8 +48,7 @@ final class Uploads {
     try (IncomingFiles files = new IncomingFiles(area.access(), area.fence(), path, name)) {
       exchange.upload(
           outlet -> {
-            // Closed here too, so that nothing is left by the time that the caller hears of a
-            // failure.
+            // Closed here too, so that nothing is left when the caller hears of a failure.
             try (files) {
               pass(exchange.frames(), files);
               files.finish();

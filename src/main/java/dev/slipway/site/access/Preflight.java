@@ -23,7 +23,7 @@ public record Preflight(LoginAccess login) {
       throws IOException {
     List<String> call = new ArrayList<>(List.of("test_only", workingDir, script));
     call.addAll(options);
-    return verdict(new String(login.run(call), UTF_8));
+    return outcome(new String(login.run(call), UTF_8));
   }
 
   /** The outcomes of the checks named state, init and slurm. */
@@ -36,7 +36,7 @@ public record Preflight(LoginAccess login) {
                 line -> line[0], line -> new Outcome(line[1].equals("0"), line[2].strip())));
   }
 
-  static Outcome verdict(String output) {
+  static Outcome outcome(String output) {
     List<String> lines = output.lines().toList();
     String exitCode = lines.get(lines.size() - 1);
     String words =

@@ -29,15 +29,15 @@ public final class Refusal extends IOException {
   }
 
   /** Throws unless the gate's answer is "ok". */
-  static void check(String verdict) throws IOException {
+  static void check(String answer) throws IOException {
     for (Kind kind : Kind.values()) {
       String word = kind.name().toLowerCase(Locale.ROOT) + " ";
-      if (verdict.startsWith(word)) {
-        throw new Refusal(kind, verdict.substring(word.length()));
+      if (answer.startsWith(word)) {
+        throw new Refusal(kind, answer.substring(word.length()));
       }
     }
-    if (!verdict.equals("ok")) {
-      throw new IOException("the login node answered: " + verdict);
+    if (!answer.equals("ok")) {
+      throw new IOException("the login node answered: " + answer);
     }
   }
 }
