@@ -32,9 +32,6 @@ pull_into_cache() {
   while IFS= read -r incoming; do remove_trees "$incoming"; done < <(find "$cache" -maxdepth 1 -name 'incoming.*' -mtime +1)
 }
 
-# An unpacked image may have directories that their owner cannot write to.
-remove_trees() { chmod -R u+rwX "$@" && rm -rf "$@"; }
-
 # find_image SUFFIX: sets `image_path`, to the job's own path or to the cache's entry.
 find_image() {
   local cache=$state/images output=$attempt/pull.log

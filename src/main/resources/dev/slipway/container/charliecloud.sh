@@ -5,7 +5,7 @@ pull_image() {
   if [[ $basic ]]; then
     local -x CH_IMAGE_AUTH=yes CH_IMAGE_USERNAME=$registry_user CH_IMAGE_PASSWORD=$registry_password
   fi
-  CH_IMAGE_STORAGE=$2/storage ch-image --no-cache pull "${1/#docker.io/registry-1.docker.io}" pulled &&
+  CH_IMAGE_STORAGE=$2/storage ch-image --no-cache pull "$registry_host/$repository@$digest" pulled &&
     mv "$2/storage/img/pulled" "$2/image"
 }
 

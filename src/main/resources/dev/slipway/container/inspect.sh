@@ -26,7 +26,7 @@ print_config() {
 
 read_from_registry() {
   ask_registry "$authorized" --fail --header "Accept: $manifest_types" \
-    "https://${registry/#docker.io/registry-1.docker.io}/v2/$repository/$1/$2"
+    "https://$registry_host/v2/$repository/$1/$2"
 }
 
 read_from_archive() { tar --extract --to-stdout --file "$image" "blobs/${2/://}"; }

@@ -13,7 +13,7 @@ pull_image() {
       printf '\nuser = "%s"\n' "$login"
     } >"$CURL_HOME/.curlrc") || return
   fi
-  enroot import --output "$2/image" "docker://${registry/#docker.io/registry-1.docker.io}#$repository:$digest"
+  enroot import --output "$2/image" "docker://$registry_host#$repository:$digest"
 }
 
 # Enroot adds NVIDIA's driver only if the image or srun's environment asks for it, and plain images do not.

@@ -25,7 +25,7 @@ ask_registry() {
 # ask_for_manifest AUTHORIZATION: sets `answer` to the headers, or to curl's complaint, and `status`.
 ask_for_manifest() {
   answer=$(ask_registry "$1" --head --header "Accept: $manifest_types" --write-out '%{http_code}' \
-    "https://${registry/#docker.io/registry-1.docker.io}/v2/$repository/manifests/$tag" 2>&1)
+    "https://$registry_host/v2/$repository/manifests/$tag" 2>&1)
   status=${answer: -3}
 }
 

@@ -64,12 +64,6 @@ mark() {
 
 remove_secrets() { [[ ! -e $1/secrets/$2 ]] || try remove_trees "$1/secrets/$2"; }
 
-# A workload may have left directories that their owner cannot write to.
-remove_trees() { rm -rf "$@" 2>/dev/null || {
-  chmod -R u+rwX "$@" 2>/dev/null
-  rm -rf "$@"
-}; }
-
 # finish STATE_DIR KEY VERDICT. On a full disk the verdict goes unrecorded, but the secrets go.
 finish() {
   local own

@@ -31,6 +31,7 @@ public final class Gate {
               "shell/refresh",
               "shell/host_software",
               "shell/claim",
+              "shell/remove_trees",
               "gate/records",
               "gate/directory",
               "gate/slurm",

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 record ImageReference(String registry, String repository, String tag, String digest) {
   private static final int MAX_LENGTH = 512;
   private static final String HUB = "docker.io";
-  private static final Set<String> HUB_NAMES = Set.of("index.docker.io", "registry-1.docker.io");
+  private static final String HUB_HOST = "registry-1.docker.io";
+  private static final Set<String> HUB_NAMES = Set.of("index.docker.io", HUB_HOST);
   private static final String LABEL = "[A-Za-z0-9][A-Za-z0-9-]*+";
   private static final String HOST =
       "%1$s(?:\\.%1$s)++(?::\\d+)?|(?:%1$s|\\[[0-9A-Fa-f:]+]):\\d+|localhost".formatted(LABEL);
@@ -52,9 +53,14 @@ record ImageReference(String registry, String repository, String tag, String dig
     return HUB_NAMES.contains(name) ? HUB : name;
   }
 
+  /** Where the registry answers, which for Docker Hub is not at its name. */
+  private String host() {
+    return registry.equals(HUB) ? HUB_HOST : registry;
+  }
+
   /** The parts, as the shell names them. */
   String variables() {
-    return "registry=%s repository=%s tag=%s digest=%s"
-        .formatted(Shell.quote(registry), repository, tag, digest);
+    return "registry=%s registry_host=%s repository=%s tag=%s digest=%s"
+        .formatted(Shell.quote(registry), Shell.quote(host()), repository, tag, digest);
   }
 }

@@ -12,6 +12,7 @@ final class RuntimeScript {
   /** The settings are local, so that a job's {@code setup} may use the same names. */
   static String of(String settings, String... files) {
     return Shell.script("shell/host_software.sh")
+        + Shell.script("shell/remove_trees.sh")
         + Stream.concat(Stream.of("common.sh"), Stream.of(files))
             .map(file -> Shell.script("container/" + file))
             .collect(joining())

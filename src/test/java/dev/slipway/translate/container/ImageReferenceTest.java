@@ -26,6 +26,17 @@ class ImageReferenceTest {
         .isEqualTo(new ImageReference(registry, repository, tag, ""));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "busybox,                       registry-1.docker.io",
+    "docker.io/lab/train,           registry-1.docker.io",
+    "docker.io.example.org/busybox, docker.io.example.org",
+    "registry:5000/busybox,         registry:5000"
+  })
+  void onlyDockerHubIsAskedUnderAnotherName(String image, String host) {
+    assertThat(ImageReference.parse(image).variables()).contains(" registry_host=" + host + " ");
+  }
+
   @Test
   void aDigestIsKeptBesideATag() {
     String digest = "sha256:" + "0a".repeat(32);
