@@ -6,18 +6,12 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     description = "Ask the site whether it would accept a job, and when it would start.",
     footer = "  kubectl slurm check -f train.yaml && kubectl apply -f train.yaml")
 final class CheckCommand implements Callable<Integer> {
-  @Option(
-      names = {"-f", "--filename"},
-      required = true,
-      paramLabel = "FILE",
-      description = "A manifest, or - for standard input.")
-  String file = "";
+  @Mixin ManifestFile file = new ManifestFile();
 
   @Mixin ReportFormat output = new ReportFormat();
 
@@ -26,7 +20,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     int worst = 0;
-    for (Manifest manifest : Manifest.read(file, connection)) {
+    for (Manifest manifest : file.read(connection)) {
       worst = Math.max(worst, report(manifest.check("test"), output));
     }
     return worst;

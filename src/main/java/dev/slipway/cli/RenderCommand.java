@@ -9,18 +9,12 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     description = "Print the command line and the files that a job would be submitted with.",
     footer = "  kubectl slurm render -f train.yaml")
 final class RenderCommand implements Callable<Integer> {
-  @Option(
-      names = {"-f", "--filename"},
-      required = true,
-      paramLabel = "FILE",
-      description = "A manifest, or - for standard input.")
-  String file = "";
+  @Mixin ManifestFile file = new ManifestFile();
 
   @Mixin ReportFormat output = new ReportFormat();
 
@@ -28,7 +22,7 @@ final class RenderCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    for (Manifest manifest : Manifest.read(file, connection)) {
+    for (Manifest manifest : file.read(connection)) {
       JsonNode rendering = manifest.check("render");
       output.print(rendering, text(rendering));
     }

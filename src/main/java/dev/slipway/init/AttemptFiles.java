@@ -64,7 +64,8 @@ final class AttemptFiles {
     return new AttemptFiles(sibling(first, number), number);
   }
 
-  private static File sibling(File attempt, int number) {
+  /** The directory of another attempt of the same element. */
+  static File sibling(File attempt, int number) {
     String name = attempt.getName();
     return new File(parent(attempt), name.substring(0, name.lastIndexOf('.') + 1) + number);
   }

@@ -22,9 +22,8 @@ final class AttemptUsage {
     UsageCounts total =
         ofOne(attempt, gpus, now.getEpochSecond())
             .plus(new UsageCounts(count(given, "scriptCpuMillis"), 0, 0));
-    String stem = attempt.getPath().substring(0, attempt.getPath().lastIndexOf('.') + 1);
     for (int i = number - 1; i >= 0; i--) {
-      File earlier = new File(stem + i);
+      File earlier = AttemptFiles.sibling(attempt, i);
       UsageCounts recorded = UsageCounts.parse(AttemptFiles.read(earlier, "ended").text("usage"));
       if (recorded != null) {
         return total.plus(recorded);

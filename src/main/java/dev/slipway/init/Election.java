@@ -45,34 +45,34 @@ record Election(
     if (request.task().rank() != 0) {
       return follow(rendezvous.fetch(launch.service() != null));
     }
-    ElectionResult decision;
+    ElectionResult elected;
     try {
-      decision = decide(lifeline);
+      elected = decide(lifeline);
     } catch (InitFailure | ServiceFailure e) {
       rendezvous.publishFailure(String.valueOf(e.getMessage()));
       throw e;
     }
-    rendezvous.publish(decision);
-    return announce(decision);
+    rendezvous.publish(elected);
+    return announce(elected);
   }
 
-  private ElectionResult announce(ElectionResult decision) {
+  private ElectionResult announce(ElectionResult elected) {
     if (request.task().rank() == 0) {
-      Reports.coordinator(request.options(), decision.coordinator());
+      Reports.coordinator(request.options(), elected.coordinator());
     }
-    return decision;
+    return elected;
   }
 
-  private ElectionResult follow(ElectionResult decision) {
-    ElectionResult.Lifeline lifeline = decision.lifeline();
+  private ElectionResult follow(ElectionResult elected) {
+    ElectionResult.Lifeline lifeline = elected.lifeline();
     if (lifeline != null) {
       launcher.join(
           lifeline.token(),
-          request.addresses().numeric(lifeline.endpoint().host(), decision.rankZeroNode()),
+          request.addresses().numeric(lifeline.endpoint().host(), elected.rankZeroNode()),
           lifeline.endpoint().port(),
           request.rendezvous().seconds());
     }
-    return decision;
+    return elected;
   }
 
   private ElectionResult decide(boolean needsLifeline) {

@@ -43,19 +43,19 @@ final class HandOff {
     TaskOutput output = prepare(launcher, request);
     Environment env = enterDirectory(launcher, options, request.env());
     TaskBinding binding = request.bind();
-    ElectionResult decision = new Election(launcher, request, env, output, announcement).hold();
+    ElectionResult elected = new Election(launcher, request, env, output, announcement).hold();
 
-    Variables variables = Variables.of(request, binding, decision);
+    Variables variables = Variables.of(request, binding, elected);
     if (!request.rendezvous().talksToNobody()) {
-      variables.set().putAll(request.addresses().glooVariables(decision.coordinator()));
+      variables.set().putAll(request.addresses().glooVariables(elected.coordinator()));
     }
     pin(launcher, binding, request.warnings());
-    checkHandler(launcher, request, decision);
+    checkHandler(launcher, request, elected);
     if (!options.has("--quiet")) {
       for (String warning : request.warnings()) {
         launcher.say("warning: " + warning);
       }
-      launcher.say(Reports.placement(request, binding, decision.coordinator()));
+      launcher.say(Reports.placement(request, binding, elected.coordinator()));
     }
     Map<String, String> set = new LinkedHashMap<>(variables.set());
     if (request.task().run().source() == Run.Source.SLURM) {
@@ -127,16 +127,14 @@ final class HandOff {
   }
 
   /** The first task of each role stands for the others, and one warning is enough for a run. */
-  private static void checkHandler(
-      Launcher launcher, TaskRequest request, ElectionResult decision) {
+  private static void checkHandler(Launcher launcher, TaskRequest request, ElectionResult elected) {
     File record = request.options().file("--unhandled");
     File notify = request.options().file("--notify");
     if (record == null || notify == null || request.launch().checkpointSignal() == null) {
       return;
     }
     int rank = request.task().rank();
-    int place =
-        request.role() == null ? rank : request.roles().seat(decision.rankZeroNode()).rank();
+    int place = request.role() == null ? rank : request.roles().seat(elected.rankZeroNode()).rank();
     if (place == 0 && !record.exists()) {
       launcher.checkHandler(rank, record, notify);
     }

@@ -68,55 +68,48 @@ public final class Main {
   private static void dispatch(Launcher launcher, InputStream announcement) {
     List<String> words = launcher.arguments();
     String first = words.isEmpty() ? "" : words.get(0);
-    if (first.equals("hosts")) {
-      printHosts(launcher, words);
-      launcher.exit();
-      return;
-    }
-    if (first.equals("attempt")) {
-      launcher.print(AttemptCommand.run(words.subList(1, words.size())));
-      launcher.exit();
-      return;
-    }
+    List<String> rest = words.subList(Math.min(1, words.size()), words.size());
     String answer = Questions.answer(launcher, words);
     if (answer != null) {
-      launcher.print(answer);
-      launcher.exit();
+      finish(launcher, answer);
       return;
     }
-    if (first.equals("diagnose")) {
-      HandOff.diagnose(launcher, new Options(words.subList(1, words.size()), "").command());
-      return;
-    }
-    boolean plan = first.equals("plan");
-    boolean exec = first.equals("exec");
-    boolean gpus = first.equals("gpus");
-    Options options =
-        new Options(
-            words.subList(plan || exec || gpus ? 1 : 0, words.size()), launcher.directory());
-    if (options.has("--help")) {
-      launcher.print(USAGE);
-      launcher.exit();
-    } else if (plan) {
-      launcher.print(Plan.of(TaskRequest.read(launcher, options)));
-      launcher.exit();
-    } else if (gpus) {
-      launcher.print(GpusCommand.run(TaskRequest.environment(launcher, options)));
-      launcher.exit();
-    } else if (exec) {
-      HandOff.execOnly(launcher, options);
-    } else {
-      HandOff.perform(launcher, options, announcement);
+    switch (first) {
+      case "hosts" -> printHosts(launcher, rest);
+      case "attempt" -> finish(launcher, AttemptCommand.run(rest));
+      case "diagnose" -> HandOff.diagnose(launcher, new Options(rest, "").command());
+      case "plan", "gpus", "exec" -> withOptions(launcher, first, rest, announcement);
+      default -> withOptions(launcher, "", words, announcement);
     }
   }
 
+  private static void withOptions(
+      Launcher launcher, String verb, List<String> words, InputStream announcement) {
+    Options options = new Options(words, launcher.directory());
+    if (options.has("--help")) {
+      finish(launcher, USAGE);
+      return;
+    }
+    switch (verb) {
+      case "plan" -> finish(launcher, Plan.of(TaskRequest.read(launcher, options)));
+      case "gpus" -> finish(launcher, GpusCommand.run(TaskRequest.environment(launcher, options)));
+      case "exec" -> HandOff.execOnly(launcher, options);
+      default -> HandOff.perform(launcher, options, announcement);
+    }
+  }
+
+  private static void finish(Launcher launcher, String output) {
+    launcher.print(output);
+    launcher.exit();
+  }
+
   private static void printHosts(Launcher launcher, List<String> words) {
-    if (words.size() != 2) {
-      throw new InitFailure("hosts takes one list, and was given " + (words.size() - 1));
+    if (words.size() != 1) {
+      throw new InitFailure("hosts takes one list, and was given " + words.size());
     }
     List<String> hosts;
     try {
-      hosts = HostList.parse(words.get(1));
+      hosts = HostList.parse(words.get(0));
     } catch (IllegalArgumentException e) {
       throw new InitFailure(String.valueOf(e.getMessage()));
     }
@@ -127,6 +120,6 @@ public final class Main {
         lines.setLength(0);
       }
     }
-    launcher.print(lines.toString());
+    finish(launcher, lines.toString());
   }
 }

@@ -17,19 +17,19 @@ import java.util.Map;
 record Variables(Map<String, String> set, List<String> unset) {
   private static final int LONGEST_VARIABLE = 128 * 1024 - "TF_CONFIG=".length() - 1;
 
-  static Variables of(TaskRequest request, TaskBinding binding, ElectionResult decision) {
+  static Variables of(TaskRequest request, TaskBinding binding, ElectionResult elected) {
     Task task = request.task();
-    Map<String, String> set = ranks(task, decision.rankZeroNode(), binding.localRank());
-    set.putAll(coordinator(decision.coordinator()));
+    Map<String, String> set = ranks(task, elected.rankZeroNode(), binding.localRank());
+    set.putAll(coordinator(elected.coordinator()));
     if (request.role() != null) {
-      Roles.Seat seat = request.roles().seat(decision.rankZeroNode());
+      Roles.Seat seat = request.roles().seat(elected.rankZeroNode());
       set.put("ROLE_NAME", seat.role().name());
       put(set, seat.rank(), "ROLE_RANK");
       put(set, seat.localRank(), "ROLE_LOCAL_RANK");
       put(set, seat.worldSize(), "ROLE_WORLD_SIZE");
     }
     if (request.options().has("--tf-config")) {
-      set.put("TF_CONFIG", tfConfig(request, decision));
+      set.put("TF_CONFIG", tfConfig(request, elected));
     }
     set.putAll(request.addresses().interfaceVariables());
     set.putAll(binding.variables());
@@ -106,21 +106,21 @@ record Variables(Map<String, String> set, List<String> unset) {
   }
 
   /** Lists the workers node by node, each on the coordinator's port plus its local rank. */
-  private static String tfConfig(TaskRequest request, ElectionResult decision) {
+  private static String tfConfig(TaskRequest request, ElectionResult elected) {
     Task task = request.task();
     StringBuilder workers = new StringBuilder();
     int count = 0;
     int index = 0;
     for (int number = 0; number < task.nodes(); number++) {
-      int node = Layout.swap(number, decision.rankZeroNode());
-      String host = number == 0 ? decision.coordinator().host() : request.addresses().nameOf(node);
+      int node = Layout.swap(number, elected.rankZeroNode());
+      String host = number == 0 ? elected.coordinator().host() : request.addresses().nameOf(node);
       if (host.isEmpty()) {
         throw new InitFailure(
             "--tf-config needs the names of all nodes, which this launcher does not give");
       }
       index = node == task.node() ? count + task.localRank() : index;
       for (int local = 0; local < task.layout().tasksOn(node); local++) {
-        Endpoint worker = new Endpoint(host, decision.coordinator().port() + local);
+        Endpoint worker = new Endpoint(host, elected.coordinator().port() + local);
         workers.append(count++ == 0 ? "" : ",").append(Plan.quote(worker.toString()));
         if (worker.port() > Endpoint.MAX_PORT) {
           throw new InitFailure(

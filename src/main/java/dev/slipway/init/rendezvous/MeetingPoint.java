@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The listening side of {@link TcpChannel}: one thread, until every task has the decision. */
+/**
+ * The listening side of {@link TcpChannel}: one thread, until every task has the election's result.
+ */
 final class MeetingPoint {
   static final String LATER = "later";
   static final String DECIDED = "decided ";
@@ -25,18 +27,18 @@ final class MeetingPoint {
   private final Seal seal;
   private final BitSet missing = new BitSet();
   private final Map<Tcp, Visit> visits = new LinkedHashMap<>();
-  private String decision;
+  private String elected;
 
   private static final class Visit {
     String request = "";
     int answeredRank = -1;
   }
 
-  /** The {@code decision} is empty unless this task is rank 0. */
-  MeetingPoint(Task task, Seal seal, String decision) {
+  /** {@code elected} is empty unless this task is rank 0. */
+  MeetingPoint(Task task, Seal seal, String elected) {
     this.task = task;
     this.seal = seal;
-    this.decision = decision;
+    this.elected = elected;
     missing.set(0, task.worldSize());
     missing.clear(task.rank());
   }
@@ -58,7 +60,7 @@ final class MeetingPoint {
           }
         }
       }
-      return decision;
+      return elected;
     } catch (IOException e) {
       throw new InitFailure("the meeting point failed", e);
     }
@@ -114,12 +116,12 @@ final class MeetingPoint {
     if (rank < 0 || rank >= task.worldSize()) {
       return false;
     }
-    if (rank == 0 && decision.isEmpty()) {
-      decision = words[2];
+    if (rank == 0 && elected.isEmpty()) {
+      elected = words[2];
     }
-    visitor.write(seal.close(decision.isEmpty() ? LATER : DECIDED + decision));
+    visitor.write(seal.close(elected.isEmpty() ? LATER : DECIDED + elected));
     visit.answeredRank = (int) rank;
-    return !decision.isEmpty();
+    return !elected.isEmpty();
   }
 
   private void dismiss(Tcp visitor) throws IOException {
@@ -128,7 +130,7 @@ final class MeetingPoint {
   }
 
   private String absentees() {
-    if (decision.isEmpty()) {
+    if (elected.isEmpty()) {
       return "rank 0 to bring the coordinator";
     }
     List<String> ranks = new ArrayList<>();

@@ -66,9 +66,9 @@ public final class Rendezvous {
     return port.tested(task.run().source() == Run.Source.NONE ? process : 0);
   }
 
-  public void publish(ElectionResult decision) {
+  public void publish(ElectionResult elected) {
     if (task.worldSize() > 1) {
-      channel().publish(decision.encode(), new Deadline(seconds));
+      channel().publish(elected.encode(), new Deadline(seconds));
     }
   }
 

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rendezvous at the first task of the first host, on one of a few ports that all can work out.
  *
- * <p>A task sends its rank, and rank 0 the decision as well. The answer is the decision, which the
- * task acknowledges with a byte, or "later".
+ * <p>A task sends its rank, and rank 0 the election's result as well. The answer is that result,
+ * which the task acknowledges with a byte, or "later".
  */
 final class TcpChannel implements Channel {
   private static final int PORTS = 8;
