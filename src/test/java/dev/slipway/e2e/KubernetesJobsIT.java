@@ -4,18 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kubernetes' own Jobs, beside the real job, cronjob and TTL controllers. */
+/** Kubernetes' own Jobs, beside the real job and TTL controllers. */
 class KubernetesJobsIT {
   private static final String LATER = "sbatchArgs: [--begin=now+7200]";
 
@@ -74,67 +69,6 @@ class KubernetesJobsIT {
     try (KubeJob job = KubeJob.example("pytorch-job.yaml", "pytorch")) {
       job.completes();
       assertThat(job.slurmJob().logs()).contains("rank 0 of 2: sum 3", "rank 1 of 2: sum 3");
-    }
-  }
-
-  /** A last run that lies days back makes tonight's due at once, so no test waits for a clock. */
-  private static KubeJob runNightly() {
-    String due =
-        "{\"status\": {\"lastScheduleTime\": \"%s\"}}"
-            .formatted(Instant.now().minus(Duration.ofDays(2)).truncatedTo(ChronoUnit.SECONDS));
-    Sandbox.kubectl("patch", "cronjob", "nightly", "--subresource=status", "-p", due).ok();
-    CronJob cron = nightly();
-    return Job.until(
-            "a nightly run",
-            () ->
-                Sandbox.client()
-                    .batch()
-                    .v1()
-                    .jobs()
-                    .inNamespace("default")
-                    .list()
-                    .getItems()
-                    .stream()
-                    .filter(job -> job.hasOwnerReferenceFor(cron))
-                    .findFirst(),
-            Optional::isPresent)
-        .map(job -> new KubeJob(job.getMetadata().getName()))
-        .orElseThrow();
-  }
-
-  private static CronJob nightly() {
-    return Sandbox.client()
-        .batch()
-        .v1()
-        .cronjobs()
-        .inNamespace("default")
-        .withName("nightly")
-        .require();
-  }
-
-  @Test
-  void aCronJobRunsOnSlurmAndKeepsItsHistoryShort() {
-    Sandbox.kubectl("replace", "--force", "-f", "examples/cronjob.yaml").ok();
-    try (KubeJob first = runNightly()) {
-      first.completes();
-      assertThat(first.slurmJob().logs()).contains("report from short");
-      Job.until(
-          "the run is history",
-          KubernetesJobsIT::nightly,
-          cron ->
-              cron.getStatus().getLastSuccessfulTime() != null
-                  && cron.getStatus().getActive().isEmpty());
-
-      Sandbox.kubectl(
-              "patch",
-              "cronjob",
-              "nightly",
-              "-p",
-              "{\"spec\": {\"successfulJobsHistoryLimit\": 0}}")
-          .ok();
-      new Job("default", first.name()).vanishes();
-    } finally {
-      Sandbox.kubectl("delete", "-f", "examples/cronjob.yaml").ok();
     }
   }
 

@@ -301,12 +301,16 @@ class OutageIT {
             RestartIT.CHECKPOINTING.formatted(Sandbox.image())
                 + "checkpoint: {}\nrestart: {when: [Preempted]}");
     Job unwilling = Job.run("unwilling", UNTIL_TOLD);
+    Job wrapped = Job.run("wrapped", "checkpoint: {}\n" + SignalsIT.SAVES_UNDER_A_SHELL);
     willing.prints("ready", 2);
     unwilling.prints("ready", 1);
+    wrapped.prints("ready", 1);
 
     Job.shell("sbatch -p urgent -N4 --exclusive -o /dev/null --wrap true");
 
     unwilling.fails("Preempted");
+    wrapped.fails("Preempted");
+    assertThat(wrapped.logs()).containsSubsequence("SAVED", "after");
     assertThat(willing.succeeds().restarts()).isOne();
     assertThat(willing.logs().lines().filter(line -> !line.startsWith("slipway-init")))
         .containsExactly("ready", "got USR2", "ready", "got USR2", "resumed", "resumed");

@@ -32,6 +32,11 @@ class SignalsIT {
       helper.kill()
       """;
 
+  static final String SAVES_UNDER_A_SHELL =
+      """
+      command: [sh, -c, 'sh -c "trap ''sleep 1; echo SAVED; exit'' USR2; echo ready; while :; do sleep 0.1; done"; echo after']
+      """;
+
   private static String script;
 
   @BeforeAll
@@ -100,9 +105,9 @@ class SignalsIT {
             image: %s
             timeLimit: 10
             checkpoint: {beforeSeconds: 120}
-            command: [sh, -c, 'sh -c "trap ''sleep 1; echo SAVED; exit'' USR2; echo ready; while :; do sleep 0.1; done"; echo after']
             """
-                .formatted(Sandbox.image()));
+                    .formatted(Sandbox.image())
+                + SAVES_UNDER_A_SHELL);
     job.prints("ready", 1);
 
     Job.shell("scontrol update TimeLimit=2 JobId=" + job.status().jobId());
