@@ -67,9 +67,19 @@ final class Plugin {
               .toArray(String[]::new));
     }
 
+    /**
+     * Tests that were started in the background ignore SIGINT, which a user's terminal does not.
+     */
     static Running onTerminal(String shellLine) {
       return new Running(
-          "env", "TERM=xterm", "SHELL=/bin/sh", "script", "-qefc", shellLine, "/dev/null");
+          "env",
+          "--default-signal=INT,QUIT",
+          "TERM=xterm",
+          "SHELL=/bin/sh",
+          "script",
+          "-qefc",
+          shellLine,
+          "/dev/null");
     }
 
     String output() {
