@@ -165,9 +165,7 @@ record StatusFields(
 
   private static SlurmJobStatus.@Nullable Failure failure(ObservedJob observed) {
     JobRecord.Attempt attempt = observed.record().attempt();
-    if (attempt == null
-        || !attempt.over()
-        || !(attempt.cause().isCrash() || attempt.cause() == Cause.Hung)) {
+    if (attempt == null || !attempt.over() || !blamesATask(attempt.cause())) {
       return observed.stored().failure();
     }
     return new SlurmJobStatus.Failure(
@@ -175,6 +173,10 @@ record StatusFields(
         attempt.ended().text("node"),
         attempt.tail(),
         attempt.index());
+  }
+
+  private static boolean blamesATask(@Nullable Cause cause) {
+    return cause != null && (cause.isCrash() || cause == Cause.Hung);
   }
 
   private static @Nullable Usage usage(ObservedJob observed) {

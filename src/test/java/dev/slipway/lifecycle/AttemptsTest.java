@@ -7,6 +7,8 @@ import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.launch.Fields;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AttemptsTest {
   private static Scene running() {
@@ -71,6 +73,17 @@ class AttemptsTest {
 
     assertThat(events(scene)).containsExactly("Hung: The job hung: silence.");
     assertThat(scene.decide().status().slurmState()).isEqualTo("FAILED");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"time=5", "cause=NoSuchCause time=5"})
+  void anAttemptThatEndedWithoutAKnownCauseBlamesNoTask(String ended) {
+    SlurmJobStatus status = running().ended(ended).listed("RUNNING").decide().status();
+
+    assertThat(status.failure()).isNull();
+    assertThat(status.attempts())
+        .extracting(SlurmJobStatus.Attempt::reason)
+        .containsExactly("NodeFailure");
   }
 
   @Test
