@@ -303,6 +303,8 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
+                  <!-- Always compile: classes that a -Dquick build left are up to date, but unchecked. -->
+                  <staleMillis>-2147483648</staleMillis>
                   <proc>full</proc>
                   <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
