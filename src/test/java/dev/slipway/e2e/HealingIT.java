@@ -89,6 +89,30 @@ class HealingIT {
   }
 
   @Test
+  void pySpyShowsTheLineOnWhichATrainerUnderAShellHangs() {
+    Job job =
+        Job.run(
+            "spied",
+            """
+            watchdog: {silenceSeconds: 2, startSeconds: 120, diagnose: [/opt/python/bin/py-spy, dump, --pid, $(SLIPWAY_PID)]}
+            env:
+              - name: TRAINER
+                value: |
+                  import time
+                  def reduce_gradients():
+                      time.sleep(600)
+                  print("step 1", flush=True)
+                  reduce_gradients()
+            command: [sh, -c, '%s -c "$TRAINER"; true']
+            """
+                .formatted(Sandbox.PYTHON));
+
+    job.fails("Hung");
+
+    assertThat(job.logs()).contains("reduce_gradients (<string>:3)");
+  }
+
+  @Test
   void aPatternThatIsNoRegularExpressionIsInvalid() {
     assertThat(
             Job.run(
