@@ -182,7 +182,9 @@ _Noreturn void supervise(void) {
     long long deadline = earlier(kill_workload_at, earlier(stop_service_at, kill_service_at));
     deadline = earlier(deadline, earlier(lease_due(), stopping ? give_up_at : watchdog_due()));
     deadline = earlier(deadline, earlier(handler_check(false), usage_sample_if_due()));
-    on_news(lifeline_wait(signals, earlier(deadline, warning_lapses_at)));
+    enum news news = lifeline_wait(signals, earlier(deadline, warning_lapses_at));
+    if (news == LOST && !dismissal && !warned) report_file("cut-off", "");
+    on_news(news);
   }
 }
 

@@ -39,7 +39,7 @@ record Causes(RestartPolicy restart, AttemptHistory history) {
     if (end.log().outOfMemory()) {
       return Cause.OutOfMemory;
     }
-    return end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
+    return tasks.cutOff() || end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
   }
 
   /** What was noted on SIGTERM stands: the requeue that followed may have added a notice. */

@@ -48,6 +48,9 @@ record Diagnosis(
           new Blame(null, List.copyOf(dead), unfit),
           false);
     }
+    if (cause == Cause.NodeFailure && end.tasks().cutOff()) {
+      failure = new Failure(code, null, null, null, "its tasks lost contact with each other");
+    }
     Hang hang = end.tasks().hang();
     if (cause == Cause.Hung && hang != null) {
       failure = hang.asFailure();

@@ -7,11 +7,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param began whether a task or the service may have run
  * @param stopped whether a task has had SIGTERM
+ * @param cutOff whether a task was ended because the network to another had fallen silent
  * @param failure of the first to fail
  * @param hang null unless the watchdog has fired
  */
 public record TaskReports(
-    boolean began, boolean stopped, @Nullable Failure failure, @Nullable Hang hang) {
+    boolean began,
+    boolean stopped,
+    boolean cutOff,
+    @Nullable Failure failure,
+    @Nullable Hang hang) {
 
   /** The fields of the record {@code failure}; docs/init.md describes them. */
   public record Failure(

@@ -163,7 +163,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
         && end.nodes().survey() == null
         && keepsItsAllocation(found.cause(), end)
         && !found.hopeless()
-        && (mayRestart(found) || mayRestart(Cause.NodeFailure, null));
+        && (mayRestart(found) || mayRestart(Cause.NodeFailure, null) || end.tasks().cutOff());
   }
 
   private boolean keepsItsAllocation(Cause cause, TasksEnd end) {

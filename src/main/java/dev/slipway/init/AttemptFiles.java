@@ -114,6 +114,7 @@ final class AttemptFiles {
     return new TaskReports(
         began,
         names.contains("stopped"),
+        names.contains("cut-off"),
         names.contains("failure")
             ? new TaskReports.Failure(
                 failure.number("exitCode"),

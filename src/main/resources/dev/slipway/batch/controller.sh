@@ -28,6 +28,11 @@ is_passing_error() {
   return 1
 }
 
+await_controller() {
+  local complaint
+  until complaint=$(slurm squeue "--jobs=$self" 2>&1) || ! is_passing_error "$complaint"; do sleep 5; done
+}
+
 # control_job COMMAND...: asks until the controller answers, and fails if it refuses. The
 # last word is the job's id, or else $job_word.
 control_job() {

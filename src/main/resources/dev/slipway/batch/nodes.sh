@@ -67,10 +67,11 @@ end_leftovers() {
   echo "$SLURMD_NODENAME=${#left[@]}"
 }
 
+# A silent controller may mean that this node is the one that is cut off, so nothing is decided without it.
 survey_nodes() {
   local node_command hosts
   node_command=(bash -c "$(declare -f end_leftovers)"$'\nend_leftovers "$1"' slipway "$SLURM_JOB_ID")
-  hosts=$(allocated_nodes) || return 0
+  hosts=$(allocated_nodes || { await_controller && allocated_nodes; }) || return 0
   mapfile -t hosts < <(scontrol show hostnames "$hosts")
   ask_nodes "$attempt/survey" 30 "${hosts[@]}" 2>/dev/null
 }

@@ -38,6 +38,11 @@ class HealingTest {
       failure=1 survey=                              | record cause=Error; requeue; exit 1
       failure=1 survey=n1                            | record dead=n2 cause=NodeFailure; requeue; exit 1
       failure=1 survey=n1 when=Error                 | conclude 1 dead=n2 cause=NodeFailure; cancel_if_pending; exit 1
+      began cutOff code=137 awaited survey=n1,n2     | record inPlace=1 cause=NodeFailure; restart 1 0
+      cutOff failure=1 survey=n1,n2                  | record inPlace=1 cause=NodeFailure; restart 1 0
+      began cutOff code=137 awaited survey=          | record cause=NodeFailure; requeue; exit 137
+      began cutOff code=137 awaited when=Error       | survey
+      began cutOff code=0                            | conclude 0 cause=Succeeded; exit 0
       failure=1 warned when=Error,TimeLimit          | record cause=TimeLimit; requeue; exit 1
       stopped preempting=true when=Preempted         | record cause=Preempted; requeue; exit 1
       failure=1 suspend                              | record cause=Error; requeue; exit 1

@@ -106,7 +106,8 @@ final class Situation {
         has("warned"),
         has("awaited"),
         has("preempting") ? Boolean.valueOf(facts.get("preempting")) : null,
-        new TaskReports(has("began"), has("stopped"), failure, has("hung") ? hang() : null),
+        new TaskReports(
+            has("began"), has("stopped"), has("cutOff"), failure, has("hung") ? hang() : null),
         nodes(),
         log(),
         facts.get("full"));

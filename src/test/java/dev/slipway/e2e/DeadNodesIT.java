@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Restarts in place where a node dies. Slurm takes idle nodes in order, and the first runs the
- * batch script.
+ * Restarts in place where a node dies or is cut off. Slurm takes idle nodes in order, and the first
+ * runs the batch script.
  */
 @Isolated
 class DeadNodesIT {
@@ -54,5 +54,72 @@ class DeadNodesIT {
     assertThat(none.inSlurm()).contains("Restarts=1");
     assertThat(HealingIT.reasons(batch.succeeds())).containsExactly("NodeFailure", "Succeeded");
     assertThat(batch.status().excludedNodes()).isEqualTo("node2");
+  }
+
+  /** It still has the shared files, so a task that lived on there would write beside its heir. */
+  @Test
+  void aNodeThatIsCutOffEndsItsTaskBeforeTheNextAttemptStarts() {
+    Job spare = startLocking("cut-spare", 2, 1, "node4");
+    Job batch = startLocking("cut-batch", 2, 0, "node1");
+    Job alone = startLocking("cut-alone", 1, 0, "node1");
+
+    Sandbox.onNode("node2", "root", "ip", "link", "set", "eth0", "down").ok();
+    try {
+      for (Job job : List.of(spare, batch, alone)) {
+        job.prints("alone in attempt 1", job == alone ? 1 : 2);
+      }
+    } finally {
+      Sandbox.onNode("node2", "root", "ip", "link", "set", "eth0", "up").ok();
+    }
+    Job.until(
+        "Slurm has the node back",
+        () -> Job.shell("sinfo -hp main -n node2 -o %T"),
+        "idle"::equals);
+    for (Job job : List.of(spare, batch, alone)) {
+      assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
+    }
+  }
+
+  @Test
+  void aShortOutageBetweenTwoNodesIsNoErrorOfTheWorkloads() {
+    Job job = startLocking("outage", 2, 0, "node[3-4]");
+    String route = "ip route %s blackhole $(getent ahostsv4 node1 | awk '{ print $1; exit }')";
+
+    Sandbox.onNode("node2", "root", "sh", "-c", route.formatted("add")).ok();
+    try {
+      Job.until(
+          "a task gives up",
+          () -> Job.shell("ls " + job.records() + "/attempts/job.0"),
+          records -> records.contains("cut-off"));
+    } finally {
+      Sandbox.onNode("node2", "root", "sh", "-c", route.formatted("del")).ok();
+    }
+
+    assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
+    assertThat(job.events("NodeFailure")).anyMatch(event -> event.contains("lost contact"));
+    assertThat(job.inSlurm()).contains("Restarts=0");
+  }
+
+  private static Job startLocking(String stem, int nodes, int spares, String excluded) {
+    Job job =
+        Job.run(
+            stem,
+            """
+            nodes: %d
+            exclude: %s
+            restart: {when: [NodeFailure], inPlace: true, spareNodes: %d}
+            command:
+              - sh
+              - -c
+              - |
+                trap '' TERM
+                exec 9>lock.$RANK
+                flock -n 9 || exit 7
+                echo alone in attempt $SLIPWAY_ATTEMPT
+                test $SLIPWAY_ATTEMPT != 0 || sleep 600
+            """
+                .formatted(nodes, excluded, spares));
+    job.prints("alone in attempt 0", nodes);
+    return job;
   }
 }

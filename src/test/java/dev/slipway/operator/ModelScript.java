@@ -68,7 +68,7 @@ final class ModelScript {
             false,
             true,
             false,
-            new TaskReports(true, false, failure, hang),
+            new TaskReports(true, false, false, failure, hang),
             nodes,
             new JobLog(""),
             null));
