@@ -52,7 +52,8 @@ load_image() {
 }
 
 run_podman() {
-  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image code interrupted=''
+  local remove=("${podman[@]}" rm --force --ignore --time=0 "$name")
   leave_login_session
   # Podman passes on descriptors from 3 upward only.
   if [[ ${PMI_FD-} ]]; then
@@ -68,12 +69,22 @@ run_podman() {
   [[ -t 0 ]] && options+=(--tty)
   # The container is not Podman's child, and would outlive a SIGKILL.
   # shellcheck disable=SC2016 # for the inner shell
-  setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; exec "$@"' $$ \
-    "${podman[@]}" rm --force --ignore --time=0 "$name" </dev/null &>/dev/null 3<&-
-  exec "${podman[@]}" run --rm --interactive --name="$name" --pull=never --log-driver=none --no-healthcheck \
+  setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; exec "$@"' $$ "${remove[@]}" </dev/null &>/dev/null 3<&-
+  # Slurm signals Podman too, which passes it on. But on two signals Podman's outer process also exits,
+  # and the task must not end while its container is still saving.
+  trap : {1..31} {34..64}
+  trap interrupted=1 INT TERM
+  "${podman[@]}" run --interactive --name="$name" --pull=never --log-driver=none --no-healthcheck \
     --cgroups=no-conmon --network=host --pid=host --ipc=host --uts=host \
     --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
     --security-opt=label=disable --security-opt=seccomp=unconfined \
     --read-only --read-only-tmpfs=false --image-volume=ignore --entrypoint= --workdir="$directory" \
     "${mounts[@]}" "${options[@]}" "$loaded" "$@"
+  code=$?
+  while [[ $interrupted ]]; do
+    interrupted=''
+    code=$("${podman[@]}" wait "$name") || code=125
+  done
+  "${remove[@]}" >/dev/null
+  exit "${code:-125}"
 }

@@ -128,6 +128,23 @@ class ContainersIT {
     assertThat(job.fails("Error").exitCode()).isEqualTo(42);
   }
 
+  /** An engine may take SIGINT and SIGTERM as meant for itself. */
+  @ParameterizedTest
+  @MethodSource("all")
+  void aWorkloadOutlivesAnInterruptAndHasTimeToSaveOnCancel(String runtime) {
+    Job job =
+        start(
+            runtime,
+            "trap 'echo interrupted' INT; trap 'sleep 2; echo SAVED; exit' TERM; echo ready; while :; do sleep 0.2; done");
+    signal(job, "INT");
+    Job.until("it is interrupted", () -> ACCOUNT.output(job), out -> out.contains("interrupted"));
+
+    Plugin.slurm("cancel", "-n", job.namespace(), job.name()).ok();
+
+    job.fails("Cancelled");
+    assertThat(ACCOUNT.output(job)).contains("SAVED");
+  }
+
   @ParameterizedTest
   @MethodSource("all")
   void aHungTrainerUnderAShellIsDiagnosedSavesAndStartsAgainInPlace(String runtime) {
