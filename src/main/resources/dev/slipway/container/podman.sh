@@ -52,7 +52,7 @@ load_image() {
 }
 
 run_podman() {
-  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image code interrupted=''
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image code interrupted='' terminated=''
   local remove=("${podman[@]}" rm --force --ignore --time=0 "$name")
   leave_login_session
   # Podman passes on descriptors from 3 upward only.
@@ -73,7 +73,8 @@ run_podman() {
   # Slurm signals Podman too, which passes it on. But on two signals Podman's outer process also exits,
   # and the task must not end while its container is still saving.
   trap : {1..31} {34..64}
-  trap interrupted=1 INT TERM
+  trap interrupted=1 INT
+  trap 'interrupted=1 terminated=1' TERM
   "${podman[@]}" run --interactive --name="$name" --pull=never --log-driver=none --no-healthcheck \
     --cgroups=no-conmon --network=host --pid=host --ipc=host --uts=host \
     --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
@@ -83,7 +84,9 @@ run_podman() {
   code=$?
   while [[ $interrupted ]]; do
     interrupted=''
-    code=$("${podman[@]}" wait "$name") || code=125
+    # A second SIGTERM, as on preemption, can kill the helper by which Podman was passing on the first.
+    [[ -z $terminated ]] || "${podman[@]}" kill --signal=TERM "$name" &>/dev/null
+    [[ $interrupted ]] || code=$("${podman[@]}" wait "$name") || code=125
   done
   "${remove[@]}" >/dev/null
   exit "${code:-125}"
