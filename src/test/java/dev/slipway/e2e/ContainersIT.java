@@ -10,6 +10,7 @@ import com.google.cloud.tools.jib.api.Jib;
 import com.google.cloud.tools.jib.api.RegistryImage;
 import dev.slipway.Manual;
 import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,8 @@ class ContainersIT {
           """
               .formatted(Account.STAND_INS));
 
+  private static final String SAVES =
+      "trap 'sleep 2; echo SAVED; exit' TERM; echo ready; while :; do sleep 0.2; done";
   private static final String HOME = "/home/" + ACCOUNT.name();
   private static final String UID = ACCOUNT.shell("id -u");
   private static final Map<String, Cluster> CLUSTERS = new ConcurrentHashMap<>();
@@ -132,10 +135,7 @@ class ContainersIT {
   @ParameterizedTest
   @MethodSource("all")
   void aWorkloadOutlivesAnInterruptAndHasTimeToSaveOnCancel(String runtime) {
-    Job job =
-        start(
-            runtime,
-            "trap 'echo interrupted' INT; trap 'sleep 2; echo SAVED; exit' TERM; echo ready; while :; do sleep 0.2; done");
+    Job job = start(runtime, "trap 'echo interrupted' INT; " + SAVES);
     signal(job, "INT");
     Job.until("it is interrupted", () -> ACCOUNT.output(job), out -> out.contains("interrupted"));
 
@@ -143,6 +143,41 @@ class ContainersIT {
 
     job.fails("Cancelled");
     assertThat(ACCOUNT.output(job)).contains("SAVED");
+  }
+
+  /** The sandbox's Slurm signals a task's whole process group. Most sites' signals one process. */
+  @ParameterizedTest
+  @MethodSource("all")
+  void aWorkloadSavesWhenOnlyItsTasksOwnProcessIsSignalled(String runtime) {
+    Job job = start(runtime, SAVES);
+    SlurmJobStatus status = job.reaches(now -> now.nodeList() != null);
+
+    Sandbox.onNode(
+            status.nodeList(),
+            ACCOUNT.name(),
+            "sh",
+            "-c",
+            "kill -TERM $(pgrep -P $(pgrep -f '^slurmstepd: .%s[.]0]'))".formatted(status.jobId()))
+        .ok();
+
+    job.reaches(SlurmJobStatus::finished);
+    assertThat(ACCOUNT.output(job)).contains("SAVED");
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void execOpensAShellOnATerminal(String runtime) throws Exception {
+    Job job = start(runtime, "echo ready; sleep 600");
+    job.reaches(now -> now.coordinator() != null);
+
+    try (Plugin.Running shell =
+        Plugin.Running.onTerminal("kubectl slurm exec -n " + job.namespace() + " " + job.name())) {
+      shell.expect("BusyBox");
+      shell.type("test -t 0 && cat /etc/os-release; exit 4\n");
+      assertThat(shell.exitCode()).isEqualTo(4);
+      assertThat(shell.output()).contains("ID=busybox");
+    }
+    job.delete();
   }
 
   @ParameterizedTest

@@ -22,7 +22,7 @@ class EntryPointIT {
 
   /**
    * The image's entry point evaluates its first argument. It is for two platforms, so it has an
-   * index.
+   * index. The stand-ins know only plain OCI images, and get the tag "plain".
    */
   @BeforeAll
   static void push() throws Exception {
@@ -44,6 +44,7 @@ class EntryPointIT {
           '{mediaType: $m.mediaType, digest: $d, size: $s, platform: {architecture: $a, os: "linux"}}'; }
         describe() { skopeo inspect --raw docker://%1$s:$1 >.manifest.$$ &&
           entry sha256:$(sha256sum <.manifest.$$ | cut -c 1-64) $2 $(wc -c <.manifest.$$); rm .manifest.$$; }
+        skopeo copy --format oci docker://%1$s docker://%1$s:plain >&2
         skopeo copy --format v2s2 docker://registry:5000/busybox docker://%1$s:other >&2
         { describe other s390x; describe latest $(dpkg --print-architecture); } |
           jq -s '{schemaVersion: 2, mediaType: "%2$s", manifests: .}' |
@@ -55,8 +56,18 @@ class EntryPointIT {
                 IMAGE.replace("/", "/v2/")));
   }
 
+  private static boolean hasStandIn(String runtime) {
+    return runtime.matches("Pyxis|PodmanHpc");
+  }
+
   private static Cluster with(String runtime) {
-    return Cluster.with("entry", "{stateDir: $SCRATCH/NAMESPACE, runtime: '" + runtime + "'}");
+    String setup =
+        hasStandIn(runtime)
+            ? "'export PATH=%s/pyxis:%1$s/podman-hpc:$PATH'".formatted(Account.STAND_INS)
+            : "null";
+    return Cluster.with(
+        "entry",
+        "{stateDir: $SCRATCH/NAMESPACE, runtime: '%s', setup: %s}".formatted(runtime, setup));
   }
 
   private static String output(Job job) {
@@ -65,7 +76,7 @@ class EntryPointIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Apptainer", "Podman", "Charliecloud", TEMPLATE})
+  @ValueSource(strings = {"Apptainer", "Podman", "Charliecloud", "Pyxis", "PodmanHpc", TEMPLATE})
   void theEntryPointRunsInItsDirectoryWithFilesAndEachNodesOwnScratch(String runtime) {
     try (Cluster cluster = with(runtime)) {
       Sandbox.kubectl(
@@ -95,7 +106,7 @@ class EntryPointIT {
                   touch /work/disk/$RANK /dev/shm/$RANK; ls /work/disk /dev/shm | grep -c '^[0-9]'
                   mkdir -m 0 /work/disk/locked; touch /work/disk/%s
               """
-                  .formatted(IMAGE, cluster.name()));
+                  .formatted(hasStandIn(runtime) ? IMAGE + ":plain" : IMAGE, cluster.name()));
 
       assertThat(output(job))
           .isEqualTo("entry $(HOME) in /etc\nab$ 0.1\ntool\nread-only\n2\n".repeat(2));
