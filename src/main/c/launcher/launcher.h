@@ -90,6 +90,9 @@ void lifeline_tell_rank_0(enum message message, long number);
 void lifeline_break(void);
 bool lifeline_others_running(bool stopping);
 
+/* relay.c */
+_Noreturn void relay(const char *pid_file, char **argv);
+
 /* lease.c */
 void lease_start(int seconds, const char *record);
 void lease_connection(int fd);

@@ -138,6 +138,7 @@ static int watch_signals(void) {
 
 int main(int argc, char **argv) {
   inherited_save();
+  if (argc > 3 && strcmp(argv[1], "relay") == 0) relay(argv[2], argv + 3);
   jvm = jvm_start();
   char *directory = getcwd(NULL, 0), host[256] = {0};
   gethostname(host, sizeof host - 1);

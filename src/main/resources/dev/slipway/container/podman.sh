@@ -28,8 +28,8 @@ prepare_podman() {
   list_mount_options
   # Named after its files, so that an image that has changed is loaded anew.
   loaded=localhost/slipway:$(find -H "$image_path" -printf '%p %s %T@\n' | sha256sum | cut -c 1-40)
-  task_functions=(leave_login_session variables_of supervise_container pass_on find_container "$provide")
-  in_each_task run_podman podman options provide image_path loaded mounts directory
+  task_functions=(leave_login_session variables_of attend_container "$provide")
+  in_each_task run_podman podman options provide image_path loaded mounts directory init_program
 }
 
 variables_of() { "${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$1"; }
@@ -52,7 +52,7 @@ load_image() {
 }
 
 run_podman() {
-  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image
+  local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image pid_file
   leave_login_session
   # Podman passes on descriptors from 3 upward only.
   if [[ ${PMI_FD-} ]]; then
@@ -67,7 +67,14 @@ run_podman() {
   done
   # The runtime may not take over a terminal of the node's own /dev/pts.
   [[ -t 0 ]] && options+=(--tty '--mount=type=devpts,destination=/dev/pts')
-  supervise_container --interactive --pull=never --log-driver=none --no-healthcheck \
+  pid_file=$(mktemp) || exit 125
+  # The container is not Podman's child, and would outlive a SIGKILL.
+  # shellcheck disable=SC2016 # for the inner shell
+  setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; rm -f "$1"; shift; exec "$@"' $$ "$pid_file" \
+    "${podman[@]}" rm --force --ignore --time=0 "$name" </dev/null &>/dev/null 3<&-
+  exec "$init_program" relay "$pid_file" \
+    "$BASH" -c "$(declare -p podman name pid_file && declare -f attend_container)"$'\nattend_container "$@"' slipway \
+    --interactive --pull=never --log-driver=none --no-healthcheck \
     --cgroups=no-conmon --network=host --pid=host --ipc=host --uts=host \
     --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
     --security-opt=label=disable --security-opt=seccomp=unconfined \
@@ -75,47 +82,20 @@ run_podman() {
     "${mounts[@]}" "${options[@]}" "$loaded" "$@"
 }
 
-# supervise_container RUN_ARGUMENT...: lasts as long as the container, and has its exit code. Podman
-# cannot be the task itself: on SIGTERM or SIGINT it exits while the workload is still saving.
-supervise_container() {
-  local remove=("${podman[@]}" rm --force --ignore --time=0 "$name") pid_file client pid code signal signalled=''
-  pid_file=$(mktemp) || exit 125
-  # The container is not Podman's child, and would outlive a SIGKILL.
-  # shellcheck disable=SC2016 # for the inner shell
-  setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; rm -f "$1"; shift; exec "$@"' $$ "$pid_file" \
-    "${remove[@]}" </dev/null &>/dev/null 3<&-
-  (
-    trap - INT QUIT
-    exec "${podman[@]}" run --name="$name" --sig-proxy=false --pidfile="$pid_file" "$@"
-  ) <&0 &
-  client=$!
-  for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM CONT TSTP XCPU VTALRM PROF WINCH IO PWR {34..64}; do
-    # shellcheck disable=SC2064 # this signal's name
-    trap "pass_on $signal" "$signal"
-  done
-  until
-    wait "$client" 2>/dev/null
-    code=$?
-    ! kill -0 "$client" 2>/dev/null
-  do :; done
-  if [[ $signalled ]] && find_container; then
+# attend_container RUN_ARGUMENT...: lasts as long as the container, and has its exit code. Where Slurm
+# signals Podman too, that exits while the workload is still saving.
+attend_container() {
+  local pid code signalled='' signals=(HUP INT QUIT ABRT USR1 USR2 ALRM TERM TSTP XCPU VTALRM PROF IO PWR {34..64})
+  trap signalled=1 "${signals[@]}"
+  "${podman[@]}" run --name="$name" --sig-proxy=false --pidfile="$pid_file" "$@"
+  code=$?
+  trap '' "${signals[@]}"
+  pid=$(<"$pid_file")
+  if [[ $signalled && $pid ]]; then
     while kill -0 "$pid" 2>/dev/null; do sleep 0.2; done
     code=$("${podman[@]}" wait "$name")
   fi
-  "${remove[@]}" >/dev/null
+  "${podman[@]}" rm --force --ignore --time=0 "$name" >/dev/null
   rm -f "$pid_file"
   exit "${code:-125}"
-}
-
-# Sets $pid to that of the container's first process, once there is one.
-find_container() {
-  read -r pid <"$pid_file"
-  [[ $pid ]]
-}
-
-# Under proctrack/cgroup, Slurm signals only the task's own process.
-pass_on() {
-  signalled=1
-  find_container
-  kill "-$1" "${pid:-$client}" 2>/dev/null
 }
