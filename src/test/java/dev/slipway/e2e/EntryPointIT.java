@@ -22,7 +22,7 @@ class EntryPointIT {
 
   /**
    * The image's entry point evaluates its first argument. It is for two platforms, so it has an
-   * index. The stand-ins know only plain OCI images, and get the tag "plain".
+   * index. Enroot's stand-in reads no index, and gets the tag "plain".
    */
   @BeforeAll
   static void push() throws Exception {
@@ -56,13 +56,9 @@ class EntryPointIT {
                 IMAGE.replace("/", "/v2/")));
   }
 
-  private static boolean hasStandIn(String runtime) {
-    return runtime.matches("Pyxis|PodmanHpc");
-  }
-
   private static Cluster with(String runtime) {
     String setup =
-        hasStandIn(runtime)
+        runtime.matches("Pyxis|PodmanHpc")
             ? "'export PATH=%s/pyxis:%1$s/podman-hpc:$PATH'".formatted(Account.STAND_INS)
             : "null";
     return Cluster.with(
@@ -106,7 +102,7 @@ class EntryPointIT {
                   touch /work/disk/$RANK /dev/shm/$RANK; ls /work/disk /dev/shm | grep -c '^[0-9]'
                   mkdir -m 0 /work/disk/locked; touch /work/disk/%s
               """
-                  .formatted(hasStandIn(runtime) ? IMAGE + ":plain" : IMAGE, cluster.name()));
+                  .formatted(runtime.equals("Pyxis") ? IMAGE + ":plain" : IMAGE, cluster.name()));
 
       assertThat(output(job))
           .isEqualTo("entry $(HOME) in /etc\nab$ 0.1\ntool\nread-only\n2\n".repeat(2));
