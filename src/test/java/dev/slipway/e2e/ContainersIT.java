@@ -137,7 +137,7 @@ class ContainersIT {
   void aWorkloadOutlivesAnInterruptAndHasTimeToSaveOnCancel(String runtime) {
     Job job = start(runtime, "trap 'echo interrupted' INT; " + SAVES);
     signal(job, "INT");
-    Job.until("it is interrupted", () -> ACCOUNT.output(job), out -> out.contains("interrupted"));
+    ACCOUNT.sees(job, "interrupted");
 
     Plugin.slurm("cancel", "-n", job.namespace(), job.name()).ok();
 
