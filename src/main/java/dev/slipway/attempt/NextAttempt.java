@@ -43,12 +43,7 @@ record NextAttempt(RestartPolicy restart, List<AttemptHistory.Entry> attempts, N
 
   /** Whether Slurm may have a list of suspects from an earlier attempt, or should get one now. */
   boolean concernsSlurm() {
-    for (int count = attempts.size(); restart.excludeSuspectNodes() && count > 0; count--) {
-      if (!Suspects.after(attempts.subList(0, count)).isEmpty()) {
-        return true;
-      }
-    }
-    return false;
+    return restart.excludeSuspectNodes() && Suspects.everIn(attempts);
   }
 
   /** A node that is lost may run its tasks until their lease is over. */

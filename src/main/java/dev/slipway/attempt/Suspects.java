@@ -23,6 +23,17 @@ final class Suspects {
     return suspects;
   }
 
+  /** Whether any node has been suspect at any time, even if it no longer is. */
+  static boolean everIn(List<AttemptHistory.Entry> attempts) {
+    for (int i = 0; i < attempts.size(); i++) {
+      Blame blame = attempts.get(i).blame();
+      if (!blame.dead().isEmpty() || !blame.unfit().isEmpty() || repeatedAt(attempts, i) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static Set<String> unfit(List<AttemptHistory.Entry> attempts) {
     Set<String> unfit = new HashSet<>();
     int inARow = 0;
