@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows a job to its end, through restarts of the API server and expired tokens. */
 final class JobWatch {
-  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
   private static final long TICK_MILLIS = 500;
 
   private final Jobs jobs;
@@ -65,18 +64,18 @@ final class JobWatch {
 
   private void watch() throws IOException, InterruptedException {
     JsonNode job = first;
-    Instant lastHeard = Instant.now();
+    Reconnection connection = new Reconnection();
+    connection.heard();
     while (!StatusText.isFinished(job)) {
       try {
         job = readEvents(job);
         if (!StatusText.isFinished(job)) {
           job = accept(jobs.get(name));
         }
-        lastHeard = Instant.now();
+        connection.heard();
       } catch (IOException | PluginException e) {
-        int status = e instanceof PluginException refusal ? refusal.httpStatus() : 503;
-        boolean passing = status == 401 || status == 429 || status >= 500;
-        if (!passing || Instant.now().isAfter(lastHeard.plus(LONGEST_OUTAGE))) {
+        boolean expired = e instanceof PluginException refusal && refusal.httpStatus() == 401;
+        if (!(expired || Reconnection.isOutage(e)) || connection.isHopeless()) {
           throw e;
         }
         Thread.sleep(2000);

@@ -26,13 +26,19 @@ final class Reconnection {
       try {
         return opener.open();
       } catch (IOException | PluginException e) {
-        int status = e instanceof PluginException refusal ? refusal.httpStatus() : 503;
-        if (!(status == 429 || status >= 500) || isHopeless()) {
+        if (!isOutage(e) || isHopeless()) {
           throw e;
         }
         pause();
       }
     }
+  }
+
+  /** Whether the server is away or overloaded, as opposed to refusing what was asked. */
+  static boolean isOutage(Exception failure) {
+    return !(failure instanceof PluginException refusal)
+        || refusal.httpStatus() == 429
+        || refusal.httpStatus() >= 500;
   }
 
   /** The work has got further. */
@@ -49,7 +55,7 @@ final class Reconnection {
     pause();
   }
 
-  private boolean isHopeless() {
+  boolean isHopeless() {
     Instant heard = lastHeard;
     return heard == null || Instant.now().isAfter(heard.plus(LONGEST_OUTAGE));
   }
