@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.JobArray;
 import dev.slipway.api.Request;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.ObjectNames;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.Memory;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -37,9 +38,8 @@ public final class WorkloadRequest {
 
   /** With a part of the UID, so that a successor of the same name does not inherit an admission. */
   public static String name(SlurmJob job) {
-    String name = job.getMetadata().getName();
     return "slurmjob-"
-        + name.substring(0, Math.min(name.length(), 200)).replaceAll("[-.]+$", "")
+        + ObjectNames.stem(job)
         + "-"
         + DigestUtils.sha256Hex(job.getMetadata().getUid()).substring(0, 8);
   }

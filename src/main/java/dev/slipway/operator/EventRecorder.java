@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.lifecycle.ObjectNames;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -95,12 +96,7 @@ final class EventRecorder {
     return new EventBuilder()
         .withNewMetadata()
         .withNamespace(meta.getNamespace())
-        .withName(
-            meta.getName()
-                    .substring(0, Math.min(meta.getName().length(), 200))
-                    .replaceAll("[-.]+$", "")
-                + "."
-                + digest)
+        .withName(ObjectNames.stem(job) + "." + digest)
         .endMetadata()
         .withNewInvolvedObject()
         .withApiVersion(job.getApiVersion())
