@@ -4,6 +4,10 @@ package dev.slipway.e2e;
 record Account(String name) {
   static final String STAND_INS = "/run/site/inside/stand-ins";
 
+  /** A line of shell that puts the stand-ins for Pyxis and podman-hpc first. */
+  static final String USE_STAND_INS =
+      "export PATH=%s/pyxis:%1$s/podman-hpc:$PATH".formatted(STAND_INS);
+
   /** A new one, which no other test shares, with this login profile. */
   static Account with(String stem, String profile) {
     String name = Job.unique(stem);

@@ -34,11 +34,11 @@ class ContainersIT {
       Account.with(
           "containers",
           """
-          export PATH=%s/pyxis:%1$s/podman-hpc:$PATH
+          %s
           export PYTHONHOME=/usr PYTHONPATH=/host SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
           export XDG_RUNTIME_DIR=/run/no-session/$UID
           """
-              .formatted(Account.STAND_INS));
+              .formatted(Account.USE_STAND_INS));
 
   private static final String SAVES =
       "trap 'sleep 2; echo SAVED; exit' TERM; echo ready; while :; do sleep 0.2; done";

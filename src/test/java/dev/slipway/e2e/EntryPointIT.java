@@ -57,10 +57,7 @@ class EntryPointIT {
   }
 
   private static Cluster with(String runtime) {
-    String setup =
-        runtime.matches("Pyxis|PodmanHpc")
-            ? "'export PATH=%s/pyxis:%1$s/podman-hpc:$PATH'".formatted(Account.STAND_INS)
-            : "null";
+    String setup = runtime.matches("Pyxis|PodmanHpc") ? "'" + Account.USE_STAND_INS + "'" : "null";
     return Cluster.with(
         "entry",
         "{stateDir: $SCRATCH/NAMESPACE, runtime: '%s', setup: %s}".formatted(runtime, setup));
