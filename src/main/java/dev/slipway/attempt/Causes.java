@@ -39,7 +39,10 @@ record Causes(RestartPolicy restart, AttemptHistory history) {
     if (end.log().outOfMemory()) {
       return Cause.OutOfMemory;
     }
-    return tasks.cutOff() || end.log().stepTimedOut() ? Cause.NodeFailure : Cause.Error;
+    boolean unlaunched = tasks.failure() == null && end.log().launchFailure() != null;
+    return unlaunched || tasks.cutOff() || end.log().stepTimedOut()
+        ? Cause.NodeFailure
+        : Cause.Error;
   }
 
   /** What was noted on SIGTERM stands: the requeue that followed may have added a notice. */

@@ -48,6 +48,11 @@ record Diagnosis(
           new Blame(null, List.copyOf(dead), unfit),
           false);
     }
+    JobLog.LaunchFailure launch = end.log().launchFailure();
+    if (cause == Cause.NodeFailure && launch != null) {
+      String why = "Slurm could not start the tasks on " + launch.node() + ": " + launch.why();
+      failure = new Failure(code, null, launch.node(), null, why);
+    }
     if (cause == Cause.NodeFailure && end.tasks().cutOff()) {
       failure = new Failure(code, null, null, null, "its tasks lost contact with each other");
     }

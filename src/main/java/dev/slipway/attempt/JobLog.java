@@ -15,6 +15,18 @@ public record JobLog(String text) {
 
   private static final Pattern NODE_FAILURE =
       Pattern.compile("srun: error: Node failure on (\\S+)");
+  private static final Pattern LAUNCH_FAILURE =
+      Pattern.compile("srun: error: Task launch for \\S+ failed on node (\\S+): (.*)");
+
+  /**
+   * What slurmd says when the fault is its own. Other refusals, such as of a binding, are the
+   * job's.
+   */
+  private static final Pattern NODE_ERROR =
+      Pattern.compile("(?i)credential|prolog failed|No route to host|timed out|find an address");
+
+  /** A node that did not start its tasks, and Slurm's words for why. */
+  record LaunchFailure(String node, String why) {}
 
   /** Why srun gave up before it had a step. */
   enum SrunRefusal {
@@ -64,6 +76,20 @@ public record JobLog(String text) {
   /** Whether srun gave up on a node that never answered. */
   boolean stepTimedOut() {
     return text.contains("Timed out waiting for job step");
+  }
+
+  /**
+   * The first node that srun could not reach, or that refused the step for no fault of the job's. A
+   * node that has just come back may revoke a requeued job's new credential along with the old.
+   */
+  @Nullable LaunchFailure launchFailure() {
+    for (Matcher error = LAUNCH_FAILURE.matcher(text); error.find(); ) {
+      String why = error.group(2);
+      if (NODE_ERROR.matcher(why).find() || ControllerError.in(why) != null) {
+        return new LaunchFailure(error.group(1), why);
+      }
+    }
+    return null;
   }
 
   /** What the latest srun's last words say. A line of the batch script's ends an earlier one's. */

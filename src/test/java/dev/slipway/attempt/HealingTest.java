@@ -42,6 +42,8 @@ class HealingTest {
       cutOff failure=1 survey=n1,n2                  | record inPlace=1 cause=NodeFailure; restart 1 0
       began cutOff code=137 awaited survey=          | record cause=NodeFailure; requeue; exit 137
       began cutOff code=137 awaited when=Error       | survey
+      code=1 log=revoked survey=n1,n2 when=NodeFailure | record inPlace=1 cause=NodeFailure; restart 1 0
+      code=1 log=unreached survey=n1                 | record dead=n2 cause=NodeFailure; requeue; exit 1
       began cutOff code=0                            | conclude 0 cause=Succeeded; exit 0
       failure=1 warned when=Error,TimeLimit          | record cause=TimeLimit; requeue; exit 1
       stopped preempting=true when=Preempted         | record cause=Preempted; requeue; exit 1

@@ -20,6 +20,8 @@ final class Situation {
   private static final String JOB =
       "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2024-01-01T00:00:00";
   private static final String CONFIRM = "srun: error: Unable to confirm allocation for job 7: ";
+  private static final String LAUNCH =
+      "srun: error: Task launch for StepId=7.0 failed on node n2: ";
   private static final String ADVICE =
       "\nsrun: Check SLURM_JOB_ID environment variable. Expired or invalid job 7\n";
   private static final String AWAY =
@@ -43,9 +45,9 @@ final class Situation {
           entry("forgotten", CONFIRM + "Invalid job id specified" + ADVICE),
           entry("strangers", CONFIRM + "Access/permission denied" + ADVICE),
           entry("expired", "srun: error: Slurm job 7 has expired" + ADVICE),
-          entry(
-              "launch",
-              "srun: error: Task launch for StepId=7.0 failed on node n2: Connection refused\n"),
+          entry("unreached", LAUNCH + "Connection refused\n"),
+          entry("revoked", LAUNCH + "Job credential revoked\n"),
+          entry("binding", LAUNCH + "Unable to satisfy cpu bind request\n"),
           entry("setup", "curl: (7) Connection refused\n"));
 
   private final Map<String, String> facts = new HashMap<>();
