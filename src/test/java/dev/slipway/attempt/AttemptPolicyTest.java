@@ -104,7 +104,7 @@ class AttemptPolicyTest {
       stopped awaited log=scancel                             | record job.0 cause=Cancelled exitCode=0; cancel; exit 1
       stopped awaited log=requeue                             | record job.0 cause=Requeued exitCode=0; exit 1
       code=1 awaited log=step                                 | keep_tail; conclude job.0 1 cause=NodeFailure exitCode=1; cancel_if_pending; exit 1
-      code=1 awaited log=unreached                            | keep_tail; conclude job.0 1 node=n2 message=Slurm could not start the tasks on n2: Connection refused cause=NodeFailure exitCode=1; cancel_if_pending; exit 1
+      code=1 awaited log=unreached                            | keep_tail; conclude job.0 1 node=n2 message=Slurm could not start the tasks on n2: Communication connection failure cause=NodeFailure exitCode=1; cancel_if_pending; exit 1
       code=1 awaited log=revoked began when=NodeFailure       | keep_tail; record job.0 node=n2 message=Slurm could not start the tasks on n2: Job credential revoked cause=NodeFailure exitCode=1; requeue; exit 1
       code=1 awaited log=node when=NodeFailure                | keep_tail; record job.0 dead=n2 node=n2 message=n2 stopped answering cause=NodeFailure exitCode=1; requeue; exit 1
       terminated current=Signalled                            | record job.0 cause=Signalled exitCode=0; exit 1

@@ -45,7 +45,7 @@ final class Situation {
           entry("forgotten", CONFIRM + "Invalid job id specified" + ADVICE),
           entry("strangers", CONFIRM + "Access/permission denied" + ADVICE),
           entry("expired", "srun: error: Slurm job 7 has expired" + ADVICE),
-          entry("unreached", LAUNCH + "Connection refused\n"),
+          entry("unreached", LAUNCH + "Communication connection failure\n"),
           entry("revoked", LAUNCH + "Job credential revoked\n"),
           entry("binding", LAUNCH + "Unable to satisfy cpu bind request\n"),
           entry("setup", "curl: (7) Connection refused\n"));

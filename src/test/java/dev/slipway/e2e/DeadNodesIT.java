@@ -2,6 +2,7 @@ package dev.slipway.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,35 @@ class DeadNodesIT {
     assertThat(none.inSlurm()).contains("Restarts=1");
     assertThat(HealingIT.reasons(batch.succeeds())).containsExactly("NodeFailure", "Succeeded");
     assertThat(batch.status().excludedNodes()).isEqualTo("node2");
+  }
+
+  /** srun is refused at once, before Slurm has noticed that the node is gone. */
+  @Test
+  void aNodeThatDiesBeforeItsTasksStartIsNoErrorOfTheWorkloads() {
+    Job job =
+        Job.run(
+            "unlaunched",
+            """
+            nodes: 2
+            exclude: node[3-4]
+            restart: {when: [NodeFailure]}
+            setup: touch waiting; until test -e go; do sleep 0.1; done
+            command: ["true"]
+            """);
+    String directory = job.reaches(Phase.Running).directory();
+    Job.until("setup runs", () -> Job.shell("ls " + directory), files -> files.contains("waiting"));
+
+    Sandbox.kill("node2");
+    try {
+      Job.shell("touch " + directory + "/go");
+      job.reaches(now -> now.attempts().get(0).reason() != null);
+    } finally {
+      Sandbox.start("node2");
+    }
+
+    assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
+    assertThat(job.events("NodeFailure"))
+        .anyMatch(event -> event.contains("could not start the tasks on node2"));
   }
 
   /** It still has the shared files, so a task that lived on there would write beside its heir. */
