@@ -101,10 +101,15 @@ class DeadNodesIT {
     } finally {
       Sandbox.onNode("node2", "root", "ip", "link", "set", "eth0", "up").ok();
     }
+    // Slurm 24.11 may go on counting a CPU of the job with the spare, and call an empty node mixed.
     Job.until(
         "Slurm has the node back",
         () -> Job.shell("sinfo -hp main -n node2 -o %T"),
-        "idle"::equals);
+        state -> state.matches("idle|mixed"));
+    Job.until(
+        "none of the jobs is left on it",
+        () -> Job.shell("squeue -hw node2 -o %j"),
+        names -> !names.contains("cut-"));
     for (Job job : List.of(spare, batch, alone)) {
       assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
     }
