@@ -112,7 +112,7 @@ spec:
                     minimum: 0.0
                     type: integer
                   signal:
-                    description: "USR2 (the default), USR1, TERM, INT or HUP. NCCL catches USR1."
+                    description: "USR2, USR1, TERM, INT or HUP. The default is USR2, or USR1 for a task that handles only that one. NCCL catches USR1."
                     pattern: (?i)^(SIG)?(USR1|USR2|TERM|INT|HUP)$
                     type: string
                 type: object
@@ -508,7 +508,7 @@ spec:
                     minimum: 0.0
                     type: integer
                   when:
-                    description: The causes for which the workload runs again.
+                    description: "The causes for which the workload runs again. An empty list means never, also for a script that Slurm would requeue."
                     items:
                       enum:
                       - Error
@@ -518,7 +518,6 @@ spec:
                       - TimeLimit
                       type: string
                     maxItems: 5
-                    minItems: 1
                     type: array
                 required:
                 - when
@@ -821,8 +820,11 @@ spec:
               message: imageWorkingDir needs an image
               rule: '!has(self.imageWorkingDir) || !self.imageWorkingDir || has(self.image)'
             - fieldPath: .script
-              message: "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it"
-              rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))'
+              message: "a script starts its own tasks, so image, srunArgs, binding, coordinator and output do not apply to it"
+              rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output))'
+            - fieldPath: .restart
+              message: "a script starts its own tasks, so inPlace, spareNodes and excludeSuspectNodes do not apply to it"
+              rule: '!has(self.script) || !has(self.restart) || !(has(self.restart.inPlace) || has(self.restart.spareNodes) || has(self.restart.excludeSuspectNodes))'
             - fieldPath: .watchdog
               message: "a script starts its own tasks, so watchdog does not apply to it"
               rule: '!has(self.watchdog) || !has(self.script)'

@@ -1,5 +1,8 @@
 package dev.slipway;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,11 +11,16 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -21,34 +29,17 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.slipway");
 
-  private static final Map<String, List<String>> MAY_IMPORT =
-      Map.ofEntries(
-          Map.entry("api", List.of()),
-          Map.entry("attempt", List.of("slurm")),
-          Map.entry("launch", List.of("attempt", "slurm")),
-          Map.entry("slurm", List.of()),
-          Map.entry("translate", List.of("attempt", "api", "slurm", "launch")),
-          Map.entry("lifecycle", List.of("attempt", "api", "slurm", "launch")),
-          Map.entry(
-              "kubejob", List.of("attempt", "api", "slurm", "launch", "translate", "lifecycle")),
-          Map.entry("kueue", List.of("api", "slurm", "launch", "lifecycle")),
-          Map.entry("site", List.of("attempt", "slurm", "launch", "transfer")),
-          Map.entry(
-              "operator",
-              List.of(
-                  "attempt",
-                  "api",
-                  "launch",
-                  "slurm",
-                  "translate",
-                  "lifecycle",
-                  "kubejob",
-                  "kueue",
-                  "site",
-                  "transfer")),
-          Map.entry("init", List.of("attempt", "launch", "slurm")),
-          Map.entry("cli", List.of("api", "slurm", "translate", "transfer")),
-          Map.entry("transfer", List.of()));
+  private static final Map<String, List<String>> MAY_IMPORT = new HashMap<>();
+
+  @BeforeAll
+  static void readTheTable() throws IOException {
+    for (String line : Files.readAllLines(Path.of("src/build/packages.txt"))) {
+      if (!line.startsWith("#")) {
+        List<String> words = List.of(line.split(":? +|:$"));
+        MAY_IMPORT.put(words.get(0), words.subList(1, words.size()));
+      }
+    }
+  }
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.slipway." + name + "..").toArray(String[]::new);
@@ -69,6 +60,38 @@ class ArchitectureTest {
                         MAY_IMPORT.keySet().stream()
                             .filter(other -> !other.equals(name) && !allowed.contains(other))))
                 .check(OURS));
+  }
+
+  @Test
+  void whatAPackageMayImportBringsNoFurtherPackage() {
+    MAY_IMPORT.forEach(
+        (name, allowed) ->
+            allowed.forEach(
+                other -> assertThat(allowed).as(name).containsAll(MAY_IMPORT.get(other))));
+  }
+
+  @Test
+  void whatShipsInTheInitNeedsOnlyTheLibrariesThatShipWithIt() {
+    classes()
+        .that()
+        .resideInAnyPackage(
+            packages(Stream.concat(Stream.of("init"), MAY_IMPORT.get("init").stream())))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.slipway..", "java..", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
+        .check(OURS);
+  }
+
+  @Test
+  void thePluginUsesNoResourceTypeSinceItShipsWithoutFabric8() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.slipway.cli..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("dev.slipway.api", "io.fabric8..").and(not(simpleName("Phase"))))
+        .check(OURS);
   }
 
   @Test

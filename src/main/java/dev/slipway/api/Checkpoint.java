@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The signal on which a workload saves its state. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Checkpoint(
-    @JsonPropertyDescription("USR2 (the default), USR1, TERM, INT or HUP. NCCL catches USR1.")
+    @JsonPropertyDescription(
+            "USR2, USR1, TERM, INT or HUP. The default is USR2, or USR1 for a task that handles only that one. NCCL catches USR1.")
         @Pattern("(?i)^(SIG)?(USR1|USR2|TERM|INT|HUP)$")
         @Nullable String signal,
     @JsonPropertyDescription(

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
     fieldPath = ".spareNodes",
     message = "spareNodes needs inPlace: true")
 public record Restart(
-    @JsonPropertyDescription("The causes for which the workload runs again.")
+    @JsonPropertyDescription(
+            "The causes for which the workload runs again. An empty list means never, also for a script that Slurm would requeue.")
         @Required
-        @Size(min = 1, max = 5)
+        @Size(max = 5)
+        @JsonInclude(JsonInclude.Include.ALWAYS)
         List<Cause> when,
     @JsonPropertyDescription(
             "The most restarts for those causes, in place or requeued. The default is 6. Suspending, and a requeue by hand, do not count.")

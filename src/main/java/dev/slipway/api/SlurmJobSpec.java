@@ -37,10 +37,16 @@ import org.jspecify.annotations.Nullable;
     message = "imageWorkingDir needs an image")
 @ValidationRule(
     value =
-        "!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))",
+        "!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output))",
     fieldPath = ".script",
     message =
-        "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it")
+        "a script starts its own tasks, so image, srunArgs, binding, coordinator and output do not apply to it")
+@ValidationRule(
+    value =
+        "!has(self.script) || !has(self.restart) || !(has(self.restart.inPlace) || has(self.restart.spareNodes) || has(self.restart.excludeSuspectNodes))",
+    fieldPath = ".restart",
+    message =
+        "a script starts its own tasks, so inPlace, spareNodes and excludeSuspectNodes do not apply to it")
 @ValidationRule(
     value = "!has(self.watchdog) || !has(self.script)",
     fieldPath = ".watchdog",

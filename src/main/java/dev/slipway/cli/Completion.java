@@ -3,6 +3,7 @@ package dev.slipway.cli;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.terminal.Console;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,32 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.BatchJobArgument;
+import dev.slipway.cli.command.CancelCommand;
+import dev.slipway.cli.command.CheckCommand;
+import dev.slipway.cli.command.CopyCommand;
+import dev.slipway.cli.command.DoctorCommand;
+import dev.slipway.cli.command.ExecCommand;
+import dev.slipway.cli.command.GateCommand;
+import dev.slipway.cli.command.ImportCommand;
+import dev.slipway.cli.command.InfoCommand;
+import dev.slipway.cli.command.ListCommand;
+import dev.slipway.cli.command.LogsCommand;
+import dev.slipway.cli.command.PortForwardCommand;
+import dev.slipway.cli.command.RenderCommand;
+import dev.slipway.cli.command.RerunCommand;
+import dev.slipway.cli.command.RestartCommand;
+import dev.slipway.cli.command.RunCommand;
+import dev.slipway.cli.command.ShellCommand;
+import dev.slipway.cli.command.SignalCommand;
+import dev.slipway.cli.command.SnapshotCommand;
+import dev.slipway.cli.command.StatusCommand;
+import dev.slipway.cli.command.SubmitCommand;
+import dev.slipway.cli.command.SubmitFlags;
+import dev.slipway.cli.command.TopCommand;
+import dev.slipway.cli.command.WaitCommand;
 import dev.slipway.cli.kube.ApiServer;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.terminal.Console;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,7 +95,7 @@ public final class KubectlSlurm {
   }
 
   /** Describes one command only: describing them all would double the start-up time. */
-  static CommandLine parser(String name) {
+  public static CommandLine parser(String name) {
     Class<?> type = COMMANDS.get(name);
     if (type == null) {
       throw new PluginException(

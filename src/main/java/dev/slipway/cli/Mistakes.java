@@ -9,10 +9,10 @@ import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 
 /** Says in one line why a command failed. */
-final class Mistakes {
+public final class Mistakes {
   private Mistakes() {}
 
-  static String describe(Exception failure) {
+  public static String describe(Exception failure) {
     String message = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
     if (failure instanceof PluginException refusal && refusal.httpStatus() != 0) {
       return oneLine(message);
@@ -30,7 +30,7 @@ final class Mistakes {
   }
 
   /** A failure of another thread's, to be thrown in this one and described alike. */
-  static PluginException asPluginException(Exception failure) {
+  public static PluginException asPluginException(Exception failure) {
     return failure instanceof PluginException known
         ? known
         : new PluginException(describe(failure).replaceFirst("^error: ", ""), failure);

@@ -2,7 +2,14 @@ package dev.slipway.init;
 
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
+import dev.slipway.init.job.AttemptCommand;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.task.GpusCommand;
+import dev.slipway.init.task.HandOff;
+import dev.slipway.init.task.Plan;
+import dev.slipway.init.task.Questions;
+import dev.slipway.init.task.ServiceFailure;
+import dev.slipway.init.task.TaskRequest;
 import dev.slipway.slurm.HostList;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

@@ -7,7 +7,7 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.Reason;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

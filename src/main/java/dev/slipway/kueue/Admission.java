@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.Reason;
 import dev.slipway.lifecycle.Hold;
+import dev.slipway.remote.Reason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-/** What the operator and the init agree on: the launch file, the job directory and its reports. */
+/** The launch file, which tells the init what to run. */
 @NullMarked
 package dev.slipway.launch;
 

@@ -1,6 +1,6 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
 
 /** The one thing to do next. It is done only after the decision's status has been stored. */
 public sealed interface Action {

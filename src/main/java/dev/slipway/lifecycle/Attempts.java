@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import java.util.ArrayList;
 import java.util.List;

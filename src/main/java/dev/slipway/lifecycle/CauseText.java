@@ -1,7 +1,7 @@
 package dev.slipway.lifecycle;
 
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.Fields;
+import dev.slipway.run.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** Why an attempt ended, as a sentence without its full stop. */

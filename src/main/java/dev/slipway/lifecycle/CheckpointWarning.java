@@ -3,7 +3,7 @@ package dev.slipway.lifecycle;
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.Conditions;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.Fields;
+import dev.slipway.run.Fields;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.Dependency;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**

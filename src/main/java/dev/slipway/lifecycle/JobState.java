@@ -1,7 +1,7 @@
 package dev.slipway.lifecycle;
 
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import org.jspecify.annotations.Nullable;
 

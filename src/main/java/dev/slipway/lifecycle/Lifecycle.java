@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

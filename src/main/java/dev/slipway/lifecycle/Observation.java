@@ -1,10 +1,10 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
-import dev.slipway.launch.WantedOptions;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.remote.WantedOptions;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 

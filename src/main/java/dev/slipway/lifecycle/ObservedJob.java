@@ -9,7 +9,7 @@ import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.RestartPolicy;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.RestartPolicy;
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.Reason;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.Map;

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.run.Fields;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

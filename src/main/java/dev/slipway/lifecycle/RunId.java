@@ -1,7 +1,7 @@
 package dev.slipway.lifecycle;
 
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.Objects;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;

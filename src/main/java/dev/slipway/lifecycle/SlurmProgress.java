@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.Reason;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.QueueReason;
 import java.util.Objects;

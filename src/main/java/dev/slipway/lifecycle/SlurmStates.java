@@ -2,7 +2,7 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Phase;
 import dev.slipway.attempt.Cause;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.Reason;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;

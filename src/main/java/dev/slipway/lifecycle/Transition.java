@@ -1,6 +1,6 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

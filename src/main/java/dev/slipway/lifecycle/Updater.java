@@ -2,9 +2,9 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.Conditions;
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.JobOptions;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.ChangeableOption;
+import dev.slipway.run.JobOptions;
 import dev.slipway.slurm.QueueEntry;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;

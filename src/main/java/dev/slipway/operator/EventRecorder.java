@@ -32,7 +32,7 @@ import org.jboss.logging.MDC;
  * shed.
  */
 @Singleton
-final class EventRecorder {
+public final class EventRecorder {
   private static final Logger LOG = Logger.getLogger(EventRecorder.class);
   private static final int BACKLOG = 20_000;
 
@@ -50,7 +50,7 @@ final class EventRecorder {
     this.client = client;
   }
 
-  void recordEvents(HasMetadata job, List<JobEvent> events) {
+  public void recordEvents(HasMetadata job, List<JobEvent> events) {
     for (JobEvent jobEvent : events) {
       log(job, jobEvent);
       Event event = event(job, jobEvent);

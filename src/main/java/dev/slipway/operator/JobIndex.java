@@ -9,12 +9,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The indexes of the cache of SlurmJobs. */
-final class JobIndex {
-  static final String BY_KEY = "key";
-  static final String BY_DEPENDENCY = "dependency";
-  static final String BY_PHASE = "phase";
+public final class JobIndex {
+  public static final String BY_KEY = "key";
+  public static final String BY_DEPENDENCY = "dependency";
+  public static final String BY_PHASE = "phase";
 
-  static final Map<String, Function<SlurmJob, List<String>>> ALL =
+  public static final Map<String, Function<SlurmJob, List<String>>> ALL =
       Map.of(
           BY_KEY, job -> List.of(RunId.key(job)),
           BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),
@@ -27,12 +27,12 @@ final class JobIndex {
   private JobIndex() {}
 
   /** The {@link #BY_PHASE} entry for a phase in a namespace. */
-  static String phase(String namespace, @Nullable Phase phase) {
+  public static String phase(String namespace, @Nullable Phase phase) {
     return namespace + "/" + phase;
   }
 
   /** The {@link #BY_DEPENDENCY} entry for a name in the job's namespace. */
-  static String name(SlurmJob job, String name) {
+  public static String name(SlurmJob job, String name) {
     return job.getMetadata().getNamespace() + "/" + name;
   }
 }

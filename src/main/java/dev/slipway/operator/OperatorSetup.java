@@ -2,6 +2,10 @@ package dev.slipway.operator;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.kubejob.BatchJob;
+import dev.slipway.operator.batchjob.BatchJobCache;
+import dev.slipway.operator.batchjob.BatchJobReconciler;
+import dev.slipway.operator.cluster.SlurmClusterReconciler;
+import dev.slipway.operator.slurmjob.SlurmJobReconciler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.Operator;

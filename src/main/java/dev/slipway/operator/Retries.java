@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Tries a failed sync again for ever. The SDK's own retries would end, and leave the job
  * unattended.
  */
-final class Retries {
+public final class Retries {
   private static final Logger LOG = Logger.getLogger(Retries.class);
   private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
   private static final Duration AFTER_ERROR = Duration.ofSeconds(3);
@@ -21,7 +21,7 @@ final class Retries {
   private Retries() {}
 
   /** Runs a sync, which returns how soon to come back, or null for never. */
-  static <P extends HasMetadata> UpdateControl<P> after(Supplier<@Nullable Duration> sync) {
+  public static <P extends HasMetadata> UpdateControl<P> after(Supplier<@Nullable Duration> sync) {
     Duration again;
     try {
       again = sync.get();

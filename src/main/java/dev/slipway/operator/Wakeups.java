@@ -23,56 +23,56 @@ import org.jspecify.annotations.Nullable;
  * must leave the operator ready.
  */
 @Singleton
-final class Wakeups {
-  final Source<SlurmJob> jobs = new Source<>();
-  final Source<Job> batchJobs = new Source<>();
-  final Source<SlurmCluster> clusters = new Source<>();
+public final class Wakeups {
+  public final Source<SlurmJob> jobs = new Source<>();
+  public final Source<Job> batchJobs = new Source<>();
+  public final Source<SlurmCluster> clusters = new Source<>();
 
   /** Wakes the job whose directory has this key. */
-  void run(String key) {
+  public void run(String key) {
     jobs.wake(JobIndex.BY_KEY, key, job -> true);
   }
 
   /** Wakes every cluster, and every job that is not at rest. */
-  void everything() {
+  public void everything() {
     clusters.wakeAll(cluster -> true);
     jobs.wakeAll(job -> !job.status().finished() || job.isMarkedForDeletion());
   }
 
   /** The wake-ups of one kind of object. Until its reconciler has started there are none. */
-  static final class Source<P extends HasMetadata> extends AbstractEventSource<Void, P> {
+  public static final class Source<P extends HasMetadata> extends AbstractEventSource<Void, P> {
     private volatile @Nullable IndexerResourceCache<P> cache;
 
     Source() {
       super(Void.class);
     }
 
-    Source<P> over(IndexerResourceCache<P> objects) {
+    public Source<P> over(IndexerResourceCache<P> objects) {
       cache = objects;
       return this;
     }
 
-    void wake(String index, String key, Predicate<P> which) {
+    public void wake(String index, String key, Predicate<P> which) {
       indexed(index, key).stream().filter(which).forEach(this::wake);
     }
 
-    void wake(String namespace, String name) {
+    public void wake(String namespace, String name) {
       P object = get(namespace, name);
       if (object != null) {
         wake(object);
       }
     }
 
-    @Nullable P get(String namespace, String name) {
+    public @Nullable P get(String namespace, String name) {
       return objects().flatMap(all -> all.get(new ResourceID(name, namespace))).orElse(null);
     }
 
-    boolean has(String index, String key) {
+    public boolean has(String index, String key) {
       return !indexed(index, key).isEmpty();
     }
 
     /** The values that the cached objects have of something, or null until there is a cache. */
-    @Nullable Set<String> collect(Function<P, Stream<String>> values) {
+    public @Nullable Set<String> collect(Function<P, Stream<String>> values) {
       return objects()
           .map(all -> all.list().flatMap(values).collect(Collectors.toSet()))
           .orElse(null);

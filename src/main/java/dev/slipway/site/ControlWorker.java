@@ -1,8 +1,8 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import java.io.IOException;
 import java.time.Duration;

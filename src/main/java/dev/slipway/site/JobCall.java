@@ -1,8 +1,8 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.ChangeableOption;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.QueueEntry;
 import java.util.List;
 import java.util.Map;

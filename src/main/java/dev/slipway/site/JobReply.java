@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import org.jspecify.annotations.Nullable;
 
 /** What came of a call about one run. */

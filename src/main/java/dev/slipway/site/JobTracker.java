@@ -3,10 +3,10 @@ package dev.slipway.site;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
 
 /** A login's kinds of work. Each has a thread of its own, so none can hold up another. */
 enum Lane {

@@ -1,8 +1,8 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.RemoteOperation;
-import dev.slipway.launch.SourceOrigin;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.remote.SourceOrigin;
+import dev.slipway.run.JobDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

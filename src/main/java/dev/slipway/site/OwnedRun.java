@@ -2,7 +2,7 @@ package dev.slipway.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 
 /**
  * A run, and the object that it was staged for.

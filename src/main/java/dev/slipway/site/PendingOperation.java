@@ -1,7 +1,7 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 

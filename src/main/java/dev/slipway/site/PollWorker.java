@@ -2,7 +2,7 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;

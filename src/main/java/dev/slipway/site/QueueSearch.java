@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Instant;
 import java.util.ArrayList;

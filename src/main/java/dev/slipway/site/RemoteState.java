@@ -1,8 +1,8 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import org.jspecify.annotations.Nullable;
 

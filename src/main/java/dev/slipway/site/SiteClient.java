@@ -2,10 +2,10 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;
 import java.time.Duration;

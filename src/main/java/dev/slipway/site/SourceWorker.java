@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -2,7 +2,7 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

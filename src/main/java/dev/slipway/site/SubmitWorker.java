@@ -1,9 +1,9 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;
 import java.time.Duration;

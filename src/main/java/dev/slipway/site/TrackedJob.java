@@ -1,10 +1,10 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Duration;

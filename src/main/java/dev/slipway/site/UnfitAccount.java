@@ -1,7 +1,7 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.Reason;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
 import java.io.IOException;
 
 /** The login works, but the account cannot take new jobs. */

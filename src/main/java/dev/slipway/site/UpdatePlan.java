@@ -1,8 +1,8 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.ChangeableOption;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.TimeLimit;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import dev.slipway.api.Mount;
 import dev.slipway.api.NodeCheck;
 import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.SbatchOption;

@@ -12,7 +12,7 @@ import dev.slipway.api.Reference;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.Variable;
 import dev.slipway.api.VariableSource;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.translate.container.ContainerRuntime;
 import dev.slipway.translate.container.PullSecrets;
 import java.nio.file.Path;

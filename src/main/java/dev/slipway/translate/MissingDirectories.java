@@ -2,7 +2,7 @@ package dev.slipway.translate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.SbatchOption;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

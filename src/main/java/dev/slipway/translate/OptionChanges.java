@@ -2,8 +2,8 @@ package dev.slipway.translate;
 
 import dev.slipway.api.JobArray;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.WantedOptions;
+import dev.slipway.remote.WantedOptions;
+import dev.slipway.run.ChangeableOption;
 import dev.slipway.slurm.SbatchOption;
 import java.util.EnumMap;
 import java.util.EnumSet;

@@ -1,6 +1,6 @@
 package dev.slipway.translate;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.SbatchOption;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.slipway.translate;
 
 import dev.slipway.api.Request;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package dev.slipway.translate;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.translate.container.ContainerRuntime;
 import org.jspecify.annotations.Nullable;
 

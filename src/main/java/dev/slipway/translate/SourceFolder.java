@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.JobSource;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.RemoteOperation;
-import dev.slipway.launch.SourceOrigin;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.remote.SourceOrigin;
+import dev.slipway.run.JobDirectory;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

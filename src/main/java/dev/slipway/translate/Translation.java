@@ -10,7 +10,7 @@ import dev.slipway.api.KeyReference;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.slipway.api.FileSource;
 import dev.slipway.api.Scratch;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;

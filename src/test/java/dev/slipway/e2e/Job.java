@@ -8,7 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.nio.file.Path;
 import java.util.HashMap;

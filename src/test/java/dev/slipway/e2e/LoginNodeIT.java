@@ -1,6 +1,6 @@
 package dev.slipway.e2e;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.site.LoginNode;
 import dev.slipway.site.LoginNodeContract;
 import dev.slipway.site.Transport;

@@ -4,7 +4,7 @@ import static dev.slipway.e2e.Plugin.mistake;
 import static dev.slipway.e2e.Plugin.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;

@@ -5,7 +5,7 @@ import static dev.slipway.e2e.Plugin.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.e2e.Plugin.Running;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

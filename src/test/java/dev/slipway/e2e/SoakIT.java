@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

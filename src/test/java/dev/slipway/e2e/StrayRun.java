@@ -1,7 +1,7 @@
 package dev.slipway.e2e;
 
 import dev.slipway.api.Phase;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.UUID;
 
 /** A run whose batch script a test starts itself, as a controller that has crashed might. */

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.List;
 import java.util.Random;

@@ -10,7 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 
 /** Joins each connection to a loopback port to the standard streams of a new process. */
-final class Tunnel {
+public final class Tunnel {
   private Tunnel() {}
 
   /** Returns the port, which stays open for the life of the JVM. */

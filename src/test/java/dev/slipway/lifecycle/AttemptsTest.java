@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.Fields;
+import dev.slipway.run.Fields;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.HashMap;
 import java.util.Map;

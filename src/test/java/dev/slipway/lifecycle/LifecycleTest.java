@@ -6,10 +6,10 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.launch.BlockingCondition;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobOptions;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
-import dev.slipway.launch.SourceOrigin;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.remote.SourceOrigin;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobOptions;
+import dev.slipway.run.JobRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;

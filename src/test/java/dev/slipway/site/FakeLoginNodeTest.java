@@ -1,6 +1,6 @@
 package dev.slipway.site;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.time.InstantSource;
 
 class FakeLoginNodeTest implements LoginNodeContract {

@@ -3,11 +3,11 @@ package dev.slipway.site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobOptions;
-import dev.slipway.launch.JobRecord;
+import dev.slipway.run.ChangeableOption;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobOptions;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.slipway.site;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.launch.ChangeableOption;
+import dev.slipway.run.ChangeableOption;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.slipway.launch.ChangeableOption;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobOptions;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.ChangeableOption;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobOptions;
+import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.slipway.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.launch.Fields;
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateNode;
 import dev.slipway.site.gate.InitBundle;

@@ -2,7 +2,7 @@ package dev.slipway.translate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.slurm.SbatchOptions;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

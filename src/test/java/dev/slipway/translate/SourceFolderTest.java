@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.slipway.api.JobSource;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.JobDirectory;
+import dev.slipway.run.JobDirectory;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

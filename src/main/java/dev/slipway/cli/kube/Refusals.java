@@ -1,7 +1,7 @@
 package dev.slipway.cli.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.slipway.api.stream.Subresource;
+import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 

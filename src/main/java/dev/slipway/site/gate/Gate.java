@@ -3,7 +3,7 @@ package dev.slipway.site.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.Transport;
 import java.io.EOFException;

@@ -2,10 +2,10 @@ package dev.slipway.site.gate;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.Reason;
-import dev.slipway.launch.RemoteOperation;
-import dev.slipway.launch.SourceOrigin;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.remote.SourceOrigin;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;

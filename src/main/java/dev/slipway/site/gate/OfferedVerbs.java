@@ -1,6 +1,6 @@
 package dev.slipway.site.gate;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import dev.slipway.site.LoginException;
 import java.util.Map;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package dev.slipway.site.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.SourceOrigin;
+import dev.slipway.remote.SourceOrigin;
+import dev.slipway.run.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.ArrayList;

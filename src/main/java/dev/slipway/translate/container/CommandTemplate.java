@@ -1,6 +1,6 @@
 package dev.slipway.translate.container;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

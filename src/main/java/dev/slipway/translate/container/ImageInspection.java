@@ -3,7 +3,7 @@ package dev.slipway.translate.container;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 
 /** How a job learns its image's entry point, command and directory, whatever the runtime. */
 public final class ImageInspection {

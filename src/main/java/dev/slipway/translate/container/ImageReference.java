@@ -2,7 +2,7 @@ package dev.slipway.translate.container;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;

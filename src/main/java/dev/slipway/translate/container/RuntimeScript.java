@@ -2,7 +2,7 @@ package dev.slipway.translate.container;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import java.util.stream.Stream;
 
 /** Puts a runtime's shell files together with its settings. */

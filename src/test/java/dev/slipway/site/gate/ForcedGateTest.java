@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.slipway.launch.Shell;
-import dev.slipway.site.access.LoginAccess;
-import dev.slipway.site.access.Preflight;
+import dev.slipway.shell.Shell;
+import dev.slipway.site.sessions.LoginAccess;
+import dev.slipway.site.sessions.Preflight;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.slipway.launch.JobDirectory;
-import dev.slipway.launch.JobRecord;
-import dev.slipway.launch.RemoteOperation;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;

@@ -1,6 +1,6 @@
 package dev.slipway.site.gate;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import dev.slipway.site.LocalTransport;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.Transport;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.slipway.launch.Shell;
+import dev.slipway.shell.Shell;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,0 @@
-/** What the plugin and the aggregated API agree on. */
-@NullMarked
-package dev.slipway.api.stream;
-
-import org.jspecify.annotations.NullMarked;

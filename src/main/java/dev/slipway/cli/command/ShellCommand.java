@@ -1,0 +1,78 @@
+package dev.slipway.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.follow.Frames;
+import dev.slipway.cli.kube.Answer;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.kube.Query;
+import dev.slipway.cli.manifest.Manifest;
+import dev.slipway.cli.manifest.RunManifest;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.Interruption;
+import dev.slipway.cli.terminal.StatusText;
+import dev.slipway.slurm.SbatchOptions;
+import dev.slipway.transfer.stream.Subresource;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    description =
+        "Send the current folder, and open a shell in it on a node. Leaving ends the job.",
+    customSynopsis = "kubectl slurm shell [SBATCH OPTIONS] [OPTIONS] [-- COMMAND [ARG]...]",
+    footer = "  kubectl slurm shell --gpus-per-node 1 --time 1h")
+public final class ShellCommand implements Callable<Integer> {
+  /** Holds the allocation. Not every image's sleep knows "infinity". */
+  private static final List<String> HOLD = List.of("sleep", "2147483647");
+
+  @Mixin RunFlags flags = new RunFlags();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    SbatchOptions.CommandLine line = SbatchOptions.parseCommandLine(flags.sbatchWords);
+    Manifest manifest = flags.manifest(line.options());
+    if (manifest.job().path("spec").has("array")) {
+      throw new PluginException("a shell is one allocation, and cannot be an array");
+    }
+    new RunManifest((ObjectNode) manifest.job()).command(HOLD);
+    Jobs jobs = manifest.jobs();
+    JsonNode job = flags.create(manifest);
+    String name = job.at("/metadata/name").asText();
+    int exitCode;
+    try (Interruption unused = new Interruption(() -> end(jobs, name))) {
+      Console.tell(JobName.reference(name) + " created");
+      try {
+        exitCode = enter(jobs, name, line.operands());
+      } finally {
+        end(jobs, name);
+      }
+    }
+    return Math.max(exitCode, flags.fetchResults(jobs, jobs.get(name)) ? 0 : 1);
+  }
+
+  private int enter(Jobs jobs, String name, List<String> command)
+      throws IOException, InterruptedException {
+    // The log of the first task exists once its image is pulled and setup has run.
+    Query firstTask = new Query().with("tail", 0);
+    try (Answer answer = jobs.stream(name, Subresource.LOG, firstTask)) {
+      Frames.receive(answer, frame -> {}).orElseThrow(Frames::cutOff);
+    }
+    JsonNode job = jobs.get(name);
+    if (StatusText.isFinished(job)) {
+      throw new PluginException(JobName.reference(name) + " " + StatusText.describe(job));
+    }
+    ExecCommand exec = new ExecCommand();
+    exec.job.name = name;
+    exec.command = command;
+    return exec.enter(jobs);
+  }
+
+  private static void end(Jobs jobs, String name) throws IOException {
+    JsonNode answer = jobs.ask(name, Subresource.CANCEL, new Query(), null);
+    Console.tell(JobName.withMessage(name, answer));
+  }
+}

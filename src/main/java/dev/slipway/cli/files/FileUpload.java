@@ -1,0 +1,83 @@
+package dev.slipway.cli.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.cli.kube.Answer;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.manifest.ScriptFile;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.ProgressBar;
+import dev.slipway.transfer.TarHeader;
+import dev.slipway.transfer.stream.FileEntry;
+import dev.slipway.transfer.stream.Frame;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Sends a file or a folder, as {@code cp} does. Links in a folder are left out, as on the way back.
+ */
+public final class FileUpload {
+  private static final int PIECE_BYTES = 1 << 20;
+
+  private final String name;
+  private final List<LocalFile> files = new ArrayList<>();
+
+  public FileUpload(String local) throws IOException {
+    String last = ScriptFile.baseName(local.replaceFirst("/+$", ""));
+    name = last.matches("\\.{0,2}") ? "" : last;
+    LocalFile root = LocalFile.of(Path.of(local).toRealPath(), "");
+    if (root.type() == null) {
+      throw new PluginException(local + " is neither a file nor a folder");
+    }
+    add(root);
+  }
+
+  public void send(Jobs jobs, RemotePath target) throws IOException {
+    try (Answer answer = target.write(jobs, target.query().with("name", name))) {
+      Sending sending = new Sending(answer);
+      sending.start(this::writeTo);
+      if (!sending.await(frame -> {})) {
+        throw new PluginException("the connection to the operator was lost: copy it again");
+      }
+    } finally {
+      Console.endProgress();
+    }
+  }
+
+  private void add(LocalFile file) throws IOException {
+    if (file.type() == null || file.type() == TarHeader.Type.LINK) {
+      Console.warn("left out \"" + file.path() + "\", a link or special file");
+      return;
+    }
+    files.add(file);
+    for (LocalFile child : file.isFolder() ? file.children() : List.<LocalFile>of()) {
+      add(child);
+    }
+  }
+
+  private void writeTo(Sending sending) throws IOException {
+    ProgressBar bar = new ProgressBar();
+    bar.setTotal(files.stream().mapToLong(LocalFile::size).sum());
+    byte[] piece = new byte[PIECE_BYTES];
+    for (LocalFile file : files) {
+      FileEntry.Type type = FileEntry.Type.valueOf(requireNonNull(file.type()).name());
+      long modified = file.modified().to(TimeUnit.SECONDS);
+      byte[] entry = new FileEntry(type, file.size(), modified, file.path()).text().getBytes(UTF_8);
+      sending.send(Frame.Kind.ENTRY, entry, entry.length);
+      for (long offset = 0; offset < file.size(); offset += PIECE_BYTES) {
+        int length = (int) Math.min(PIECE_BYTES, file.size() - offset);
+        file.read(offset, piece, 0, length);
+        sending.send(Frame.Kind.DATA, piece, length);
+        bar.advance(length);
+      }
+      if (!file.isFolder() && !LocalFile.of(file.file(), "").modified().equals(file.modified())) {
+        throw new PluginException(file.file() + " changed while it was copied: copy it again");
+      }
+    }
+  }
+}

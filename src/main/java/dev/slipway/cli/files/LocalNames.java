@@ -1,0 +1,49 @@
+package dev.slipway.cli.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.slipway.transfer.RawNames;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.HexFormat;
+
+/**
+ * Between paths and {@link RawNames}. Java turns a path's bytes into a string by the locale, which
+ * loses what is not text there; only a URI keeps them all.
+ */
+public final class LocalNames {
+  private LocalNames() {}
+
+  /** A path as it is spelt, which for a link's target may be relative. */
+  public static String text(Path path) {
+    String text = path.toString();
+    if (isAscii(text)) {
+      return text;
+    }
+    // Under /dev/null there is no folder, to whose URI Java would add a slash.
+    String base = "/dev/null/";
+    Path relative = path.isAbsolute() ? path.subpath(0, path.getNameCount()) : path;
+    String escaped = Path.of(base).resolve(relative).toUri().getRawPath().substring(base.length());
+    byte[] bytes = URLDecoder.decode(escaped.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1);
+    return (path.isAbsolute() ? "/" : "") + RawNames.decode(bytes);
+  }
+
+  /** What has this name in a folder. */
+  public static Path child(Path folder, String name) {
+    if (isAscii(name)) {
+      return folder.resolve(name);
+    }
+    String escaped = HexFormat.of().withPrefix("%").formatHex(RawNames.encode(name));
+    return folder.resolve(Path.of(URI.create("file:///" + escaped)).getFileName());
+  }
+
+  private static boolean isAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
+  }
+}

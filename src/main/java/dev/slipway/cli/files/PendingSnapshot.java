@@ -1,0 +1,41 @@
+package dev.slipway.cli.files;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.Mistakes;
+import dev.slipway.cli.follow.Background;
+import dev.slipway.cli.kube.Jobs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** A folder that is being read while the plugin gets its credentials, which takes about as long. */
+public final class PendingSnapshot {
+  private final FutureTask<SnapshotUpload> reading;
+
+  public PendingSnapshot(Path folder, FolderLimits limits) {
+    reading = new FutureTask<>(() -> new SnapshotUpload(folder, limits));
+    Background.run(reading::run);
+  }
+
+  /** Also says what is left out. */
+  public SnapshotUpload await() throws InterruptedException {
+    try {
+      SnapshotUpload snapshot = reading.get();
+      snapshot.tellLeftOut();
+      return snapshot;
+    } catch (ExecutionException e) {
+      throw Mistakes.asPluginException(e.getCause() instanceof Exception cause ? cause : e);
+    }
+  }
+
+  /** Makes the folder a job's source. With no server it is only named, and not sent. */
+  public void attach(ObjectNode job, @Nullable Jobs jobs) throws IOException, InterruptedException {
+    SnapshotUpload snapshot = await();
+    job.withObjectProperty("spec").putObject("source").put("snapshot", snapshot.digest());
+    if (jobs != null) {
+      snapshot.send(jobs, job.at("/spec/cluster").textValue());
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.slipway.cli.manifest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.slurm.SbatchOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * A bare name in --export means the variable of whoever types sbatch, and that is on this machine.
+ */
+public final class Exports {
+  private static final Pattern KEYWORD = Pattern.compile("(?i)ALL|NONE|NIL");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** sbatch splits the list at commas that are outside quotes. */
+  private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|[^,])++");
+
+  /** These describe a machine, so the cluster's own values are the ones that work there. */
+  private static final Pattern OF_THE_MACHINE =
+      Pattern.compile("(LD_LIBRARY_|MAN|MODULE)?PATH|HOME|USER|LOGNAME|SHELL|PWD|TMPDIR|HOSTNAME");
+
+  private Exports() {}
+
+  /**
+   * Adds the variables that the last --export names to the spec's env, and returns the warnings.
+   */
+  public static List<String> carry(
+      List<SbatchOption> options, Map<String, String> here, ObjectNode spec) {
+    String list =
+        options.stream()
+            .filter(option -> option.name().equals("export"))
+            .map(option -> requireNonNullElse(option.value(), ""))
+            .reduce("", (earlier, later) -> later);
+    List<String> warnings = new ArrayList<>();
+    for (String name : ITEM.matcher(list).results().map(item -> item.group()).distinct().toList()) {
+      if (!NAME.matcher(name).matches()
+          || KEYWORD.matcher(name).matches()
+          || OF_THE_MACHINE.matcher(name).matches()) {
+        continue;
+      }
+      String value = here.get(name);
+      if (value == null) {
+        warnings.add(
+            "--export: "
+                + name
+                + " is not set here, so the job has it only if the cluster's login environment does");
+        continue;
+      }
+      spec.withArrayProperty("env").addObject().put("name", name).put("value", value);
+      if (!Tokens.warnings(name + "=" + value).isEmpty()) {
+        warnings.add(
+            "--export: "
+                + name
+                + " looks like a token or password, which anyone who can read the job would see: keep it in a Secret and use env or envFrom");
+      }
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.slipway.cli.manifest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.slurm.SbatchOption;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what {@code run} is told into a manifest, over what that already has. */
+public record RunManifest(ObjectNode job) {
+  private static final String VARIABLE = "[A-Za-z_][A-Za-z0-9_]*";
+  private static final Pattern DOLLAR = Pattern.compile("\\$\\(([\\w.-]+)\\)|\\$(?=[$(])");
+  private static final Pattern SPREADS = Pattern.compile("(--(nodes|ntasks|nodelist)|-[Nnw]).*");
+
+  /** Without a name of its own the job gets a suffix, so that the same command can be run again. */
+  public void name(@Nullable String name, List<SbatchOption> options, String folder) {
+    job.setAll(Jobs.manifest());
+    job.remove("status");
+    ObjectNode metadata = job.withObjectProperty("metadata");
+    String stem = metadata.path("name").asText(metadata.path("generateName").asText(folder));
+    for (SbatchOption option : options) {
+      stem = option.name().equals("job-name") ? requireNonNullElse(option.value(), stem) : stem;
+    }
+    metadata.retain("labels", "annotations");
+    if (name != null) {
+      metadata.put("name", name);
+    } else {
+      metadata.put("generateName", ScriptManifest.objectName(stem) + "-");
+    }
+  }
+
+  public RunManifest options(List<SbatchOption> options) {
+    ObjectNode spec = spec();
+    for (SbatchOption option : SpecFields.lift(options, spec)) {
+      String value = requireNonNullElse(option.value(), "");
+      switch (option.name()) {
+        case "chdir" -> spec.put("workingDir", value);
+        case "cluster", "clusters" -> spec.put("cluster", value);
+        case "hold" -> spec.put("suspend", true);
+        case "dependency" -> ScriptManifest.addDependencies(value, spec.putArray("dependsOn"));
+        case "wrap", "wait", "output", "error" ->
+            throw new IllegalArgumentException(
+                "--" + option.name() + " is for submit: run takes a command and prints its output");
+        default -> spec.withArrayProperty("sbatchArgs").add(option.argument());
+      }
+    }
+    return this;
+  }
+
+  public RunManifest text(String field, @Nullable String value) {
+    if (value != null) {
+      spec().put(field, value);
+    }
+    return this;
+  }
+
+  /** Takes NAME=VALUE, or NAME for the value that it has here. */
+  public void env(String text, Map<String, String> here, Consumer<String> warnings) {
+    String[] nameAndValue = text.split("=", 2);
+    String name = nameAndValue[0];
+    if (!name.matches("[-._A-Za-z][-.\\w]*")) {
+      throw new IllegalArgumentException("--env: \"" + name + "\" is not a variable's name");
+    }
+    String value = nameAndValue.length == 2 ? nameAndValue[1] : here.get(name);
+    if (value == null) {
+      throw new IllegalArgumentException(
+          "--env " + name + ": it is not set here; write " + name + "=VALUE");
+    }
+    if (!Tokens.warnings(name + "=" + value).isEmpty()) {
+      warnings.accept(
+          "--env "
+              + name
+              + " looks like a secret, which anyone who can read the job would see:"
+              + " keep it in a Secret and use --env-from");
+    }
+    ArrayNode env = spec().withArrayProperty("env");
+    env.removeIf(variable -> variable.path("name").asText().equals(name));
+    env.addObject().put("name", name).put("value", value);
+  }
+
+  public void envFrom(String text) {
+    Matcher source = Pattern.compile("(?i)(?:(secrets?)|configmaps?|cm)/(.+)").matcher(text);
+    if (!source.matches()) {
+      throw new IllegalArgumentException(
+          "--env-from " + text + ": write secret/NAME or configmap/NAME");
+    }
+    spec()
+        .withArrayProperty("envFrom")
+        .addObject()
+        .putObject(source.group(1) != null ? "secretRef" : "configMapRef")
+        .put("name", source.group(2));
+  }
+
+  public void sweep(String text) {
+    if (!text.matches("(?s)" + VARIABLE + "=.+")) {
+      throw new IllegalArgumentException("--sweep " + text + ": write NAME=A,B");
+    }
+    String[] nameAndValues = text.split("=", 2);
+    ArrayNode values =
+        spec().withObjectProperty("array").withObjectProperty("matrix").putArray(nameAndValues[0]);
+    List.of(nameAndValues[1].split(",", -1)).forEach(values::add);
+  }
+
+  /** Sets the command, if there is one, so that only the job's own variables expand in it. */
+  public void command(List<String> words) {
+    if (words.isEmpty()) {
+      return;
+    }
+    Set<String> names = new HashSet<>(spec().path("env").findValuesAsText("name"));
+    spec().at("/array/matrix").properties().forEach(axis -> names.add(axis.getKey()));
+    spec().remove(List.of("args", "roles", "completesWith", "script"));
+    ArrayNode command = spec().putArray("command");
+    for (String word : words) {
+      command.add(
+          DOLLAR
+              .matcher(word)
+              .replaceAll(found -> names.contains(found.group(1)) ? "$0" : "\\$$0"));
+    }
+  }
+
+  /** Whether nothing in the manifest asks for a second task, whose lines would need labels. */
+  public boolean hasOneTask() {
+    ObjectNode spec = spec();
+    return Stream.of("array", "roles", "script").noneMatch(spec::has)
+        && !spec.path("coordinator").has("command")
+        && Stream.of("nodes", "tasks", "tasksPerNode").allMatch(n -> spec.path(n).asInt(1) == 1)
+        && Stream.of("sbatchArgs", "srunArgs")
+            .flatMap(field -> spec.path(field).valueStream())
+            .noneMatch(word -> SPREADS.matcher(word.asText()).matches());
+  }
+
+  private ObjectNode spec() {
+    return job.withObjectProperty("spec");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.slipway.cli.terminal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.Phase;
+import dev.slipway.slurm.TimeLimit;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** What a job's status says, in words. */
+public final class StatusText {
+  private StatusText() {}
+
+  public static boolean isFinished(JsonNode job) {
+    return phase(job).isFinal();
+  }
+
+  /** The workload's own code. A job that failed without one, such as a rejected one, gives 1. */
+  public static int exitCode(JsonNode job) {
+    int code = job.at("/status/exitCode").asInt();
+    return phase(job) == Phase.Succeeded ? 0 : code == 0 ? 1 : code;
+  }
+
+  /** The state, in words that change only when it does. */
+  public static String describe(JsonNode job) {
+    JsonNode status = job.path("status");
+    Phase phase = phase(job);
+    StringBuilder text = new StringBuilder(phase.name());
+    String reason = status.path("reason").asText(phase.name());
+    if (!reason.equals(phase.name())) {
+      text.append(" (").append(reason).append(')');
+    }
+    if (phase == Phase.Running) {
+      text.append(status.has("nodeList") ? " on " + status.get("nodeList").asText() : "");
+    } else if (status.has("message")) {
+      text.append(": ").append(status.get("message").asText().replaceFirst("\\.$", ""));
+    }
+    if (phase == Phase.Queued && status.has("expectedStartTime")) {
+      text.append("; expected to start at ").append(status.get("expectedStartTime").asText());
+    }
+    for (Map.Entry<String, JsonNode> elements : status.path("array").properties()) {
+      text.append("; ").append(elements.getKey()).append(' ').append(elements.getValue().asText());
+    }
+    return text.toString();
+  }
+
+  /** For a running job, how much of its time is used; otherwise nothing. */
+  public static String elapsed(JsonNode job, Instant now) {
+    JsonNode start = job.at("/status/startTime");
+    if (phase(job) != Phase.Running || !start.isTextual()) {
+      return "";
+    }
+    String limit = job.at("/status/timeLimit").asText();
+    long seconds = Duration.between(Instant.parse(start.asText()), now).toSeconds();
+    return ", elapsed "
+        + new TimeLimit(Math.max(0, seconds)).slurm()
+        + (limit.isEmpty() || limit.equals(TimeLimit.UNLIMITED.slurm()) ? "" : " of " + limit);
+  }
+
+  private static Phase phase(JsonNode job) {
+    return Phase.valueOf(job.at("/status/phase").asText(Phase.Pending.name()));
+  }
+}

@@ -1,0 +1,5 @@
+/** One task's way from srun to the workload. */
+@NullMarked
+package dev.slipway.init.task;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,182 @@
+package dev.slipway.operator.apiserver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.operator.NamespaceSources;
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.ClusterAccess;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.site.gate.Gate;
+import dev.slipway.site.sessions.Preflight;
+import dev.slipway.site.sessions.Refusal;
+import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.Limits;
+import dev.slipway.translate.MissingInput;
+import dev.slipway.translate.Submission;
+import dev.slipway.translate.Translation;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The subresource {@code check}: what would be sent for a manifest, and what the site would say.
+ */
+@Singleton
+final class Checks {
+  record Rendering(List<String> command, Map<String, String> files, List<String> warnings) {}
+
+  record Acceptance(String name, boolean accepted, String message, List<String> warnings) {}
+
+  private final KubernetesClient client;
+  private final AccessRegistry registry;
+  private final Targets targets;
+
+  Checks(KubernetesClient client, AccessRegistry registry, Targets targets) {
+    this.client = client;
+    this.registry = registry;
+    this.targets = targets;
+  }
+
+  void serve(String namespace, String name, Exchange exchange) throws IOException {
+    exchange.reply(
+        switch (requireNonNullElse(exchange.text("mode"), "test")) {
+          case "test" -> test(manifest(namespace, name, exchange));
+          case "render" -> render(manifest(namespace, name, exchange));
+          case "doctor" ->
+              Map.of(
+                  "findings",
+                  new Doctor(client, registry, trial(namespace, name, exchange)).examine());
+          case "gate" -> Map.of("program", Gate.text());
+          case "info" ->
+              Map.of("clusters", Offers.of(registry, namespace, exchange.text("cluster")));
+          default ->
+              throw new IllegalArgumentException("mode must be test, render, doctor, gate or info");
+        });
+  }
+
+  /** Only the spec is the caller's: the namespace is the one that RBAC has judged. */
+  private static SlurmJob manifest(String namespace, String name, Exchange exchange)
+      throws IOException {
+    SlurmJobSpec spec = exchange.body(SlurmJob.class).getSpec();
+    if (spec == null) {
+      throw new IllegalArgumentException("the manifest has no spec");
+    }
+    return job(namespace, name, spec);
+  }
+
+  private SlurmJob trial(String namespace, String name, Exchange exchange) {
+    Map<String, Object> fields = new HashMap<>(Map.of("command", List.of("true")));
+    for (String field : List.of("cluster", "partition", "account")) {
+      Optional.ofNullable(exchange.text(field)).ifPresent(value -> fields.put(field, value));
+    }
+    return job(
+        namespace,
+        name,
+        client
+            .getKubernetesSerialization()
+            .convertValue(Map.of("spec", fields), SlurmJob.class)
+            .getSpec());
+  }
+
+  private static SlurmJob job(String namespace, String name, SlurmJobSpec spec) {
+    SlurmJob job = new SlurmJob();
+    job.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+    job.setSpec(spec);
+    return job;
+  }
+
+  private Rendering render(SlurmJob job) throws IOException {
+    Submission submission;
+    try {
+      submission = translate(job);
+    } catch (InvalidJob | MissingInput e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    Map<String, String> staged = new TreeMap<>();
+    // Programs know the files by these names, wherever the cluster keeps them.
+    submission
+        .records()
+        .forEach((name, bytes) -> staged.put(".slipway/" + name, new String(bytes, UTF_8)));
+    List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
+    String arguments = requireNonNull(staged.get(".slipway/arguments"));
+    command.addAll(List.of(arguments.substring(0, arguments.length() - 1).split("\0", -1)));
+    staged.keySet().retainAll(Set.of(".slipway/batch", ".slipway/launch.json", ".slipway/script"));
+    return new Rendering(command, staged, warnings(submission));
+  }
+
+  private Acceptance test(SlurmJob job) throws IOException {
+    String name = job.getMetadata().getName();
+    try {
+      Submission submission = translate(job);
+      // Only a script is submitted from its working directory, which may be made only then.
+      String directory =
+          job.getSpec().script() == null
+                  || submission.records().containsKey(Submission.MAKE_SUBMIT_DIR)
+              ? "~"
+              : workingDir(job);
+      Preflight.Outcome outcome =
+          preflight(job).testOnly(directory, submission.batch(), submission.options());
+      return new Acceptance(name, outcome.ok(), outcome.words(), warnings(submission));
+    } catch (InvalidJob | MissingInput | Refusal e) {
+      if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.BUSY) {
+        throw refusal;
+      }
+      return new Acceptance(name, false, String.valueOf(e.getMessage()), List.of());
+    }
+  }
+
+  private Submission translate(SlurmJob job) throws IOException {
+    ClusterAccess entry = targets.entry(job);
+    SiteFacts facts = Targets.facts(entry);
+    String namespace = job.getMetadata().getNamespace();
+    String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
+    Script script = job.getSpec().script();
+    if (job.getSpec().source() != null
+        && script != null
+        && script.path() != null
+        && !script.path().matches("(?s)[/~$].*")) {
+      throw new IllegalArgumentException(
+          "a script in spec.source is read only when the job is created; to check it, use kubectl slurm submit --test-only");
+    }
+    byte[] fetched =
+        script == null || script.path() == null
+            ? null
+            : preflight(job).readScript(workingDir(job), script.path(), Limits.SCRIPT_BYTES + 1);
+    return Translation.of(
+        job,
+        entry.site(facts, new JobDirectory(facts.stateDir(), key)),
+        new NamespaceSources(client, namespace),
+        fetched);
+  }
+
+  private Preflight preflight(SlurmJob job) {
+    return new Preflight(Targets.login(targets.entry(job)).access());
+  }
+
+  private static String workingDir(SlurmJob job) {
+    // A source is unpacked only for a job that is created.
+    return job.getSpec().source() != null
+        ? "~"
+        : requireNonNullElse(job.getSpec().workingDir(), "~");
+  }
+
+  private static List<String> warnings(Submission submission) {
+    return Stream.concat(submission.adjustments().stream(), submission.warnings().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.slipway.operator.apiserver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.site.sessions.Folder;
+import dev.slipway.site.sessions.RemoteFiles;
+import dev.slipway.transfer.stream.FileEntry;
+import dev.slipway.transfer.stream.Frame;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** The subresources {@code files} and {@code home}. */
+final class Copies {
+  /** The API server ends a request for files after a minute; the plugin then asks for the rest. */
+  private static final Duration TURN = Duration.ofSeconds(30);
+
+  private static final int UNFINISHED = -1;
+
+  private final Folder folder;
+  private final Outlet outlet;
+  private final Instant deadline = Instant.now().plus(TURN);
+
+  private Copies(Folder folder, Outlet outlet) {
+    this.folder = folder;
+    this.outlet = outlet;
+  }
+
+  static void serve(FileArea area, Exchange exchange) throws IOException {
+    String path = requireNonNullElse(exchange.text("path"), ".");
+    String from = exchange.text("from");
+    if (from != null && !from.matches("(?s)\\d{1,18} [A-Z]+ \\d{1,18} -?\\d{1,18} .*")) {
+      throw new IllegalArgumentException("from is not a position in a copy");
+    }
+    boolean list = exchange.flag("list");
+    Folder.Selection wanted =
+        new Folder.Selection(path, exchange.flag("glob"), list, exchange.flag("changed"));
+    try (Closeable unused = area.access().admitReader()) {
+      Folder folder = new Folder(area.access().files(), area.fence(), wanted);
+      exchange.stream(
+          outlet ->
+              list ? new Copies(folder, outlet).list() : new Copies(folder, outlet).send(from));
+    }
+  }
+
+  private int list() throws IOException {
+    for (RemoteFiles.Entry entry : folder.entries()) {
+      if (entry.type() != 'd' || !entry.path().isEmpty()) {
+        outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
+      }
+    }
+    return 0;
+  }
+
+  private int send(@Nullable String from) throws IOException {
+    List<RemoteFiles.Entry> entries = folder.entries();
+    if (from == null) {
+      long total = entries.stream().filter(e -> e.type() == 'f').mapToLong(e -> e.size()).sum();
+      outlet.frames().send(Frame.Kind.TOTAL, Long.toString(total));
+    } else {
+      String[] position = from.split(" ", 2);
+      FileEntry last = FileEntry.parse(position[1]);
+      if (!resume(last, Long.parseLong(position[0]))) {
+        return UNFINISHED;
+      }
+      entries = entries.stream().filter(e -> e.path().compareTo(last.path()) > 0).toList();
+    }
+    int exitCode = 0;
+    for (RemoteFiles.Entry entry : entries) {
+      if (entry.type() == 'f' || entry.type() == 'd') {
+        outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
+        if (!sendBytes(entry, 0)) {
+          return UNFINISHED;
+        }
+      } else if (entry.type() == '?' || entry.path().isEmpty()) {
+        outlet.notice("Warning: could not read \"" + entry.path() + '"');
+        exitCode = 1;
+      } else {
+        outlet.notice("Warning: left out \"" + entry.path() + "\", a link or special file");
+      }
+    }
+    return exitCode;
+  }
+
+  /** Halves of two versions of a checkpoint must not be joined. */
+  private boolean resume(FileEntry last, long offset) throws IOException {
+    if (offset >= last.size()) {
+      return true;
+    }
+    for (RemoteFiles.Entry entry : folder.entries()) {
+      if (describe(entry).equals(last)) {
+        return sendBytes(entry, offset);
+      }
+    }
+    throw new ApiError(
+        ApiError.Reason.Conflict, "a file changed while it was copied: copy it again");
+  }
+
+  /** Whether there was time for all of them, and is time for more. */
+  private boolean sendBytes(RemoteFiles.Entry entry, long from) throws IOException {
+    long offset = from;
+    FutureTask<byte[]> ahead = null;
+    while (entry.type() == 'f' && offset < entry.size()) {
+      byte[] bytes = ahead == null ? folder.read(entry, offset) : await(ahead);
+      offset += bytes.length;
+      ahead = offset < entry.size() ? readAhead(entry, offset) : null;
+      outlet.write(bytes);
+      if (outlet.isFramed() && Instant.now().isAfter(deadline)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The login node reads the next piece while this one is on its way to the caller. */
+  private FutureTask<byte[]> readAhead(RemoteFiles.Entry entry, long offset) {
+    FutureTask<byte[]> piece = new FutureTask<>(() -> folder.read(entry, offset));
+    Daemons.start("read-ahead", piece::run);
+    return piece;
+  }
+
+  private static byte[] await(FutureTask<byte[]> piece) throws IOException {
+    try {
+      return piece.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException known ? known : new IOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the operator is stopping");
+    }
+  }
+
+  private static FileEntry describe(RemoteFiles.Entry entry) {
+    if (entry.type() == 'd') {
+      return new FileEntry(FileEntry.Type.FOLDER, 0, entry.modified(), entry.path());
+    }
+    if (entry.type() != 'f') {
+      return new FileEntry(FileEntry.Type.OTHER, 0, entry.modified(), entry.path());
+    }
+    FileEntry.Type type = entry.executable() ? FileEntry.Type.PROGRAM : FileEntry.Type.FILE;
+    return new FileEntry(type, entry.size(), entry.modified(), entry.path());
+  }
+}

@@ -1,0 +1,159 @@
+package dev.slipway.operator.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.Conditions;
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterStatus;
+import dev.slipway.operator.Wakeups;
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.ClusterAccess;
+import dev.slipway.operator.logins.Login;
+import dev.slipway.operator.logins.RefusedLogins;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.site.SiteClient;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.translate.container.ContainerRuntime;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/** Starts a cluster's logins, and reports what they find. */
+@ControllerConfiguration(name = "slurmclusters", generationAwareEventProcessing = false)
+public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
+  private static final Logger LOG = Logger.getLogger(SlurmClusterReconciler.class);
+  private static final Duration RETRY = Duration.ofSeconds(1);
+
+  private final KubernetesClient client;
+  private final AccessRegistry registry;
+  private final Wakeups wakeups;
+
+  SlurmClusterReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups) {
+    this.client = client;
+    this.registry = registry;
+    this.wakeups = wakeups;
+  }
+
+  @Override
+  public List<EventSource<?, SlurmCluster>> prepareEventSources(
+      EventSourceContext<SlurmCluster> context) {
+    return List.of(wakeups.clusters.over(context.getPrimaryCache()));
+  }
+
+  @Override
+  public UpdateControl<SlurmCluster> reconcile(
+      SlurmCluster cluster, Context<SlurmCluster> context) {
+    List<ClusterAccess> entries = registry.on(cluster.getMetadata().getName());
+    entries.stream()
+        .map(ClusterAccess::login)
+        .filter(Objects::nonNull)
+        .map(Login::client)
+        .forEach(SiteClient::start);
+    boolean outOfDate =
+        entries.size() != cluster.getSpec().access().size()
+            || entries.stream()
+                .anyMatch(
+                    entry ->
+                        !entry
+                            .cluster()
+                            .getMetadata()
+                            .getGeneration()
+                            .equals(cluster.getMetadata().getGeneration()));
+    // Each login's first answer or failure brings another pass.
+    if (outOfDate
+        || entries.stream().anyMatch(entry -> entry.facts() == null && entry.blocker() == null)) {
+      return UpdateControl.noUpdate();
+    }
+    SlurmClusterStatus status = status(cluster, entries);
+    try {
+      if (!status.equals(cluster.getStatus())) {
+        SlurmCluster update = new SlurmCluster();
+        update.setMetadata(cluster.getMetadata());
+        update.setStatus(status);
+        client.resource(update).updateStatus();
+      }
+      return UpdateControl.noUpdate();
+    } catch (KubernetesClientException e) {
+      LOG.logf(
+          e.getCode() == HttpURLConnection.HTTP_CONFLICT ? Logger.Level.DEBUG : Logger.Level.WARN,
+          "The status of SlurmCluster %s was not written: %s",
+          cluster.getMetadata().getName(),
+          e.getMessage());
+      return UpdateControl.<SlurmCluster>noUpdate().rescheduleAfter(RETRY);
+    }
+  }
+
+  private static SlurmClusterStatus status(SlurmCluster cluster, List<ClusterAccess> entries) {
+    SlurmClusterStatus stored =
+        requireNonNullElse(
+            cluster.getStatus(),
+            new SlurmClusterStatus(null, null, null, List.of(), null, List.of()));
+    String version = stored.slurmVersion();
+    String profile = stored.profile();
+    String runtime = stored.runtime();
+    Set<SlurmClusterStatus.LoginHealth> logins = new LinkedHashSet<>();
+    for (ClusterAccess entry : entries) {
+      BlockingCondition blocker = entry.blocker();
+      SiteFacts facts = entry.facts();
+      try {
+        if (facts != null) {
+          version = facts.slurmVersion();
+          profile = entry.profile(facts).name();
+          runtime =
+              Optional.ofNullable(
+                      entry.site(facts, new JobDirectory(facts.stateDir(), "")).runtime())
+                  .map(ContainerRuntime::name)
+                  .orElse("None");
+        }
+      } catch (IllegalArgumentException e) {
+        blocker = ClusterAccess.misconfigured(e);
+      }
+      logins.add(
+          blocker == null
+              ? new SlurmClusterStatus.LoginHealth(
+                  entry.user(), true, "Connected", "The login works.")
+              : new SlurmClusterStatus.LoginHealth(
+                  entry.user(), false, blocker.reason().name(), blocker.message()));
+    }
+    Optional<SlurmClusterStatus.LoginHealth> ailing =
+        logins.stream().filter(login -> !login.ready()).findFirst();
+    Condition ready =
+        Conditions.of(
+            stored.conditions(),
+            "Ready",
+            ailing.isEmpty(),
+            ailing.map(SlurmClusterStatus.LoginHealth::reason).orElse("Connected"),
+            ailing.map(login -> login.user() + ": " + login.message()).orElse("Every login works."),
+            Instant.now());
+    Stream<Condition> refusals =
+        entries.stream()
+            .map(ClusterAccess::login)
+            .filter(Objects::nonNull)
+            .distinct()
+            .flatMap(login -> RefusedLogins.condition(cluster, login, Instant.now()).stream());
+    return new SlurmClusterStatus(
+        version,
+        profile,
+        runtime,
+        Stream.concat(Stream.of(ready), refusals).toList(),
+        cluster.getMetadata().getGeneration(),
+        List.copyOf(logins));
+  }
+}

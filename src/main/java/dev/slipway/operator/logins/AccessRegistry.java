@@ -1,0 +1,228 @@
+package dev.slipway.operator.logins;
+
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.operator.Settings;
+import dev.slipway.operator.Wakeups;
+import dev.slipway.operator.metrics.Metrics;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.site.gate.InitBundle;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The access entries of every SlurmCluster, kept in step with it and its Secrets. Works on a
+ * standby too.
+ */
+@Singleton
+public final class AccessRegistry {
+  private final SharedIndexInformer<SlurmCluster> clusters;
+  private final SharedIndexInformer<Secret> secrets;
+  private final SharedIndexInformer<Namespace> namespaces;
+  private final String ownNamespace;
+  private final InitBundle init;
+  private final Wakeups wakeups;
+  private final Metrics metrics;
+  private final RunOwners owners;
+  private final String installation;
+  private final Set<Login> retiring = ConcurrentHashMap.newKeySet();
+  private Map<LoginPlan, Login> logins = Map.of();
+  private volatile List<ClusterAccess> entries = List.of();
+
+  AccessRegistry(
+      KubernetesClient client,
+      Settings settings,
+      Wakeups wakeups,
+      Metrics metrics,
+      RunOwners owners)
+      throws IOException {
+    this.wakeups = wakeups;
+    this.metrics = metrics;
+    this.owners = owners;
+    ownNamespace = settings.namespace();
+    init = InitBundle.read(settings.initDir());
+    clusters = client.resources(SlurmCluster.class).inform();
+    secrets = client.secrets().inNamespace(ownNamespace).inform();
+    namespaces = client.namespaces().inform();
+    // Unlike its name, this differs between two Kubernetes clusters that share an account.
+    installation = client.namespaces().withName(ownNamespace).require().getMetadata().getUid();
+    refresh();
+    clusters.addEventHandler(
+        onChange(cluster -> String.valueOf(cluster.getStatus()), this::shareRefusals));
+    clusters.addEventHandler(
+        onChange(cluster -> cluster.getMetadata().getGeneration(), this::refresh));
+    secrets.addEventHandler(
+        onChange(secret -> secret.getMetadata().getResourceVersion(), this::refresh));
+    namespaces.addEventHandler(
+        onChange(namespace -> namespace.getMetadata().getLabels(), wakeups::everything));
+  }
+
+  /** The account of a namespace on the named cluster, or on the only one that it may use. */
+  public ClusterAccess of(String namespace, @Nullable String cluster) throws AccessRules.NoAccess {
+    return AccessRules.choose(entries, namespace, labels(namespace), cluster);
+  }
+
+  /** The namespace's entry on each cluster that it may use. */
+  public Collection<ClusterAccess> allOf(String namespace) throws AccessRules.NoAccess {
+    return AccessRules.open(entries, namespace, labels(namespace)).values();
+  }
+
+  private Map<String, String> labels(String namespace) throws AccessRules.NoAccess {
+    Namespace found = namespaces.getStore().getByKey(namespace);
+    if (found == null) {
+      throw new AccessRules.NoAccess("Namespace " + namespace + " is not known yet.");
+    }
+    return found.getMetadata().getLabels();
+  }
+
+  /** The account that has a job, or would get it. A job is never followed under another account. */
+  public ClusterAccess of(SlurmJob job) throws AccessRules.NoAccess {
+    SlurmJobStatus status = job.status();
+    String namespace = job.getMetadata().getNamespace();
+    ClusterAccess entry =
+        of(namespace, status.cluster() != null ? status.cluster() : job.getSpec().cluster());
+    if (status.user() != null && entry.facts() != null && !status.user().equals(entry.user())) {
+      throw new AccessRules.NoAccess(
+          "The job belongs to "
+              + status.user()
+              + ", and namespace "
+              + namespace
+              + " no longer runs as that account.");
+    }
+    String directory = status.directory();
+    if (directory != null && !JobDirectory.at(directory).namespace().equals(namespace)) {
+      throw new AccessRules.NoAccess(
+          "status.directory is not a directory of namespace " + namespace + ".");
+    }
+    return entry;
+  }
+
+  public List<ClusterAccess> on(String cluster) {
+    return entries.stream().filter(entry -> entry.clusterName().equals(cluster)).toList();
+  }
+
+  @PreDestroy
+  synchronized void close() {
+    Stream.of(clusters, secrets, namespaces).forEach(SharedIndexInformer::close);
+    logins.values().forEach(Login::revoke);
+    logins.values().parallelStream().forEach(Login::retire);
+  }
+
+  private synchronized void refresh() {
+    Map<LoginPlan, Login> kept = new HashMap<>();
+    List<ClusterAccess> found = new ArrayList<>();
+    for (SlurmCluster cluster : clusters.getStore().list()) {
+      for (SlurmClusterSpec.Access access : cluster.getSpec().access()) {
+        found.add(entry(cluster, access, kept));
+      }
+    }
+    logins.values().stream().filter(login -> !kept.containsValue(login)).forEach(this::retire);
+    logins = kept;
+    entries = List.copyOf(found);
+    // An edit leaves users their sessions, but not one that takes the account away.
+    retiring.stream().filter(login -> !isGranted(login.plan())).forEach(Login::revoke);
+    metrics.showLogins(kept.values());
+    wakeups.everything();
+  }
+
+  private ClusterAccess entry(
+      SlurmCluster cluster, SlurmClusterSpec.Access access, Map<LoginPlan, Login> kept) {
+    try {
+      LoginPlan plan =
+          LoginPlan.of(
+              cluster,
+              access,
+              installation,
+              name -> secrets.getStore().getByKey(ownNamespace + "/" + name));
+      Login login =
+          kept.computeIfAbsent(
+              plan, any -> logins.containsKey(plan) ? logins.get(plan) : connect(cluster, plan));
+      return new ClusterAccess(cluster, access, login, null);
+    } catch (IllegalArgumentException e) {
+      return new ClusterAccess(
+          cluster,
+          access,
+          null,
+          BlockingCondition.outage(
+              Reason.LoginMisconfigured, "The login cannot be used: " + e.getMessage()));
+    }
+  }
+
+  private Login connect(SlurmCluster cluster, LoginPlan plan) {
+    Login login = new Login(plan, init, new LoginEvents(plan, wakeups, metrics, owners));
+    RefusedLogins.restore(cluster, login);
+    return login;
+  }
+
+  private void retire(Login login) {
+    retiring.add(login);
+    Thread closer =
+        new Thread(
+            () -> {
+              login.retire();
+              retiring.remove(login);
+            },
+            "slipway-retire");
+    closer.setDaemon(true);
+    closer.start();
+  }
+
+  private boolean isGranted(LoginPlan plan) {
+    return on(plan.cluster()).stream()
+        .anyMatch(entry -> plan.ssh() == null || plan.user().equals(entry.access().user()));
+  }
+
+  /** A standby's logins learn of the leader's refusals too, since they would be tried in turn. */
+  private void shareRefusals() {
+    for (ClusterAccess entry : entries) {
+      SlurmCluster cluster = clusters.getStore().getByKey(entry.clusterName());
+      if (cluster != null && entry.login() != null && !entry.login().client().isStarted()) {
+        entry.login().forgive();
+        RefusedLogins.restore(cluster, entry.login());
+      }
+    }
+  }
+
+  private static <T> ResourceEventHandler<T> onChange(
+      Function<T, Object> essence, Runnable action) {
+    return new ResourceEventHandler<>() {
+      @Override
+      public void onAdd(T added) {
+        action.run();
+      }
+
+      @Override
+      public void onUpdate(T before, T after) {
+        if (!Objects.equals(essence.apply(before), essence.apply(after))) {
+          action.run();
+        }
+      }
+
+      @Override
+      public void onDelete(T deleted, boolean unknown) {
+        action.run();
+      }
+    };
+  }
+}

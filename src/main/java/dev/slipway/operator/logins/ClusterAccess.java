@@ -1,0 +1,77 @@
+package dev.slipway.operator.logins;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.translate.ClusterName;
+import dev.slipway.translate.Site;
+import dev.slipway.translate.SiteProfile;
+import dev.slipway.translate.SiteRules;
+import dev.slipway.translate.container.ContainerRuntime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One access entry of a cluster, with its login.
+ *
+ * @param login null if the entry cannot be used as it is written
+ * @param fault why not
+ */
+public record ClusterAccess(
+    SlurmCluster cluster,
+    SlurmClusterSpec.Access access,
+    @Nullable Login login,
+    @Nullable BlockingCondition fault) {
+
+  public String clusterName() {
+    return cluster.getMetadata().getName();
+  }
+
+  public @Nullable SiteFacts facts() {
+    return login == null ? null : login.client().facts();
+  }
+
+  public String user() {
+    return user(facts());
+  }
+
+  public String user(@Nullable SiteFacts facts) {
+    return cluster.getSpec().local() != null
+        ? (facts == null ? "local" : facts.user())
+        : requireNonNull(access.user());
+  }
+
+  /** What keeps this account from working, if anything does. */
+  public @Nullable BlockingCondition blocker() {
+    return login == null ? fault : login.client().blocker();
+  }
+
+  public SiteProfile profile(SiteFacts facts) {
+    return SiteProfile.choose(
+        cluster.getSpec().profile(), facts.system(), facts.release(), facts.hostName());
+  }
+
+  public @Nullable ContainerRuntime runtime(SiteFacts facts) {
+    return ContainerRuntime.choose(cluster.getSpec().runtime(), facts.programs()).orElse(null);
+  }
+
+  public static BlockingCondition misconfigured(IllegalArgumentException unreadableRule) {
+    return BlockingCondition.waiting(
+        Reason.ClusterMisconfigured,
+        "The SlurmCluster cannot be used: " + unreadableRule.getMessage());
+  }
+
+  /** Throws IllegalArgumentException if the cluster's rules cannot be read. */
+  public Site site(SiteFacts facts, JobDirectory directory) {
+    return new Site(
+        directory,
+        facts.initDir(),
+        SiteRules.of(cluster.getSpec(), access, profile(facts)),
+        runtime(facts),
+        new ClusterName(facts.slurmCluster(), cluster.getSpec().slurmCluster() != null));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.slipway.operator.logins;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.site.LocalTransport;
+import dev.slipway.site.LoginSettings;
+import dev.slipway.site.Transport;
+import dev.slipway.site.ssh.SshLogin;
+import dev.slipway.site.ssh.SshTransport;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a login is made from. Entries with equal plans share one login, and a login lasts for as
+ * long as its plan does not change.
+ *
+ * @param slurmCluster for -M, or nothing
+ * @param ssh null for the operator's own machine
+ * @param secretVersion lets any edit of the Secret bring about another try after a refusal
+ */
+public record LoginPlan(
+    String cluster,
+    String slurmCluster,
+    @Nullable SshLogin ssh,
+    String secretVersion,
+    LoginSettings settings) {
+
+  /** Throws IllegalArgumentException if the entry's Secret is missing or has no key. */
+  static LoginPlan of(
+      SlurmCluster cluster,
+      SlurmClusterSpec.Access access,
+      String installation,
+      Function<String, @Nullable Secret> secrets) {
+    SlurmClusterSpec spec = cluster.getSpec();
+    SlurmClusterSpec.Limits limits =
+        requireNonNullElse(spec.limits(), new SlurmClusterSpec.Limits(null, null, null, null));
+    SlurmClusterSpec.Ssh ssh = spec.ssh();
+    LoginSettings settings =
+        new LoginSettings(
+            installation,
+            requireNonNullElse(spec.stateDir(), "$HOME/.slipway"),
+            Duration.ofSeconds(requireNonNullElse(limits.pollSeconds(), 30)),
+            Duration.ofSeconds(requireNonNullElse(limits.filePollSeconds(), 1)),
+            requireNonNullElse(limits.submitsPerMinute(), 120),
+            requireNonNullElse(limits.maxActiveJobs(), 1000),
+            requireNonNullElse(spec.retentionDays(), 30));
+    String name = cluster.getMetadata().getName();
+    String slurmCluster = requireNonNullElse(spec.slurmCluster(), "");
+    if (ssh == null) {
+      return new LoginPlan(name, slurmCluster, null, "", settings);
+    }
+    Secret secret = secrets.apply(requireNonNull(access.secretName()));
+    String key = secret == null ? null : value(secret, "ssh-privatekey");
+    if (secret == null || key == null) {
+      throw new IllegalArgumentException(
+          "Secret \""
+              + access.secretName()
+              + "\" of the operator's namespace "
+              + (secret == null ? "does not exist." : "has no ssh-privatekey."));
+    }
+    SshLogin login =
+        new SshLogin(
+            ssh.hosts(),
+            ssh.jumpHosts(),
+            ssh.knownHosts(),
+            requireNonNull(access.user()),
+            key,
+            value(secret, "ssh-certificate"),
+            value(secret, "passphrase"));
+    return new LoginPlan(
+        name, slurmCluster, login, secret.getMetadata().getResourceVersion(), settings);
+  }
+
+  public String user() {
+    return ssh == null ? "local" : ssh.user();
+  }
+
+  /** Changes with all that could make a refused login work, and tells nothing of its key. */
+  String fingerprint() {
+    String route = ssh == null ? "" : ssh + " " + ssh.jumpHosts();
+    return DigestUtils.sha256Hex(route + " " + secretVersion).substring(0, 12);
+  }
+
+  Transport transport() {
+    return ssh == null ? new LocalTransport() : new SshTransport(ssh);
+  }
+
+  private static @Nullable String value(Secret secret, String key) {
+    String encoded = secret.getData().get(key);
+    return encoded == null ? null : new String(Base64.getDecoder().decode(encoded), UTF_8);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.slipway.operator.slurmjob;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.JobSource;
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.operator.logins.ClusterAccess;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.remote.RemoteOperation;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.JobRecord;
+import dev.slipway.site.LoginNode;
+import dev.slipway.site.OwnedRun;
+import dev.slipway.site.RemoteState;
+import dev.slipway.site.SiteClient;
+import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.Limits;
+import dev.slipway.translate.MissingInput;
+import dev.slipway.translate.SourceFolder;
+import dev.slipway.translate.Submission;
+import dev.slipway.translate.Translation;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What comes of the wish to stage a job. */
+sealed interface Staging {
+  Duration INPUT_RECHECK = Duration.ofSeconds(3);
+  Duration ROOM_RECHECK = Duration.ofSeconds(1);
+
+  /** This stages the job, or first unpacks its source or fetches its script. */
+  record Ready(RemoteOperation operation) implements Staging {}
+
+  /** It can never be staged. */
+  record Invalid(String why) implements Staging {}
+
+  /** It cannot be staged yet. With no time to look again, its login or cluster will wake it. */
+  record Blocked(@Nullable BlockingCondition blocker, @Nullable Duration again)
+      implements Staging {}
+
+  /** A job's files are read only when the login can take them, or all would pile up in memory. */
+  static Staging of(SlurmJob job, JobView view, SyncContext context) {
+    JobView.Tracked run = requireNonNull(view.tracked());
+    SiteClient client = run.login().client();
+    BlockingCondition blocker = client.stagingBlocker();
+    if (blocker != null) {
+      return new Blocked(blocker, null);
+    }
+    if (view.wanted() instanceof RemoteOperation.Stage underWay) {
+      return new Ready(underWay);
+    }
+    if (!client.hasRoomToStage(job.getMetadata().getNamespace())) {
+      return new Blocked(null, ROOM_RECHECK);
+    }
+    try {
+      return new Ready(operation(job, run, context));
+    } catch (InvalidJob e) {
+      return new Invalid(String.valueOf(e.getMessage()));
+    } catch (MissingInput e) {
+      return new Blocked(
+          BlockingCondition.waiting(Reason.WaitingForInput, String.valueOf(e.getMessage())),
+          INPUT_RECHECK);
+    } catch (IllegalArgumentException e) {
+      return new Blocked(ClusterAccess.misconfigured(e), null);
+    }
+  }
+
+  /** What gives the run its source, or null if it has it or needs none. */
+  private static @Nullable RemoteOperation unpack(
+      SlurmJob job, RemoteState known, SyncContext context) {
+    JobSource source = job.getSpec().source();
+    JobRecord record = known.record();
+    if (source == null || (record != null && record.source() != null)) {
+      return null;
+    }
+    if (known.sourceProblem() != null) {
+      throw new InvalidJob(
+          (source.git() != null ? "spec.source.git: " : "spec.source.snapshot: ")
+              + known.sourceProblem().replaceAll("\\s+", " "));
+    }
+    return SourceFolder.operation(source, context.sources(job));
+  }
+
+  private static RemoteOperation operation(SlurmJob job, JobView.Tracked run, SyncContext context) {
+    Script script = job.getSpec().script();
+    RemoteOperation unpack = unpack(job, run.remote(), context);
+    byte[] fetched = null;
+    if (script != null && script.path() != null) {
+      if (unpack != null) {
+        return unpack;
+      }
+      LoginNode.FetchedScript found = run.remote().script();
+      if (found == null) {
+        return new RemoteOperation.Fetch(
+            requireNonNullElse(SourceFolder.workingDir(job.getSpec(), run.directory()), "~"),
+            script.path(),
+            Limits.SCRIPT_BYTES + 1);
+      }
+      if (found.base64() == null) {
+        throw new InvalidJob("spec.script.path: " + found.problem());
+      }
+      fetched = Base64.getMimeDecoder().decode(found.base64());
+    }
+    SyncContext.Connected login = run.login();
+    Submission submission =
+        Translation.of(
+            job,
+            login.access().site(login.facts(), run.directory()),
+            context.sources(job),
+            fetched,
+            name -> directoryOf(name, job, login, context));
+    // After the translation, so that a job that is invalid or lacks an input gets no copy.
+    if (unpack != null) {
+      return unpack;
+    }
+    context.recordEvents(
+        job,
+        Stream.concat(
+                submission.adjustments().stream()
+                    .map(
+                        change ->
+                            new JobEvent(
+                                change.equals(submission.lostSetup()), "SiteAdjusted", change)),
+                submission.warnings().stream()
+                    .map(warning -> new JobEvent(true, "ScriptWarning", warning)))
+            .toList());
+    Map<String, byte[]> records = new TreeMap<>(submission.records());
+    records.put(
+        OwnedRun.RECORD,
+        OwnedRun.record(login.client().settings().installation(), job.getMetadata().getName()));
+    return new RemoteOperation.Stage(records, submission.secrets());
+  }
+
+  private static JobDirectory directoryOf(
+      String dependency, SlurmJob job, SyncContext.Connected login, SyncContext context) {
+    SlurmJob other = context.sibling(job, dependency);
+    if (other == null) {
+      throw new MissingInput("SlurmJob \"" + dependency + "\"");
+    }
+    return JobView.directory(other, login);
+  }
+}

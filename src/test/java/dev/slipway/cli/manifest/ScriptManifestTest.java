@@ -1,0 +1,136 @@
+package dev.slipway.cli.manifest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Documents;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.SbatchOptions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScriptManifestTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -N2 -n8 -c4 -t 12:30 -t 2:00:00         | {nodes: 2, tasks: 8, cpusPerTask: 4, timeLimit: "2:00:00"}
+          --gpus-per-node=h100:4 --mem=96GB       | {gpusPerNode: 4, gpuType: h100, memoryPerNode: 96GB}
+          -p a,b -A tide@x --exclusive -x n[1-2]  | {partition: "a,b", account: tide@x, exclusive: true, exclude: "n[1-2]"}
+          --array=0-20:5,33%2                     | {array: {indices: "0-20:5,33", maxRunning: 2}}
+          -N2-4 --exclusive=user --gres=gpu:1     | {}
+          -N4 -n2 --mem=1G --mem-per-cpu=1G -x ./f | {}
+          """)
+  void importLiftsOnlyWhatLosesNothingAndKeepsTheScript(String header, String fields) {
+    String text = "#!/bin/sh\n#SBATCH " + header + "\nsrun a\n";
+    ObjectNode spec =
+        ScriptManifest.imported(BatchScript.parse(text), "a.sh", List.of())
+            .withObjectProperty("spec");
+    assertThat(spec.remove("script").get("inline").asText()).isEqualTo(text);
+    assertThat(spec).isEqualTo(yaml(fields));
+  }
+
+  @Test
+  void heterogeneousJobsLiftNothingAndAreNamedAfterTheirJob() {
+    BatchScript script =
+        BatchScript.parse("#!/bin/sh\n#SBATCH -N1 -J _My_Job\n#SBATCH hetjob\n#SBATCH -N3\n");
+    ObjectNode job = ScriptManifest.imported(script, "a.sh", List.of());
+    assertThat(job.get("spec").fieldNames()).toIterable().containsExactly("script");
+    assertThat(job.at("/metadata/name").asText()).isEqualTo("my-job");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -N2-4 -p a --hint=x       | {partition: a, sbatchArgs: [--nodes=2-4, --hint=x]} |
+          -D run1 -H -M far         | {workingDir: ~/run1, suspend: true, cluster: far}   |
+          -d afterok:a:b,afterany:c | {dependsOn: [{name: a, state: Succeeded}, {name: b, state: Succeeded}, {name: c, state: Finished}]} |
+          -d afterok:7001           | {} | --dependency=afterok:7001
+          --signal=B:USR1@60        | {} | --signal=B:USR1@60
+          """)
+  void submitPutsEachOptionWhereTheOperatorTakesIt(String words, String fields, String directive) {
+    ObjectNode spec = submitted(words);
+    assertThat(spec.remove("script").get("inline").asText())
+        .isEqualTo(
+            "#!/bin/sh\n#SBATCH -N1\n"
+                + (directive == null ? "" : "#SBATCH " + directive + "\n")
+                + "true\n");
+    assertThat(spec).isEqualTo(yaml(fields));
+  }
+
+  @Test
+  void namesAndJobIdsDoNotMixInOneDependency() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> submitted("-d afterok:a:7001"))
+        .withMessageContaining("no job ids");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          export HF_TOKEN=made-up-value                | true
+          WANDB_API_KEY="0123456789abcdef"             | true
+          git clone https://me:made-up@example.org/x   | true
+          hf login --token made-up-value               | true
+          echo hf_aaaaaaaaaaaaaaaaaaaaaaaa             | true
+          export HF_TOKEN=$(cat ~/.token)              | false
+          export HF_TOKEN="$MY_TOKEN"                  | false
+          train --max-tokens=20480000 --tokenizer=gpt2-large | false
+          export OPENAI=sk-proj-aaaaAAAA0000aaaaAAAA00_b-c | true
+          srun --job-name=hf_fern_base_model_n16 | false
+          cd /data/hf_datasets_cache_2024/sk-learn-baseline-run-07 | false
+          train --pad_token=PADDING_A --eos-token="</s></s></s>" | false
+          export HF_TOKEN=your_token_here              | false
+          export WANDB_API_KEY=<paste-it-here>         | false
+          login(token=os.environ["HF_TOKEN"])          | false
+          """)
+  void tokensAreWarnedOfWithoutBeingQuoted(String line, boolean warned) {
+    assertThat(Tokens.warnings("#!/bin/sh\n" + line))
+        .hasSize(warned ? 1 : 0)
+        .allMatch(warning -> warning.startsWith("line 2: ") && !warning.contains("made-up"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --export=ALL,COLOUR             | {env: [{name: COLOUR, value: "teal, dark"}]} |
+          --export=COLOUR --export=NONE   | {}                                           |
+          --export=PATH,A=1,B="x,COLOUR,z" | {}                                          |
+          --export=ALL,SHADE              | {}                                           | SHADE is not set here
+          --export=HF_TOKEN               | {env: [{name: HF_TOKEN, value: made-up-value}]} | HF_TOKEN looks like a token
+          """)
+  void aBareNameInExportTakesItsValueFromThisMachine(String words, String fields, String warning) {
+    ObjectNode spec = Documents.object();
+    Map<String, String> here =
+        Map.of("COLOUR", "teal, dark", "PATH", "/opt/mac", "HF_TOKEN", "made-up-value");
+
+    List<String> warnings =
+        Exports.carry(SbatchOptions.parse(List.of(words.split(" "))), here, spec);
+
+    assertThat(spec).isEqualTo(yaml(fields));
+    assertThat(warnings).hasSize(warning == null ? 0 : 1).allMatch(text -> text.contains(warning));
+  }
+
+  private static ObjectNode submitted(String words) {
+    BatchScript script = BatchScript.parse("#!/bin/sh\n#SBATCH -N1\ntrue\n");
+    return ScriptManifest.submitted(
+            SbatchOptions.parse(List.of(words.split(" "))), script, "a.sh", List.of())
+        .withObjectProperty("spec");
+  }
+
+  private static JsonNode yaml(String text) {
+    return Documents.readYaml(text, "test").get(0);
+  }
+}

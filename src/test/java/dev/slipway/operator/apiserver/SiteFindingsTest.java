@@ -1,0 +1,70 @@
+package dev.slipway.operator.apiserver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.api.Manifests;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.site.sessions.Preflight;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SiteFindingsTest {
+  private static SiteFindings site(String spec, String... answers) {
+    Map<String, Preflight.Outcome> outcomes = new HashMap<>();
+    for (String answer : answers) {
+      String[] parts = answer.split(" ", 3);
+      outcomes.put(parts[0], new Preflight.Outcome(parts[1].equals("0"), parts[2]));
+    }
+    return new SiteFindings(
+        Manifests.cluster("c", "{access: [{}], " + spec + "}").getSpec(),
+        new SiteFacts("/s", "/s/init/0", "me", "Linux", "6", "login", "24.11", "genius", Set.of()),
+        outcomes);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "x86_64, x86_64, true",
+    "x86_64 aarch64, aarch64, true",
+    "x86_64, '', true",
+    "x86_64, aarch64 x86_64, false"
+  })
+  void theInitMustFitEveryNode(String builds, String nodes, boolean fits) {
+    Finding finding = site("", "builds 0 " + builds, "nodes 0 " + nodes).init();
+
+    assertThat(finding.ok()).isEqualTo(fits);
+    assertThat(finding.detail())
+        .contains(fits ? "intact" : "architecture aarch64, and the init is built for x86_64");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "genius wice, Invalid partition, set spec.slurmCluster to wice",
+    "genius, Please name a cluster with -M, the site needs -M",
+    "genius, Invalid account, spec.defaults"
+  })
+  void aRefusalPointsToTheClustersNameOnlyWithReason(String clusters, String refusal, String fix) {
+    Preflight.Outcome refused = new Preflight.Outcome(false, refusal);
+
+    assertThat(site("", "clusters 0 " + clusters).submission(refused, refused).fix()).contains(fix);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''                                                 | apptainer | add `module load apptainer` to spec.setup
+      ''                                                 | ''        | put apptainer, podman or ch-run on PATH
+      runtime: Apptainer, setup: module load apptainer   | apptainer | ''
+      runtime: 'engine {image}'                          | ''        | ''
+      """)
+  void aRuntimeInAModuleIsNamed(String spec, String modules, String fix) {
+    Finding finding = site(spec, "modules 0 " + modules).runtime();
+
+    assertThat(finding.ok()).isEqualTo(fix.isEmpty());
+    assertThat(finding.fix()).contains(fix);
+  }
+}
