@@ -26,10 +26,6 @@ public record Dependency(
         @Pattern("^[A-Za-z_][A-Za-z0-9_]*$")
         @Nullable String directoryVariable) {
 
-  public Dependency(String name, @Nullable State state) {
-    this(name, state, null);
-  }
-
   public State wanted() {
     return requireNonNullElse(state, State.Succeeded);
   }

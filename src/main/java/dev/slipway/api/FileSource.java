@@ -60,11 +60,6 @@ public record FileSource(
     items = Lists.orEmpty(items);
   }
 
-  /** As it was released. */
-  public FileSource(@Nullable String configMap, @Nullable String secret, String path) {
-    this(configMap, secret, path, null, null, List.of(), null, null);
-  }
-
   /** One key, as a file. */
   public record Item(
       @JsonPropertyDescription("The key.") @Required @Size(min = 1, max = 253) String key,

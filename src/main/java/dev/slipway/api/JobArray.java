@@ -37,10 +37,6 @@ public record JobArray(
     matrix = matrix == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(matrix));
   }
 
-  public JobArray(String indices, @Nullable Integer maxRunning) {
-    this(indices, maxRunning, Map.of());
-  }
-
   /** The matrix, from which an element's variables follow. Without one, no element has any. */
   public Matrix combinations() {
     return new Matrix(matrix);

@@ -23,10 +23,4 @@ public record Mount(
     @JsonPropertyDescription("If true, the container cannot write there.")
         @Nullable Boolean readOnly,
     @JsonPropertyDescription("If true, a path that is missing is made, as a directory.")
-        @Nullable Boolean create) {
-
-  /** As it was released. */
-  public Mount(String path, @Nullable String mountPath, @Nullable Boolean readOnly) {
-    this(path, mountPath, readOnly, null);
-  }
-}
+        @Nullable Boolean create) {}

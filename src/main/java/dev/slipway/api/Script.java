@@ -29,12 +29,4 @@ public record Script(
   public Script {
     args = Lists.orEmpty(args);
   }
-
-  public Script(
-      @Nullable String inline,
-      @Nullable String path,
-      @Nullable KeyReference configMapKeyRef,
-      List<String> args) {
-    this(inline, path, configMapKeyRef, args, null);
-  }
 }

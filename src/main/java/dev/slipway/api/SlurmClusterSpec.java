@@ -73,40 +73,6 @@ public record SlurmClusterSpec(
         @Size(max = 256)
         @Nullable String slurmCluster) {
 
-  public SlurmClusterSpec(
-      @Nullable Ssh ssh,
-      @Nullable Local local,
-      List<Access> access,
-      @Nullable String stateDir,
-      @Nullable String runtime,
-      @Nullable String profile,
-      @Nullable Request defaults,
-      @Nullable Request overrides,
-      List<String> drop,
-      @Nullable String exclude,
-      @Nullable Limits limits,
-      @Nullable Integer retentionDays,
-      @Nullable Boolean allowExec,
-      @Nullable Boolean allowPortForward) {
-    this(
-        ssh,
-        local,
-        access,
-        stateDir,
-        runtime,
-        profile,
-        defaults,
-        overrides,
-        drop,
-        exclude,
-        limits,
-        retentionDays,
-        allowExec,
-        allowPortForward,
-        null,
-        null);
-  }
-
   public SlurmClusterSpec {
     access = Lists.orEmpty(access);
     drop = Lists.orEmpty(drop);
@@ -153,15 +119,6 @@ public record SlurmClusterSpec(
               "Makes this the cluster of these namespaces' jobs that name none, where they may use several.")
           @JsonProperty("default")
           @Nullable Boolean isDefault) {
-
-    public Access(
-        List<String> namespaces,
-        @Nullable LabelSelector namespaceSelector,
-        @Nullable String user,
-        @Nullable String secretName,
-        @Nullable Request defaults) {
-      this(namespaces, namespaceSelector, user, secretName, defaults, null);
-    }
 
     public Access {
       namespaces = Lists.orEmpty(namespaces);

@@ -179,66 +179,6 @@ public record SlurmJobSpec(
     scratch = Lists.orEmpty(scratch);
   }
 
-  /** As it was released. */
-  public SlurmJobSpec(
-      @Nullable String cluster,
-      List<String> command,
-      List<String> args,
-      List<Role> roles,
-      @Nullable String completesWith,
-      @Nullable Script script,
-      @Nullable String image,
-      List<Reference> imagePullSecrets,
-      List<Variable> env,
-      List<VariableSource> envFrom,
-      @Nullable String workingDir,
-      List<Mount> mounts,
-      List<FileSource> files,
-      Request request,
-      @Nullable Binding binding,
-      @Nullable Coordinator coordinator,
-      @Nullable Output output,
-      @Nullable Integer terminationGraceSeconds,
-      @Nullable JobArray array,
-      List<Dependency> dependsOn,
-      @Nullable Checkpoint checkpoint,
-      @Nullable Restart restart,
-      @Nullable Boolean suspend,
-      @Nullable Integer ttlSecondsAfterFinished,
-      @Nullable String managedBy) {
-    this(
-        cluster,
-        command,
-        args,
-        roles,
-        completesWith,
-        script,
-        image,
-        imagePullSecrets,
-        env,
-        envFrom,
-        workingDir,
-        mounts,
-        files,
-        request,
-        binding,
-        coordinator,
-        output,
-        terminationGraceSeconds,
-        array,
-        dependsOn,
-        checkpoint,
-        restart,
-        null,
-        null,
-        suspend,
-        ttlSecondsAfterFinished,
-        managedBy,
-        null,
-        List.of(),
-        null);
-  }
-
   /** Whether the image says what to run. */
   public boolean runsEntryPoint() {
     return command.isEmpty() && roles.isEmpty() && script == null;

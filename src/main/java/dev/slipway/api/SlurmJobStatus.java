@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a job. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record SlurmJobStatus(
     @JsonPropertyDescription(
             "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change.")
@@ -66,67 +68,11 @@ public record SlurmJobStatus(
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
-      new SlurmJobStatus(
-          null, null, null, List.of(), -1L, null, null, null, null, null, null, null, null, null,
-          null, null, null, null, null, null, null);
+      SlurmJobStatusBuilder.builder().observedGeneration(-1L).build();
 
   public SlurmJobStatus {
     conditions = Lists.orEmpty(conditions);
     attempts = Lists.orEmpty(attempts);
-  }
-
-  /** As it was released. */
-  public SlurmJobStatus(
-      @Nullable Phase phase,
-      @Nullable String reason,
-      @Nullable String message,
-      List<Condition> conditions,
-      @Nullable Long observedGeneration,
-      @Nullable String cluster,
-      @Nullable String user,
-      @Nullable String directory,
-      @Nullable String jobId,
-      @Nullable String slurmState,
-      @Nullable String nodeList,
-      @Nullable Integer restarts,
-      @Nullable Integer exitCode,
-      @Nullable String submitTime,
-      @Nullable String expectedStartTime,
-      @Nullable String startTime,
-      @Nullable String completionTime,
-      @Nullable String outputPath,
-      @Nullable String coordinator,
-      @Nullable Failure failure,
-      @Nullable Elements array) {
-    this(
-        phase,
-        reason,
-        message,
-        conditions,
-        observedGeneration,
-        cluster,
-        user,
-        directory,
-        jobId,
-        slurmState,
-        nodeList,
-        restarts,
-        exitCode,
-        submitTime,
-        expectedStartTime,
-        startTime,
-        completionTime,
-        outputPath,
-        coordinator,
-        failure,
-        array,
-        null,
-        null,
-        null,
-        null,
-        null,
-        List.of(),
-        null);
   }
 
   public boolean finished() {
@@ -142,12 +88,7 @@ public record SlurmJobStatus(
       @JsonPropertyDescription("Its node.") @Nullable String node,
       @JsonPropertyDescription("Its last lines of output, with secrets masked.")
           @Nullable String logTail,
-      @JsonPropertyDescription("Its element, in an array.") @Nullable Integer index) {
-
-    public Failure(@Nullable Integer rank, @Nullable String node, @Nullable String logTail) {
-      this(rank, node, logTail, null);
-    }
-  }
+      @JsonPropertyDescription("Its element, in an array.") @Nullable Integer index) {}
 
   /** One run of the workload. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

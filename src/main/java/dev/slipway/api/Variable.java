@@ -37,10 +37,6 @@ public record Variable(
             "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not.")
         @Nullable Boolean substitute) {
 
-  public Variable(String name, @Nullable String value, @Nullable Source valueFrom) {
-    this(name, value, valueFrom, null, null);
-  }
-
   /** A key of a Secret or of a ConfigMap. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @ValidationRule(

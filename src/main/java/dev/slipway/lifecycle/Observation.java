@@ -6,6 +6,7 @@ import dev.slipway.remote.WantedOptions;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted nothing for a job whose spec has never changed
  * @param fault why the job can never be submitted, if that is known
  */
+@RecordBuilder
 public record Observation(
     @Nullable Placement placement,
     @Nullable BlockingCondition blocker,
@@ -29,15 +31,21 @@ public record Observation(
     WantedOptions wanted,
     @Nullable String fault) {
 
+  public static final Observation NOTHING =
+      ObservationBuilder.builder()
+          .dependencies(Dependencies.NONE)
+          .wanted(WantedOptions.NONE)
+          .build();
+
   /** Where the job runs, or would. */
   public record Placement(String cluster, String user, JobDirectory directory) {}
 
   public Observation blockedBy(@Nullable BlockingCondition newer) {
-    return new Observation(placement, newer, record, listing, done, dependencies, wanted, fault);
+    return ObservationBuilder.builder(this).blocker(newer).build();
   }
 
   public Observation invalid(String why) {
-    return new Observation(placement, blocker, record, listing, done, dependencies, wanted, why);
+    return ObservationBuilder.builder(this).fault(why).build();
   }
 
   boolean did(Class<? extends RemoteOperation> kind) {

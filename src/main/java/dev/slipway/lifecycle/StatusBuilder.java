@@ -7,6 +7,7 @@ import dev.slipway.api.Conditions;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.api.SlurmJobStatusBuilder;
 import dev.slipway.attempt.Cause;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
@@ -47,56 +48,35 @@ final class StatusBuilder {
         || transition.action() instanceof Action.AddFinalizer) {
       return new Decision(stored, transition.action(), List.of(), transition.again());
     }
-    StatusFields fields =
-        observed == null || stored.finished()
-            ? StatusFields.stored(stored)
-            : StatusFields.of(observed, shown, requireNonNull(seen.placement()));
+    Attempts attempts = null;
+    SlurmJobStatusBuilder fields = SlurmJobStatusBuilder.builder(stored);
+    if (observed != null && !stored.finished()) {
+      attempts = new Attempts(observed, shown);
+      fields =
+          StatusFields.of(observed, shown, requireNonNull(seen.placement()))
+              .attempts(attempts.status())
+              .excludedNodes(attempts.excludedNodes());
+    }
     String message =
         shown.message().length() > LONGEST_MESSAGE
             ? shown.message().substring(0, LONGEST_MESSAGE) + "..."
             : shown.message();
-    String completed =
-        fields.completionTime() == null && shown.phase().isFinal()
-            ? StatusFields.text(now)
-            : fields.completionTime();
-    Attempts attempts =
-        observed == null || stored.finished() ? null : new Attempts(observed, shown);
+    if (fields.completionTime() == null && shown.phase().isFinal()) {
+      fields.completionTime(StatusFields.text(now));
+    }
+    List<Condition> conditions =
+        conditions(stored.conditions(), shown, message, fields.jobId(), seen, now);
+    updated(stored, observed, seen, now).forEach(conditions::add);
+    Stream.ofNullable(CheckpointWarning.condition(stored, observed, now)).forEach(conditions::add);
     SlurmJobStatus status =
-        new SlurmJobStatus(
-            shown.phase(),
-            shown.reason(),
-            message,
-            Stream.of(
-                    conditions(stored.conditions(), shown, message, fields.jobId(), seen, now)
-                        .stream(),
-                    updated(stored, observed, seen, now),
-                    Stream.ofNullable(CheckpointWarning.condition(stored, observed, now)))
-                .flatMap(some -> some)
-                .toList(),
-            job.getMetadata().getGeneration(),
-            fields.cluster(),
-            fields.user(),
-            fields.directory(),
-            fields.jobId(),
-            fields.slurmState(),
-            fields.nodeList(),
-            fields.restarts(),
-            shown.exitCode(),
-            fields.submitTime(),
-            fields.expectedStartTime(),
-            fields.startTime(),
-            completed,
-            fields.outputPath(),
-            fields.coordinator(),
-            fields.failure(),
-            fields.array(),
-            fields.partition(),
-            fields.timeLimit(),
-            fields.usage(),
-            fields.source(),
-            fields.failedAttempts(),
-            attempts == null ? stored.attempts() : attempts.status(),
-            attempts == null ? stored.excludedNodes() : attempts.excludedNodes());
+        fields
+            .phase(shown.phase())
+            .reason(shown.reason())
+            .message(message)
+            .exitCode(shown.exitCode())
+            .conditions(conditions)
+            .observedGeneration(job.getMetadata().getGeneration())
+            .build();
     return new Decision(
         status, transition.action(), events(stored, status, shown, attempts), transition.again());
   }

@@ -2,6 +2,7 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.api.SlurmJobStatusBuilder;
 import dev.slipway.api.Usage;
 import dev.slipway.attempt.Cause;
 import dev.slipway.remote.Reason;
@@ -21,53 +22,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a status that report what the cluster shows, as opposed to what we make of it. */
-record StatusFields(
-    @Nullable String cluster,
-    @Nullable String user,
-    @Nullable String directory,
-    @Nullable String jobId,
-    @Nullable String slurmState,
-    @Nullable String nodeList,
-    @Nullable Integer restarts,
-    @Nullable String submitTime,
-    @Nullable String expectedStartTime,
-    @Nullable String startTime,
-    @Nullable String completionTime,
-    @Nullable String outputPath,
-    @Nullable String coordinator,
-    SlurmJobStatus.@Nullable Failure failure,
-    SlurmJobStatus.@Nullable Elements array,
-    @Nullable String partition,
-    @Nullable String timeLimit,
-    @Nullable Usage usage,
-    @Nullable String source,
-    @Nullable Integer failedAttempts) {
+final class StatusFields {
+  private StatusFields() {}
 
-  static StatusFields stored(SlurmJobStatus s) {
-    return new StatusFields(
-        s.cluster(),
-        s.user(),
-        s.directory(),
-        s.jobId(),
-        s.slurmState(),
-        s.nodeList(),
-        s.restarts(),
-        s.submitTime(),
-        s.expectedStartTime(),
-        s.startTime(),
-        s.completionTime(),
-        s.outputPath(),
-        s.coordinator(),
-        s.failure(),
-        s.array(),
-        s.partition(),
-        s.timeLimit(),
-        s.usage(),
-        s.source(),
-        s.failedAttempts());
-  }
-
-  static StatusFields of(
+  /** The stored status, with those fields brought up to date. */
+  static SlurmJobStatusBuilder of(
       ObservedJob observed, PhaseAndReason shown, Observation.Placement placement) {
     SlurmJobStatus stored = observed.stored();
     String jobId = observed.jobId();
@@ -77,43 +36,54 @@ record StatusFields(
     Fields started = attempt == null ? new Fields(Map.of()) : attempt.started();
     QueueEntry placed = row != null && !row.waiting() && !row.nodeList().isEmpty() ? row : null;
 
-    return new StatusFields(
-        placement.cluster(),
-        placement.user(),
-        placement.directory().path(),
-        jobId,
-        jobId == null ? null : slurmState(observed, shown),
-        first(
-            started.text("nodeList"),
-            placed == null || observed.isArray() ? null : placed.nodeList(),
-            stored.nodeList()),
-        jobId == null ? null : observed.restarts(),
-        jobId == null
-            ? null
-            : first(stored.submitTime(), text(claim == null ? null : claim.time())),
-        expectedStart(observed, shown),
-        first(
-            text(started.time("time")),
-            stored.startTime(),
-            text(placed == null ? null : placed.start())),
-        shown.phase().isFinal() && attempt != null ? text(attempt.ended().time("time")) : null,
-        first(outputPath(observed, placement.directory()), stored.outputPath()),
-        attempt == null ? stored.coordinator() : attempt.coordinator(),
-        shown.phase() == Phase.Succeeded ? null : failure(observed),
-        observed.isArray() && jobId != null ? elements(observed, shown) : stored.array(),
-        jobId == null
-            ? null
-            : option(
-                observed, ChangeableOption.PARTITION, QueueEntry::partition, stored.partition()),
-        jobId == null
-            ? null
-            : clock(
-                option(observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())),
-        usage(observed),
-        first(stored.source(), observed.record().source()),
-        observed.record().failedAttempts() == 0
-            ? stored.failedAttempts()
-            : Integer.valueOf(observed.record().failedAttempts()));
+    SlurmJobStatusBuilder status =
+        SlurmJobStatusBuilder.builder(stored)
+            .cluster(placement.cluster())
+            .user(placement.user())
+            .directory(placement.directory().path())
+            .jobId(jobId)
+            .nodeList(
+                first(
+                    started.text("nodeList"),
+                    placed == null || observed.isArray() ? null : placed.nodeList(),
+                    stored.nodeList()))
+            .expectedStartTime(expectedStart(observed, shown))
+            .startTime(
+                first(
+                    text(started.time("time")),
+                    stored.startTime(),
+                    text(placed == null ? null : placed.start())))
+            .completionTime(
+                shown.phase().isFinal() && attempt != null
+                    ? text(attempt.ended().time("time"))
+                    : null)
+            .outputPath(first(outputPath(observed, placement.directory()), stored.outputPath()))
+            .coordinator(attempt == null ? stored.coordinator() : attempt.coordinator())
+            .failure(shown.phase() == Phase.Succeeded ? null : failure(observed))
+            .usage(usage(observed))
+            .source(first(stored.source(), observed.record().source()));
+    if (observed.record().failedAttempts() > 0) {
+      status.failedAttempts(observed.record().failedAttempts());
+    }
+    if (jobId == null) {
+      return status
+          .slurmState(null)
+          .restarts(null)
+          .submitTime(null)
+          .partition(null)
+          .timeLimit(null);
+    }
+    return status
+        .slurmState(slurmState(observed, shown))
+        .restarts(observed.restarts())
+        .submitTime(first(stored.submitTime(), text(claim == null ? null : claim.time())))
+        .array(observed.isArray() ? elements(observed, shown) : stored.array())
+        .partition(
+            option(observed, ChangeableOption.PARTITION, QueueEntry::partition, stored.partition()))
+        .timeLimit(
+            clock(
+                option(
+                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())));
   }
 
   static @Nullable String text(@Nullable Instant time) {

@@ -1,5 +1,6 @@
 package dev.slipway.site;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Set;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Set;
  * @param slurmCluster Slurm's name for the cluster that commands go to, or nothing if unknown
  * @param programs those of apptainer, singularity, podman, podman-hpc, ch-run and pyxis that it has
  */
+@RecordBuilder
 public record SiteFacts(
     String stateDir,
     String initDir,

@@ -9,6 +9,7 @@ import dev.slipway.run.Fields;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobOptions;
 import dev.slipway.run.JobRecord;
+import dev.slipway.site.gate.JobRecordBuilder;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
@@ -159,24 +160,22 @@ final class Scene {
   }
 
   JobRecord record() {
-    return new JobRecord(
-        present,
-        deleted,
-        secrets,
-        suspended,
-        claim,
-        start,
-        attempt,
-        indices,
-        Map.copyOf(results),
-        verdict,
-        options,
-        flaw,
-        null,
-        null,
-        0,
-        List.copyOf(earlier),
-        unhandled);
+    return JobRecordBuilder.builder()
+        .present(present)
+        .deleted(deleted)
+        .secrets(secrets)
+        .suspended(suspended)
+        .claim(claim)
+        .start(start)
+        .attempt(attempt)
+        .indices(indices)
+        .results(Map.copyOf(results))
+        .verdict(verdict)
+        .options(options)
+        .flaw(flaw)
+        .earlier(List.copyOf(earlier))
+        .unhandled(unhandled)
+        .build();
   }
 
   Decision decide() {
@@ -188,15 +187,16 @@ final class Scene {
         new Observation.Placement("east", "me", new JobDirectory("/state", "lab.train.0"));
     return Lifecycle.decide(
         job,
-        new Observation(
-            connected ? placement : null,
-            blocker,
-            record,
-            listing,
-            done,
-            dependencies,
-            wanted,
-            fault),
+        ObservationBuilder.builder(Observation.NOTHING)
+            .placement(connected ? placement : null)
+            .blocker(blocker)
+            .record(record)
+            .listing(listing)
+            .done(done)
+            .dependencies(dependencies)
+            .wanted(wanted)
+            .fault(fault)
+            .build(),
         now);
   }
 }

@@ -8,6 +8,7 @@ import dev.slipway.run.Fields;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobOptions;
 import dev.slipway.run.JobRecord;
+import dev.slipway.site.gate.JobRecordBuilder;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,23 +87,20 @@ public final class FakeRun {
     JobRecord.Attempt any =
         attempts.values().stream().findFirst().map(its -> its.get(its.size() - 1)).orElse(null);
     List<JobRecord.Attempt> all = attempts.getOrDefault(-1, List.of());
-    return new JobRecord(
-        !files.isEmpty(),
-        deleted,
-        secrets,
-        suspended,
-        claim,
-        start,
-        firstFailure != null ? firstFailure : any,
-        text("indices"),
-        Map.copyOf(results),
-        verdict == null ? null : Fields.parse(verdict),
-        options(),
-        null,
-        null,
-        null,
-        0,
-        List.copyOf(all.subList(Math.max(0, all.size() - 20), Math.max(0, all.size() - 1))),
-        null);
+    return JobRecordBuilder.builder()
+        .present(!files.isEmpty())
+        .deleted(deleted)
+        .secrets(secrets)
+        .suspended(suspended)
+        .claim(claim)
+        .start(start)
+        .attempt(firstFailure != null ? firstFailure : any)
+        .indices(text("indices"))
+        .results(Map.copyOf(results))
+        .verdict(verdict == null ? null : Fields.parse(verdict))
+        .options(options())
+        .earlier(
+            List.copyOf(all.subList(Math.max(0, all.size() - 20), Math.max(0, all.size() - 1))))
+        .build();
   }
 }

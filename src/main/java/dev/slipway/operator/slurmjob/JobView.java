@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.Observation;
+import dev.slipway.lifecycle.ObservationBuilder;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
@@ -27,11 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param tracked null unless there is a login that has answered
  */
 record JobView(Observation seen, @Nullable Tracked tracked) {
-  private static final JobView AT_REST =
-      new JobView(
-          new Observation(
-              null, null, null, null, null, Dependencies.NONE, WantedOptions.NONE, null),
-          null);
+  private static final JobView AT_REST = new JobView(Observation.NOTHING, null);
 
   /** A run that a login tracks. */
   record Tracked(SyncContext.Connected login, JobDirectory directory, RemoteState remote) {}
@@ -46,28 +43,26 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     Dependencies dependencies =
         Dependencies.of(
             job, name -> context.sibling(job, name), other -> slurmId(other, destination, context));
-    String fault = RunId.staged(job) ? null : fault(job);
+    ObservationBuilder seen =
+        ObservationBuilder.builder(Observation.NOTHING)
+            .dependencies(dependencies)
+            .fault(RunId.staged(job) ? null : fault(job));
     if (!(destination instanceof SyncContext.Connected login)) {
       objects.withdraw(job);
-      BlockingCondition blocker = ((SyncContext.Unconnected) destination).blocker();
       return new JobView(
-          new Observation(null, blocker, null, null, null, dependencies, WantedOptions.NONE, fault),
-          null);
+          seen.blocker(((SyncContext.Unconnected) destination).blocker()).build(), null);
     }
     JobDirectory directory = directory(job, login);
     RemoteState remote = objects.track(job, login.client(), directory);
-    Observation seen =
-        new Observation(
+    seen.placement(
             new Observation.Placement(
-                login.access().clusterName(), login.access().user(login.facts()), directory),
-            blocker(login.client(), remote),
-            remote.record(),
-            remote.listing(),
-            remote.done(),
-            dependencies,
-            wanted(job, login, directory),
-            fault);
-    return new JobView(seen, new Tracked(login, directory, remote));
+                login.access().clusterName(), login.access().user(login.facts()), directory))
+        .blocker(blocker(login.client(), remote))
+        .record(remote.record())
+        .listing(remote.listing())
+        .done(remote.done())
+        .wanted(wanted(job, login, directory));
+    return new JobView(seen.build(), new Tracked(login, directory, remote));
   }
 
   static JobDirectory directory(SlurmJob job, SyncContext.Connected login) {

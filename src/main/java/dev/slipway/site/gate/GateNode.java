@@ -12,6 +12,7 @@ import dev.slipway.site.LoginNode;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.QueueSearch;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.site.SiteFactsBuilder;
 import dev.slipway.site.UnfitAccount;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.QueueFormat;
@@ -74,16 +75,17 @@ public final class GateNode implements LoginNode {
           "There is no working sbatch on the PATH of " + reply.raw("user") + ".");
     }
     SiteFacts facts =
-        new SiteFacts(
-            reply.raw("stateDir"),
-            reply.raw("stateDir") + "/init/" + init.digest(),
-            reply.raw("user"),
-            reply.raw("system"),
-            reply.raw("release"),
-            reply.raw("hostName"),
-            reply.raw("slurmVersion").replaceAll(".* ", ""),
-            reply.raw("slurmCluster"),
-            reply.raw("programs").lines().collect(toUnmodifiableSet()));
+        SiteFactsBuilder.builder()
+            .stateDir(reply.raw("stateDir"))
+            .initDir(reply.raw("stateDir") + "/init/" + init.digest())
+            .user(reply.raw("user"))
+            .system(reply.raw("system"))
+            .release(reply.raw("release"))
+            .hostName(reply.raw("hostName"))
+            .slurmVersion(reply.raw("slurmVersion").replaceAll(".* ", ""))
+            .slurmCluster(reply.raw("slurmCluster"))
+            .programs(reply.raw("programs").lines().collect(toUnmodifiableSet()))
+            .build();
     if (reply.has("init")) {
       gate.installedIn(facts.initDir());
     }

@@ -13,6 +13,7 @@ import dev.slipway.run.UsageCounts;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -25,6 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the reply of {@code look}. Any bytes give a record, which says if they made no sense. */
+// The builder is made here, since JobRecord's own package ships in the init.
+@RecordBuilder.Include(JobRecord.class)
 final class Records {
   private static final Pattern ANSWER = Pattern.compile("(?s)(.*)\nexit=([0-9]{1,3})\n");
   private static final Pattern RESULT = Pattern.compile("([0-9]{1,7})\\.([0-9]{1,3})");
@@ -54,27 +57,30 @@ final class Records {
     if (format != null && Integer.parseInt(format) > JobDirectory.FORMAT) {
       flaw = new JobRecord.Flaw.NewerFormat(Integer.parseInt(format));
     }
-    return new JobRecord(
-        format != null || flaw != null,
-        look.has("deleted"),
-        look.has("secrets"),
-        look.has("suspended"),
-        claim(),
-        start,
-        attempt,
-        indices,
-        results(),
-        verdict,
-        options(),
-        flaw,
-        UsageCounts.parse(
-            indices != null || attempt == null
-                ? look.text("usage")
-                : attempt.ended().text("usage")),
-        look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null,
-        failedAttempts(),
-        earlier(),
-        look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null);
+    return JobRecordBuilder.builder()
+        .present(format != null || flaw != null)
+        .deleted(look.has("deleted"))
+        .secrets(look.has("secrets"))
+        .suspended(look.has("suspended"))
+        .claim(claim())
+        .start(start)
+        .attempt(attempt)
+        .indices(indices)
+        .results(results())
+        .verdict(verdict)
+        .options(options())
+        .flaw(flaw)
+        .usage(
+            UsageCounts.parse(
+                indices != null || attempt == null
+                    ? look.text("usage")
+                    : attempt.ended().text("usage")))
+        .source(
+            look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null)
+        .failedAttempts(failedAttempts())
+        .earlier(earlier())
+        .unhandled(look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null)
+        .build();
   }
 
   private List<JobRecord.Attempt> earlier() {
