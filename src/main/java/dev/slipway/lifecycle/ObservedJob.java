@@ -15,6 +15,7 @@ import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -115,6 +116,18 @@ record ObservedJob(
   boolean recordedItsOwnEnd() {
     JobRecord.Attempt attempt = attempt();
     return attempt != null && attempt.conclusive() && record.flaw() == null;
+  }
+
+  /** A script that was signalled leaves its cause open, and records only how it exited. */
+  boolean recordedSuccess() {
+    JobRecord.Attempt attempt = attempt();
+    if (attempt == null || attempt.conclusive()) {
+      return attempt != null && attempt.cause() == Cause.Succeeded;
+    }
+    return spec.script() != null
+        && attempt.over()
+        && attempt.number() == restarts()
+        && Objects.equals(attempt.ended().number("exitCode"), 0);
   }
 
   RestartPolicy restartPolicy() {

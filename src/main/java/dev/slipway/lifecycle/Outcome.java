@@ -120,11 +120,12 @@ final class Outcome {
 
   /**
    * Slurm requeues for causes of its own. The job would refuse to run, but only once it had nodes.
+   * A script without {@code restart} keeps Slurm's own rule.
    */
   private static @Nullable PhaseAndReason unwantedRequeue(ObservedJob observed) {
     JobRecord.Attempt attempt = observed.attempt();
     QueueEntry row = observed.row();
-    if (observed.spec().script() != null
+    if ((observed.spec().script() != null && observed.spec().restart() == null)
         || attempt == null
         || row == null
         || !row.waiting()
@@ -154,7 +155,14 @@ final class Outcome {
       exitCode = row.exitCode();
     }
     if (cause == Cause.Succeeded) {
-      return PhaseAndReason.succeeded("The job succeeded" + quote + ".");
+      return observed.recordedSuccess()
+          ? PhaseAndReason.succeeded("The job succeeded" + quote + ".")
+          : PhaseAndReason.failed(
+              Cause.Error,
+              "The batch script ended with 0, but there is no record that the workload ran to its end: it may never have started"
+                  + quote
+                  + ".",
+              null);
     }
     RestartPolicy restart = observed.restartPolicy();
     String why = "";
