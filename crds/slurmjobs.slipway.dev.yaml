@@ -960,12 +960,27 @@ spec:
                     description: "Its rank. Absent if the coordinator's service, setup or a script failed."
                     type: integer
                 type: object
+              imageDigest:
+                description: The digest that the image's tag stood for when the job first asked.
+                type: string
               jobId:
                 description: Slurm's job id.
                 type: string
               message:
                 description: "Why, in a sentence."
                 type: string
+              metDependencies:
+                description: The jobs of dependsOn that have ended as this one needs. They stay met if they are deleted.
+                items:
+                  properties:
+                    directory:
+                      description: "Its directory, where directoryVariable needs that."
+                      type: string
+                    name:
+                      description: The other SlurmJob.
+                      type: string
+                  type: object
+                type: array
               nodeList:
                 description: "The nodes of the latest attempt, as a host list."
                 type: string
@@ -991,6 +1006,13 @@ spec:
                 type: string
               reason:
                 description: "Why, in one CamelCase word."
+                type: string
+              recordedOutcome:
+                description: "With the reason AlreadyRan, how the earlier run ended: Succeeded, Failed, or None if that is not on record."
+                enum:
+                - Failed
+                - None
+                - Succeeded
                 type: string
               restarts:
                 description: "The number of the latest attempt: how often the job has started again, in place or requeued."

@@ -63,6 +63,15 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   /** Holds the run id once the run's directory exists, which is then never made again. */
   public static final String STAGED = "slipway.dev/staged";
 
+  /** The SlurmCluster that the run was staged on, and stays with. */
+  public static final String STAGED_ON = "slipway.dev/staged-on";
+
+  /** The Unix account that the run was staged as, and stays with. */
+  public static final String STAGED_AS = "slipway.dev/staged-as";
+
+  /** A digest of the spec that the run was staged from, without the fields that may change. */
+  public static final String STAGED_SPEC = "slipway.dev/staged-spec";
+
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
 

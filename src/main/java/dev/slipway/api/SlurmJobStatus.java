@@ -64,7 +64,15 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("The last 20 attempts, oldest first. An array has none here.")
         List<Attempt> attempts,
     @JsonPropertyDescription("The suspect nodes that the job keeps off, as a host list.")
-        @Nullable String excludedNodes) {
+        @Nullable String excludedNodes,
+    @JsonPropertyDescription("The digest that the image's tag stood for when the job first asked.")
+        @Nullable String imageDigest,
+    @JsonPropertyDescription(
+            "The jobs of dependsOn that have ended as this one needs. They stay met if they are deleted.")
+        List<MetDependency> metDependencies,
+    @JsonPropertyDescription(
+            "With the reason AlreadyRan, how the earlier run ended: Succeeded, Failed, or None if that is not on record.")
+        @Nullable RecordedOutcome recordedOutcome) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
@@ -73,11 +81,35 @@ public record SlurmJobStatus(
   public SlurmJobStatus {
     conditions = Lists.orEmpty(conditions);
     attempts = Lists.orEmpty(attempts);
+    metDependencies = Lists.orEmpty(metDependencies);
   }
 
+  /** Whether nothing of the job will run any more. */
   public boolean finished() {
-    return phase != null && phase.isFinal();
+    return outcome() != null;
   }
+
+  /** The final phase, or else that of the earlier run that the object stands for. */
+  public @Nullable Phase outcome() {
+    if (recordedOutcome != null) {
+      return recordedOutcome == RecordedOutcome.Succeeded ? Phase.Succeeded : Phase.Failed;
+    }
+    return phase != null && phase.isFinal() ? phase : null;
+  }
+
+  /** How a run ended before its object was made again. */
+  public enum RecordedOutcome {
+    Succeeded,
+    Failed,
+    None
+  }
+
+  /** A job of dependsOn that has ended as it had to. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record MetDependency(
+      @JsonPropertyDescription("The other SlurmJob.") String name,
+      @JsonPropertyDescription("Its directory, where directoryVariable needs that.")
+          @Nullable String directory) {}
 
   /** The first task to fail. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -36,7 +36,7 @@ record JobFailure(String reason, String message) {
               report,
               status.finished() ? Instant.parse(requireNonNull(status.completionTime())) : now);
     }
-    if (status.phase() != Phase.Failed) {
+    if (status.outcome() != Phase.Failed) {
       return failure;
     }
     String reason = requireNonNull(status.reason());

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.JobArray;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.lifecycle.Commitment;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.RunId;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,10 +103,13 @@ public final class JobPolicy {
     if (status.phase() == null) {
       return only(changes(slurmJob, false));
     }
-    String runId = RunId.current(slurmJob);
-    if (!job.hasCreated() || !runId.equals(job.annotation(SlurmJob.RUN_ID))) {
-      return only(
-          new JobDecision.Annotate(Map.of(BatchJob.CREATED, job.uid(), SlurmJob.RUN_ID, runId)));
+    Map<String, String> annotations = toRemember(slurmJob);
+    if (!job.object()
+        .getMetadata()
+        .getAnnotations()
+        .entrySet()
+        .containsAll(annotations.entrySet())) {
+      return only(new JobDecision.Annotate(annotations));
     }
     JobReport report = new JobReport(job, slurmJob, now);
     JobFailure failure = JobFailure.of(job, slurmJob, report, now);
@@ -114,6 +119,18 @@ public final class JobPolicy {
     return failure == null
         ? report.ongoing(changes(slurmJob, false), JobEvents.of(job, slurmJob))
         : report.failing(failure, changes(slurmJob, true));
+  }
+
+  /**
+   * What the Job keeps of its run, since a backup of the Job may be restored without its SlurmJob.
+   */
+  private Map<String, String> toRemember(SlurmJob slurmJob) {
+    Map<String, String> annotations =
+        new HashMap<>(
+            Map.of(BatchJob.CREATED, job.uid(), SlurmJob.RUN_ID, RunId.current(slurmJob)));
+    Commitment.ANNOTATIONS.forEach(
+        name -> annotations.compute(name, (any, none) -> slurmJob.annotation(name)));
+    return annotations;
   }
 
   /** What the SlurmJob must be told, or null. The UID keeps the patch from reaching a successor. */

@@ -43,7 +43,7 @@ final class JobReport {
    * count.
    */
   int failures() {
-    boolean failedInRun = run.phase() == Phase.Failed && run.startTime() != null && !cancelled();
+    boolean failedInRun = run.outcome() == Phase.Failed && run.startTime() != null && !cancelled();
     int counted = Math.max(requireNonNullElse(run.failedAttempts(), 0), failedInRun ? 1 : 0);
     return Math.max(counted, requireNonNullElse(job.status().getFailed(), 0));
   }
@@ -143,7 +143,7 @@ final class JobReport {
 
   private int successes() {
     int counted =
-        run.array() != null ? completedIndexes().size() : run.phase() == Phase.Succeeded ? 1 : 0;
+        run.array() != null ? completedIndexes().size() : run.outcome() == Phase.Succeeded ? 1 : 0;
     return Math.max(counted, requireNonNullElse(job.status().getSucceeded(), 0));
   }
 

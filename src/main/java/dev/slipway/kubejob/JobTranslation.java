@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.Commitment;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.slurm.IndexSet;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Turns a Job into the SlurmJob that runs it. The API server judges the result, as it would a
@@ -69,8 +71,9 @@ final class JobTranslation {
             .build());
     Map<String, String> annotations = slurmJob.getMetadata().getAnnotations();
     annotations.put(SlurmJob.RUN_ID, RunId.current(slurmJob));
-    if (job.annotation(BatchJob.SPEC) != null) {
-      annotations.put(BatchJob.SPEC, job.annotation(BatchJob.SPEC));
+    for (String name :
+        Stream.concat(Stream.of(BatchJob.SPEC), Commitment.ANNOTATIONS.stream()).toList()) {
+      annotations.compute(name, (any, none) -> job.annotation(name));
     }
     return slurmJob.getMetadata();
   }

@@ -73,7 +73,7 @@ public record Admission(SlurmJob job, @Nullable Workload workload) {
           : null;
     }
     if (status.finished()) {
-      String reason = status.phase() == Phase.Succeeded ? "Succeeded" : "Failed";
+      String reason = status.outcome() == Phase.Succeeded ? "Succeeded" : "Failed";
       return workload.holds("Finished")
           ? null
           : new Report(

@@ -1,16 +1,13 @@
 package dev.slipway.lifecycle;
 
 import dev.slipway.remote.RemoteOperation;
+import java.util.Map;
 
 /** The one thing to do next. It is done only after the decision's status has been stored. */
 public sealed interface Action {
 
-  /**
-   * Add the finalizer and this run id, in one write that fails if the object has changed.
-   *
-   * @param staged whether the same write records that the run's directory exists
-   */
-  record AddFinalizer(String runId, boolean staged) implements Action {}
+  /** Add the finalizer and these annotations, in one write that fails if the object has changed. */
+  record AddFinalizer(Map<String, String> annotations) implements Action {}
 
   /** Translate the job and create its directory. */
   record Stage() implements Action {}

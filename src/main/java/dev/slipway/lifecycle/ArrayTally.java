@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,8 @@ record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSe
     IndexSet waiting;
     IndexSet active;
     if (observed.listing() != null) {
-      waiting = listed(observed, all, QueueEntry::waiting);
+      Set<QueueEntry> killed = new HashSet<>(Revival.due(observed));
+      waiting = listed(observed, all, row -> row.waiting() || killed.contains(row));
       active = listed(observed, all, row -> !row.waiting() && !row.ended());
     } else {
       waiting = stored == null ? all : parse(stored.pending());

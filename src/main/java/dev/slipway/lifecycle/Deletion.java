@@ -16,6 +16,8 @@ final class Deletion {
   private static final Transition RELEASE = Transition.act(new Action.RemoveFinalizer());
   private static final Transition DISCARD = Transition.request(new RemoteOperation.Discard());
 
+  private static final Duration RECHECK = Duration.ofSeconds(2);
+
   private Deletion() {}
 
   /** Slurm has nothing of this job, so a cluster that is out of reach need not be waited for. */
@@ -48,9 +50,9 @@ final class Deletion {
     return next.showing(Stopper.waiting(job, seen.blocker(), Reason.Deleting));
   }
 
-  static Transition afterTimeToLive(SlurmJob job, Instant now) {
+  static Transition afterTimeToLive(SlurmJob job, Observation seen, Instant now) {
     Integer ttl = job.getSpec().ttlSecondsAfterFinished();
-    if (ttl == null) {
+    if (ttl == null || job.status().recordedOutcome() != null) {
       return Transition.WAIT;
     }
     // By our own clock: completionTime is by the cluster's.
@@ -62,8 +64,11 @@ final class Deletion {
             .map(condition -> Instant.parse(condition.getLastTransitionTime()))
             .orElse(now);
     Duration left = Duration.between(now, shown.plusSeconds(ttl));
-    return left.isNegative() || left.isZero()
-        ? Transition.act(new Action.Expire())
-        : new Transition(null, null, left);
+    if (!left.isNegative() && !left.isZero()) {
+      return new Transition(null, null, left);
+    }
+    return seen.awaited()
+        ? new Transition(null, null, RECHECK)
+        : Transition.act(new Action.Expire());
   }
 }

@@ -1,18 +1,25 @@
 package dev.slipway.lifecycle;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.slipway.api.Dependency;
+import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus.MetDependency;
+import dev.slipway.api.SlurmJobStatus.RecordedOutcome;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,30 +56,84 @@ public sealed interface Dependencies {
     for (Dependency dependency : job.getSpec().dependsOn()) {
       SlurmJob other = jobs.apply(dependency.name());
       String name = "SlurmJob \"" + dependency.name() + "\"";
+      if (recorded(job, dependency.name()) != null || isMet(dependency, other)) {
+        continue;
+      }
       if (other == null) {
         waiting =
             waiting != null
                 ? waiting
                 : new Waiting("Waiting for " + name + ", which does not exist yet.");
+      } else if (other.status().recordedOutcome() == RecordedOutcome.None) {
+        return new Unmeetable(
+            name + " will not run, and its earlier run has no outcome on record.");
       } else if (other.status().finished()) {
-        String ended = requireNonNull(other.status().phase()).name();
-        if (dependency.wanted() != Dependency.State.Finished
-            && !dependency.wanted().name().equals(ended)) {
-          return new Unmeetable(
-              name
-                  + " has "
-                  + ended
-                  + ", and this job needs it to have "
-                  + dependency.wanted()
-                  + ".");
-        }
-      } else if (slurmId.apply(other) != null) {
+        return new Unmeetable(
+            name
+                + " has "
+                + other.status().outcome()
+                + ", and this job needs it to have "
+                + dependency.wanted()
+                + ".");
+      } else if (slurmCanJudge(dependency, other) && slurmId.apply(other) != null) {
         held.add(condition(dependency.wanted()) + ":" + slurmId.apply(other));
       } else {
         waiting = waiting != null ? waiting : new Waiting("Waiting for " + name + ".");
       }
     }
     return waiting != null ? waiting : new Ready(String.join(",", held));
+  }
+
+  /** Those that are met: as the job's status has recorded, or as their objects now show. */
+  static List<MetDependency> met(SlurmJob job, Function<String, @Nullable SlurmJob> jobs) {
+    Map<String, MetDependency> met = new LinkedHashMap<>();
+    job.status().metDependencies().forEach(known -> met.put(known.name(), known));
+    job.getSpec().dependsOn().stream()
+        .collect(groupingBy(Dependency::name, TreeMap::new, toList()))
+        .forEach(
+            (name, demands) -> {
+              SlurmJob other = jobs.apply(name);
+              if (other != null && demands.stream().allMatch(demand -> isMet(demand, other))) {
+                boolean named =
+                    demands.stream().anyMatch(demand -> demand.directoryVariable() != null);
+                met.putIfAbsent(
+                    name, new MetDependency(name, named ? other.status().directory() : null));
+              }
+            });
+    return List.copyOf(met.values());
+  }
+
+  /** What the job's status has recorded of a dependency that is met, or null. */
+  static @Nullable MetDependency recorded(SlurmJob job, String name) {
+    return job.status().metDependencies().stream()
+        .filter(met -> met.name().equals(name))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether a dependent would wait for ever if the job of that name were deleted now. */
+  static boolean awaits(SlurmJob dependent, String name) {
+    return !dependent.getSpec().managedElsewhere()
+        && !dependent.isMarkedForDeletion()
+        && !dependent.status().finished()
+        && dependent.status().jobId() == null
+        && recorded(dependent, name) == null;
+  }
+
+  private static boolean isMet(Dependency dependency, @Nullable SlurmJob other) {
+    Phase outcome =
+        other == null || other.status().recordedOutcome() == RecordedOutcome.None
+            ? null
+            : other.status().outcome();
+    return outcome != null
+        && (dependency.wanted() == Dependency.State.Finished
+            || dependency.wanted().name().equals(outcome.name()));
+  }
+
+  /** Slurm would start the dependent on a failure that a {@link Revival} then takes back. */
+  private static boolean slurmCanJudge(Dependency dependency, SlurmJob other) {
+    return dependency.wanted() == Dependency.State.Succeeded
+        || !Revival.isAskedFor(other.getSpec());
   }
 
   private static String condition(Dependency.State state) {

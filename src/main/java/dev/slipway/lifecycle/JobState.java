@@ -15,7 +15,7 @@ enum JobState {
   DISCARDING,
   /** Deleted, and Slurm may have it. */
   DELETING,
-  /** Its status has a final phase. */
+  /** Its status has a final phase, or that of an earlier run. */
   FINISHED,
   /** Staged, or restored from a backup, and no login can reach its directory. */
   OUT_OF_REACH,
@@ -23,6 +23,10 @@ enum JobState {
   UNREAD,
   /** Restored without a directory: Slurm may still have the job, and is yet to be searched. */
   RESTORING,
+  /** Restored, with the id of a run of another spec. */
+  RENEWING,
+  /** Restored, with the id of a run that was deleted or has left no records. */
+  ALREADY_RAN,
   /** It has no directory. */
   UNSTAGED,
   /** It has a directory, and its object lacks the finalizer or the run id. */
@@ -31,6 +35,10 @@ enum JobState {
   NEWER_FORMAT,
   /** Its records make no sense. */
   DAMAGED,
+  /**
+   * Slurm has ended it for its batch script's death, and {@code restart} asks for another attempt.
+   */
+  REVIVING,
   /** It has an outcome, which its status does not show yet. */
   ENDED,
   CANCELLING,
@@ -64,10 +72,10 @@ enum JobState {
     if (!mayExist) {
       return UNSTAGED;
     }
-    return observed == null ? beforeReading(seen) : ofStaged(job, observed, seen);
+    return observed == null ? beforeReading(job, seen) : ofStaged(job, observed, seen);
   }
 
-  private static JobState beforeReading(Observation seen) {
+  private static JobState beforeReading(SlurmJob job, Observation seen) {
     JobRecord record = seen.record();
     if (seen.placement() == null) {
       return OUT_OF_REACH;
@@ -75,7 +83,17 @@ enum JobState {
     if (record == null) {
       return UNREAD;
     }
-    return record.deleted() || seen.listing() != null ? UNSTAGED : RESTORING;
+    if (SpecDigest.differs(job, record.specDigest())) {
+      return RENEWING;
+    }
+    if (record.deleted()) {
+      return ALREADY_RAN;
+    }
+    if (seen.listing() == null) {
+      return RESTORING;
+    }
+    boolean neverStaged = "".equals(job.annotation(SlurmJob.STAGED));
+    return neverStaged ? UNSTAGED : ALREADY_RAN;
   }
 
   private static JobState ofStaged(SlurmJob job, ObservedJob observed, Observation seen) {
@@ -95,6 +113,9 @@ enum JobState {
     }
     if (cancelled || JobRecord.NOBODY.equals(record.start())) {
       return CANCELLING;
+    }
+    if (!Revival.due(observed).isEmpty()) {
+      return REVIVING;
     }
     if (new Updater(observed, seen).next() != null) {
       return UPDATING;

@@ -34,24 +34,31 @@ public final class Lifecycle {
     SlurmJob job = hold.on(stored);
     Lifecycle life = new Lifecycle(job, seen, now);
     JobState state = JobState.of(job, seen, life.observed);
-    return state == JobState.MANAGED_ELSEWHERE
-        ? new Decision(job.status(), null, List.of(), null)
-        : StatusBuilder.of(job, hold.explain(life.next(state)), life.observed, seen, now);
+    return switch (state) {
+      case MANAGED_ELSEWHERE -> new Decision(job.status(), null, List.of(), null);
+      case ALREADY_RAN -> EarlierRun.show(job, seen, now);
+      default -> StatusBuilder.of(job, hold.explain(life.next(state)), life.observed, seen, now);
+    };
   }
 
   private Transition next(JobState state) {
     return switch (state) {
-      case MANAGED_ELSEWHERE, RELEASED, RESTORING, PURGED -> Transition.WAIT;
+      case MANAGED_ELSEWHERE, RELEASED, RESTORING, ALREADY_RAN, PURGED -> Transition.WAIT;
       case DISCARDING -> Deletion.discard(seen);
       case DELETING -> Deletion.stopFirst(job, observed, seen, now);
-      case FINISHED -> Deletion.afterTimeToLive(job, now);
+      case FINISHED -> Deletion.afterTimeToLive(job, seen, now);
       case OUT_OF_REACH, NEWER_FORMAT -> Transition.show(outOfReach());
       case UNREAD -> Transition.LOOK;
       case UNSTAGED -> stage();
-      case UNGUARDED -> Transition.act(new Action.AddFinalizer(RunId.current(job), true));
+      case RENEWING -> Transition.act(new Action.AddFinalizer(Commitment.anew(job)));
+      case UNGUARDED ->
+          Transition.act(
+              new Action.AddFinalizer(Commitment.staged(job, requireNonNull(seen.placement()))));
       case DAMAGED -> stopAndConclude(Outcome.damaged(staged().record()));
       case ENDED -> conclude(requireNonNull(Outcome.of(staged(), seen.dependencies())));
       case CANCELLING -> stopAndConclude(PhaseAndReason.CANCELLED);
+      case REVIVING ->
+          Transition.request(new RemoteOperation.Revive(Revival.due(staged()))).showing(progress());
       case UNSUBMITTED -> submit();
       case UPDATING -> update();
       case SUSPENDING, RESTARTING -> suspend();
@@ -89,10 +96,7 @@ public final class Lifecycle {
       return Transition.show(
           blocked == null && job.status().phase() == null ? PhaseAndReason.CONNECTING : blocked);
     }
-    boolean idIsSpent = seen.record() != null && seen.record().deleted();
-    return idIsSpent
-        ? Transition.act(new Action.AddFinalizer(RunId.fresh(job), false))
-        : Transition.act(new Action.Stage()).showing(blocked);
+    return Transition.act(new Action.Stage()).showing(blocked);
   }
 
   private Transition submit() {

@@ -1,5 +1,6 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.remote.WantedOptions;
@@ -7,6 +8,7 @@ import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param record null until the job's directory has been read
  * @param listing null until Slurm has been searched since our last change; older than the record
  * @param done the latest operation that this process has carried out
+ * @param met the dependencies that have ended as they had to
+ * @param awaited whether a job that depends on this one has yet to record how it ended
  * @param wanted nothing for a job whose spec has never changed
  * @param fault why the job can never be submitted, if that is known
  */
@@ -28,12 +32,15 @@ public record Observation(
     @Nullable Listing listing,
     RemoteOperation.@Nullable Done done,
     Dependencies dependencies,
+    List<SlurmJobStatus.MetDependency> met,
+    boolean awaited,
     WantedOptions wanted,
     @Nullable String fault) {
 
   public static final Observation NOTHING =
       ObservationBuilder.builder()
           .dependencies(Dependencies.NONE)
+          .met(List.of())
           .wanted(WantedOptions.NONE)
           .build();
 

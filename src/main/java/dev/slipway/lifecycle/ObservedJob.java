@@ -9,6 +9,7 @@ import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.remote.RemoteOperation;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.QueueEntry;
@@ -19,9 +20,17 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A staged job, read together with its directory and with what Slurm lists. */
+/**
+ * A staged job, read together with its directory and with what Slurm lists.
+ *
+ * @param done the latest operation that this process has carried out
+ */
 record ObservedJob(
-    SlurmJobSpec spec, SlurmJobStatus stored, JobRecord record, @Nullable Listing listing) {
+    SlurmJobSpec spec,
+    SlurmJobStatus stored,
+    JobRecord record,
+    @Nullable Listing listing,
+    @Nullable RemoteOperation done) {
 
   /** Null if the job has not been staged, or its directory has not been read. */
   static @Nullable ObservedJob of(SlurmJob job, Observation seen) {
@@ -29,11 +38,22 @@ record ObservedJob(
     if (record == null) {
       return null;
     }
-    boolean listed = seen.listing() != null && !seen.listing().entries().isEmpty();
-    boolean staged =
-        RunId.staged(job)
-            || (record.deleted() ? !RunId.inherited(job) : record.present() || listed);
-    return staged ? new ObservedJob(job.getSpec(), job.status(), record, seen.listing()) : null;
+    RemoteOperation done = seen.done() == null ? null : seen.done().operation();
+    return RunId.staged(job) || isItsRun(job, record, seen.listing())
+        ? new ObservedJob(job.getSpec(), job.status(), record, seen.listing(), done)
+        : null;
+  }
+
+  /** An id from an earlier object leads only to a run of the same spec, which was never deleted. */
+  private static boolean isItsRun(SlurmJob job, JobRecord record, @Nullable Listing listing) {
+    if (!RunId.inherited(job)) {
+      return record.deleted()
+          || record.present()
+          || (listing != null && !listing.entries().isEmpty());
+    }
+    return !record.deleted()
+        && !SpecDigest.differs(job, record.specDigest())
+        && (record.present() || (listing != null && listing.any(row -> !row.ended())));
   }
 
   /** Whether the directory has been purged, wholly or of the submission that status tells of. */

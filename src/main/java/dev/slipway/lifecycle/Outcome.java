@@ -20,12 +20,12 @@ final class Outcome {
   /** The outcome, or null while the job may still run. */
   static @Nullable PhaseAndReason of(ObservedJob observed, Dependencies dependencies) {
     JobRecord record = observed.record();
-    JobRecord.Attempt attempt = observed.attempt();
-    if (record.verdict() != null) {
-      return PhaseAndReason.in(record.verdict());
+    PhaseAndReason recorded = ofRecords(observed);
+    if (recorded != null) {
+      return recorded;
     }
-    if (attempt != null && attempt.conclusive()) {
-      return because(requireNonNull(attempt.cause()), observed, "");
+    if (!Revival.due(observed).isEmpty()) {
+      return null;
     }
     if (Submitter.returnedByItsJob(observed)) {
       return null;
@@ -51,6 +51,27 @@ final class Outcome {
       return ofArray(observed);
     }
     return observed.goneFromSlurm() ? afterSlurm(observed) : unwantedRequeue(observed);
+  }
+
+  /** The outcome by the records alone, or null if they hold none. */
+  static @Nullable PhaseAndReason onRecord(ObservedJob observed) {
+    JobRecord record = observed.record();
+    if (record.flaw() != null && record.verdict() == null) {
+      return null;
+    }
+    PhaseAndReason recorded = ofRecords(observed);
+    return recorded == null && record.everyElementHasEnded() ? ofArray(observed) : recorded;
+  }
+
+  private static @Nullable PhaseAndReason ofRecords(ObservedJob observed) {
+    Fields verdict = observed.record().verdict();
+    JobRecord.Attempt attempt = observed.attempt();
+    if (verdict != null) {
+      return PhaseAndReason.in(verdict);
+    }
+    return attempt != null && attempt.conclusive()
+        ? because(requireNonNull(attempt.cause()), observed, "")
+        : null;
   }
 
   static PhaseAndReason damaged(JobRecord record) {
@@ -172,6 +193,8 @@ final class Outcome {
         && observed.recordedItsOwnEnd()
         && observed.restarts() >= restart.limit()) {
       why = ", and restart.limit is used up";
+    } else if (!Revival.wanted(observed).isEmpty()) {
+      why = ", and Slurm would not requeue it";
     }
     return PhaseAndReason.failed(
         cause, CauseText.of(cause, ended, exitCode) + why + quote + ".", exitCode);

@@ -25,12 +25,17 @@ public final class RunId {
             10));
   }
 
-  /** The id in the object's annotation, if it is valid for it. */
+  /**
+   * The id in the object's annotation, unless it is of another name, or of an earlier object with
+   * another spec.
+   */
   public static @Nullable String of(SlurmJob job) {
     String id = job.annotation(SlurmJob.RUN_ID);
-    return id != null && id.matches("[0-9a-f]{16}") && id.equals(seal(job, id.substring(0, 10)))
-        ? id
-        : null;
+    if (id == null || !id.matches("[0-9a-f]{16}") || !id.equals(seal(job, id.substring(0, 10)))) {
+      return null;
+    }
+    boolean arriving = job.status().directory() == null && !id.equals(fresh(job));
+    return arriving && SpecDigest.differs(job, job.annotation(SlurmJob.STAGED_SPEC)) ? null : id;
   }
 
   /** The id that the job has, or is about to be given. */
@@ -56,7 +61,8 @@ public final class RunId {
 
   /** Whether the id came from an earlier object, as after a restore from a backup. */
   static boolean inherited(SlurmJob job) {
-    return of(job) != null && !fresh(job).equals(of(job));
+    String id = of(job);
+    return id != null && !id.equals(fresh(job));
   }
 
   private static String seal(SlurmJob job, String stem) {

@@ -64,6 +64,9 @@ final class StatusBuilder {
     if (fields.completionTime() == null && shown.phase().isFinal()) {
       fields.completionTime(StatusFields.text(now));
     }
+    if (!stored.finished()) {
+      fields.metDependencies(seen.met());
+    }
     List<Condition> conditions =
         conditions(stored.conditions(), shown, message, fields.jobId(), seen, now);
     updated(stored, observed, seen, now).forEach(conditions::add);

@@ -61,6 +61,7 @@ final class StatusFields {
             .coordinator(attempt == null ? stored.coordinator() : attempt.coordinator())
             .failure(shown.phase() == Phase.Succeeded ? null : failure(observed))
             .usage(usage(observed))
+            .imageDigest(first(stored.imageDigest(), observed.record().imageDigest()))
             .source(first(stored.source(), observed.record().source()));
     if (observed.record().failedAttempts() > 0) {
       status.failedAttempts(observed.record().failedAttempts());

@@ -21,6 +21,7 @@ public enum Reason {
   WaitingForInput,
   NoAccess,
   CommandFailed,
+  AlreadyRan,
 
   // A login that does not work.
   Unreachable,

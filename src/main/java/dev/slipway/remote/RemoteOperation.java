@@ -1,8 +1,10 @@
 package dev.slipway.remote;
 
 import dev.slipway.run.ChangeableOption;
+import dev.slipway.slurm.QueueEntry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -46,6 +48,9 @@ public sealed interface RemoteOperation {
    */
   record Update(Map<ChangeableOption, String> values, Duration timeToSave)
       implements RemoteOperation {}
+
+  /** Requeue these jobs, which had ended, unless they have changed since. Slurm may refuse. */
+  record Revive(List<QueueEntry> rows) implements RemoteOperation {}
 
   /** Release a job that {@link Stop} held. */
   record Resume() implements RemoteOperation {}

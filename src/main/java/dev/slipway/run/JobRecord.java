@@ -3,6 +3,7 @@ package dev.slipway.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.Cause;
+import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
 import java.util.List;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param unhandled rank and handled, if a task has no handler for the checkpoint signal
  * @param source the digest or commit of the source, once the run has its copy
  * @param failedAttempts how many, over all elements, have recorded a cause that is counted
+ * @param specDigest of the spec that the run was staged from, where that is recorded
+ * @param imageDigest what the image's tag stood for, once the job has asked
  */
 public record JobRecord(
     boolean present,
@@ -46,7 +49,9 @@ public record JobRecord(
     @Nullable String source,
     int failedAttempts,
     List<Attempt> earlier,
-    @Nullable Fields unhandled) {
+    @Nullable Fields unhandled,
+    @Nullable String specDigest,
+    @Nullable String imageDigest) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";
@@ -64,6 +69,17 @@ public record JobRecord(
   /** Whether the batch script has begun, and has not recorded that it is done. */
   public boolean seemsToRun() {
     return attempt != null && attempt.holdsAllocation();
+  }
+
+  /** Whether it is an array with a result for each element. */
+  public boolean everyElementHasEnded() {
+    return indices != null && IndexSet.parse(indices).stream().allMatch(results::containsKey);
+  }
+
+  /** Whether the records alone show that nothing of the run is left to do. */
+  public boolean ended() {
+    return verdict != null
+        || (indices == null ? attempt != null && attempt.conclusive() : everyElementHasEnded());
   }
 
   /** Whether Slurm may have a job for this run. */

@@ -3,18 +3,20 @@ package dev.slipway.site;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
+import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.QueueEntry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Cancels, holds, releases and changes jobs. It marks their directories, lists the queue, and acts
- * only on the ids listed with their scripts, so a stranger's job that reuses an id is never
- * touched.
+ * Cancels, holds, releases, revives and changes jobs. It marks their directories, lists the queue,
+ * and acts only on the ids listed with their scripts, so a stranger's job that reuses an id is
+ * never touched.
  */
 record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings) implements Worker {
   private static final int BATCH = 100;
@@ -42,8 +44,20 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
     }
     List<JobReply> replies = node.call(commands);
     for (int i = 0; i < marked.size(); i++) {
-      finish(marked.get(i), replies.get(i));
+      finish(marked.get(i), answered(marked.get(i), replies.get(i)));
     }
+  }
+
+  /**
+   * A refusal to revive a job is an answer, which the next poll shows, and is not asked for again.
+   */
+  private static JobReply answered(PendingOperation pending, JobReply reply) {
+    return pending.operation() instanceof RemoteOperation.Revive
+            && reply instanceof JobReply.Made made
+            && made.error() != null
+            && ControllerError.in(made.error()) == null
+        ? new JobReply.Made(made.record(), false, null)
+        : reply;
   }
 
   private void finish(PendingOperation pending, JobReply reply) {
@@ -84,6 +98,11 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
           targets,
           stop.polite() && record.hasTasks() ? JobCall.SlurmAction.TERMINATE : forced,
           running);
+    } else if (pending.operation() instanceof RemoteOperation.Revive revive) {
+      add(
+          targets,
+          JobCall.SlurmAction.REVIVE,
+          QueueEntry.targets(entries, new HashSet<>(revive.rows())::contains));
     } else {
       add(targets, JobCall.SlurmAction.CANCEL, waiting);
     }

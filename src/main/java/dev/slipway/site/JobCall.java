@@ -62,6 +62,8 @@ public sealed interface JobCall {
     /** SIGTERM for its tasks, and not for its batch script. */
     TERMINATE,
     /** Back to the queue, and held there. */
-    REQUEUE
+    REQUEUE,
+    /** Back to the queue, after it has ended. */
+    REVIVE
   }
 }

@@ -33,6 +33,7 @@ enum Lane {
     boolean needsSlurm =
         operation instanceof RemoteOperation.Stop
             || operation instanceof RemoteOperation.Resume
+            || operation instanceof RemoteOperation.Revive
             || operation instanceof RemoteOperation.Update
             || (operation instanceof RemoteOperation.Finish finish && finish.clearQueue());
     return needsSlurm ? QUEUE : FILES;

@@ -20,6 +20,9 @@ public interface LoginListener {
     return null;
   }
 
+  /** Whether the operator has other clusters, which may share this login's state directory. */
+  boolean hasOtherClusters();
+
   /** Whether it is certain that the run has no object. This alone may wait, for Kubernetes. */
   boolean isOrphan(OwnedRun run);
 }

@@ -55,8 +55,8 @@ public interface LoginNode {
   /** What accounting has of the account, from so long ago. */
   QueueSearch accounting(Duration since) throws IOException;
 
-  /** The runs that an installation has staged, and not discarded. */
-  List<OwnedRun> runsOf(String installation, String stateDir) throws IOException;
+  /** The runs that were staged with this owner in their record, and not discarded. */
+  List<OwnedRun> runsOf(String owner, String stateDir) throws IOException;
 
   /** Removes Slipway's files of runs that were discarded so many days ago, and unused inits. */
   void sweep(SiteFacts facts, int days) throws IOException;

@@ -32,15 +32,31 @@ final class Orphans implements Worker {
     suspects.add(run);
   }
 
-  /** Goes through all of this installation's runs in a state directory. */
+  /** Goes through this cluster's runs in a state directory, and those that record no cluster. */
   void search(String stateDir) throws IOException {
+    for (OwnedRun run : node.runsOf(settings.owner(), stateDir)) {
+      consider(run);
+    }
     for (OwnedRun run : node.runsOf(settings.installation(), stateDir)) {
-      if (isOrphan(run)) {
-        (run.orphaned() ? outOfSlurm : suspects).add(run);
-      } else if (run.orphaned()) {
-        node.call(List.of(new JobCall.Reclaim(run.directory())));
+      if (run.orphaned() || !listener.hasOtherClusters() || (isOrphan(run) && cannotRun(run))) {
+        consider(run);
       }
     }
+  }
+
+  private void consider(OwnedRun run) throws IOException {
+    if (isOrphan(run)) {
+      (run.orphaned() ? outOfSlurm : suspects).add(run);
+    } else if (run.orphaned()) {
+      node.call(List.of(new JobCall.Reclaim(run.directory())));
+    }
+  }
+
+  /** That our Slurm lacks a run says nothing if it may be another cluster's. */
+  private boolean cannotRun(OwnedRun run) throws IOException {
+    return node.call(List.of(new JobCall.Look(run.directory()))).get(0)
+            instanceof JobReply.Made look
+        && (look.record().ended() || !look.record().mayBeInSlurm());
   }
 
   /** Those that the next poll is to look for. */

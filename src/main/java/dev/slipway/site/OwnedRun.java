@@ -14,7 +14,9 @@ public record OwnedRun(JobDirectory directory, String name, boolean orphaned) {
   /** The record that names a run's owner. */
   public static final String RECORD = "owner";
 
-  public static byte[] record(String installation, String name) {
-    return ("installation=" + installation + "\nname=" + name + "\n").getBytes(UTF_8);
+  /** The gate finds an owner's runs by the first two lines. */
+  public static byte[] record(String owner, String name, String specDigest) {
+    return ("installation=" + owner + "\nname=" + name + "\nspec=" + specDigest + "\n")
+        .getBytes(UTF_8);
   }
 }

@@ -91,6 +91,7 @@ final class TrackedJob {
     boolean controls =
         operation instanceof RemoteOperation.Stop
             || operation instanceof RemoteOperation.Resume
+            || operation instanceof RemoteOperation.Revive
             || operation instanceof RemoteOperation.Update;
     if (reply.calledSbatch() || (controls && error == null)) {
       listing = null;

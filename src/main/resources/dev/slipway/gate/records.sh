@@ -92,6 +92,8 @@ look() {
   [[ -e $1/secrets/$2 ]] && say secrets
   [[ -e $own/suspend || -e $own/resuming ]] && say suspended
   say_record format "$own/format" 16
+  read_record "$own/owner" 1024 && say owner "$content"
+  [[ ! -L $own/image-digest ]] || say image "$(readlink "$own/image-digest")"
   say_claims
   say_options
   say_record start "$own/start" 64

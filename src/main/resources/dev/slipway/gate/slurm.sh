@@ -97,6 +97,7 @@ control() {
       terminate) try slurm scancel --signal=TERM "${jobs[@]}" ;;
       hold) try slurm scontrol uhold "${jobs[@]}" ;;
       requeue) try slurm scontrol requeuehold "${jobs[@]}" ;;
+      revive) try slurm scontrol requeue "${jobs[@]}" ;;
     esac
     action=$word jobs=()
   done

@@ -50,13 +50,13 @@ install_init() {
 # older_than DAYS FIND_ARGUMENT...
 older_than() { find "${@:2}" -mmin "+$(($1 ? $1 * 1440 - 1 : 0))"; }
 
-# owners STATE_DIR INSTALLATION: "KEY NAME ORPHANED" for each run of that installation that is not deleted.
+# owners STATE_DIR OWNER: "KEY NAME ORPHANED" for each run of that owner that is not deleted.
 owners() {
   local LC_ALL=C own key content orphaned
   printf 'owners\0'
   for own in "$1"/records/*; do
     key=${own##*/} orphaned=no
-    if ! is name "$key" || [[ -e $1/deleted/$key ]] || ! read_record "$own/owner" 512; then continue; fi
+    if ! is name "$key" || [[ -e $1/deleted/$key ]] || ! read_record "$own/owner" 1024; then continue; fi
     [[ $content =~ ^installation="$2".name=([a-z0-9.-]+) ]] || continue
     [[ -e $own/orphaned ]] && orphaned=yes
     echo "$key ${BASH_REMATCH[1]} $orphaned"

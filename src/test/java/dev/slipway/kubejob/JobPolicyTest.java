@@ -10,8 +10,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Manifests;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.lifecycle.Commitment;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.RunId;
+import dev.slipway.lifecycle.SpecDigest;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,6 +73,8 @@ class JobPolicyTest {
       ''              | ''            | phase: Pending                       | active=1
       ''              | ''            | phase: Queued, jobId: "1"            | active=1 ready=1
       ''              | ''            | phase: Succeeded                     | succeeded=1 SuccessCriteriaMet:CompletionsReached Complete:CompletionsReached
+      ''              | ''            | phase: Pending, reason: AlreadyRan, recordedOutcome: Succeeded | succeeded=1 SuccessCriteriaMet:CompletionsReached Complete:CompletionsReached
+      ''              | ''            | phase: Pending, reason: AlreadyRan, recordedOutcome: None | FailureTarget:AlreadyRan Failed:AlreadyRan
       ''              | ''            | phase: Failed, reason: Rejected      | FailureTarget:Rejected Failed:Rejected
       ''              | ''            | phase: Failed, reason: Invalid       | FailureTarget:Unsupported Failed:Unsupported
       backoffLimit: 0 | ''            | phase: Failed, startTime: x          | failed=1 FailureTarget:BackoffLimitExceeded Failed:BackoffLimitExceeded
@@ -130,5 +134,32 @@ class JobPolicyTest {
     assertThat(decision.write()).isNull();
     assertThat(decision.status().getConditions()).isEmpty();
     assertThat(decision.events()).extracting(JobEvent::reason).containsExactly("NameTaken");
+  }
+
+  @Test
+  void aRestoredJobHandsItsSlurmJobTheClusterAndTheSpecOfItsRun() {
+    BatchJob job = job("", "", "");
+    SlurmJob first = slurmJobOf(job, "env: [{name: UID, value: u1}]", "phase: Running");
+    Map<String, String> staged =
+        Map.of(
+            SlurmJob.STAGED,
+            RunId.current(first),
+            SlurmJob.STAGED_ON,
+            "east",
+            SlurmJob.STAGED_AS,
+            "me",
+            SlurmJob.STAGED_SPEC,
+            SpecDigest.of(first));
+    first.getMetadata().getAnnotations().putAll(staged);
+    var recorded = (JobDecision.Annotate) new JobPolicy(job, NOW).decide(first, true).write();
+    job.object().getMetadata().setAnnotations(recorded.annotations());
+    job.object().getMetadata().setUid("u2");
+
+    SlurmJob second = Manifests.job("env: [{name: UID, value: u2}]");
+    second.setMetadata(
+        ((JobDecision.Create) new JobPolicy(job, NOW).decide(null, false).write()).metadata());
+
+    assertThat(RunId.current(second)).isEqualTo(RunId.current(first));
+    assertThat(Commitment.of(second)).isEqualTo(new Commitment("east", "me"));
   }
 }

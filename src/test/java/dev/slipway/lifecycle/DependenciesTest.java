@@ -65,4 +65,17 @@ class DependenciesTest {
     scene.start = "7";
     assertThat(Dependencies.certainId(scene.record())).isEqualTo("7");
   }
+
+  @Test
+  void aJobExpiresOnlyOnceItsDependentsHaveRecordedItsEnd() {
+    SlurmJob job = new Scene("ttlSecondsAfterFinished: 0").with(s -> s.fault = "bad").stored().job;
+    Decision decision =
+        Lifecycle.decide(
+            job,
+            ObservationBuilder.builder(Observation.NOTHING).awaited(true).build(),
+            Scene.START);
+
+    assertThat(decision.action()).isNull();
+    assertThat(decision.again()).isPositive();
+  }
 }

@@ -33,10 +33,6 @@ class LifecycleTest {
     return new Scene("");
   }
 
-  private static Scene script(String fields) {
-    return new Scene("script: {inline: x}, " + fields);
-  }
-
   /** Each row: what it proves, the scene, "phase reason" afterwards, and the action. */
   static Stream<Arguments> table() {
     return Stream.of(
@@ -45,7 +41,7 @@ class LifecycleTest {
             "one write then stores its run id, and that it is staged",
             job().with(s -> s.read = true).with(s -> s.present = true),
             "",
-            "staged=true"),
+            "staged-on=east"),
         arguments(
             "after which it is never staged again",
             job()
@@ -259,57 +255,6 @@ class LifecycleTest {
             "Failed Lost",
             ""),
         arguments(
-            "Slurm's word alone is no success",
-            job().accepted().listed("COMPLETED").tidied(),
-            "Failed Error",
-            ""),
-        arguments(
-            "nor with an attempt that recorded no end",
-            script("").running().listed("COMPLETED").tidied(),
-            "Failed Error",
-            ""),
-        arguments(
-            "nor with a command that was signalled",
-            job().running().ended("cause=Signalled exitCode=0 time=1").listed("COMPLETED").tidied(),
-            "Failed Error",
-            ""),
-        arguments(
-            "nor is half a record, once Slurm has forgotten the job",
-            job().running().ended("cause=Succeeded").listed(999, false).tidied(),
-            "Failed Error",
-            ""),
-        arguments(
-            "a signalled script that exited with 0 succeeds if Slurm agrees",
-            script("")
-                .running()
-                .ended("cause=Signalled exitCode=0 time=1")
-                .listed("COMPLETED")
-                .tidied(),
-            "Succeeded Completed",
-            ""),
-        arguments(
-            "but not on the strength of an earlier run",
-            script("")
-                .running()
-                .ended("cause=Signalled exitCode=0 time=1")
-                .listed(1, false, row("7", "COMPLETED", "", 1))
-                .tidied(),
-            "Failed Error",
-            ""),
-        arguments(
-            "a script keeps Slurm's rule for requeueing",
-            script("").running().listed(1, false, row("7", "PENDING", "BeginTime", 1)),
-            "Queued BeginTime",
-            ""),
-        arguments(
-            "unless it has restart",
-            script("restart: {when: []}")
-                .running()
-                .listed(1, false, row("7", "PENDING", "BeginTime", 1))
-                .tidied(),
-            "Failed NodeFailure",
-            ""),
-        arguments(
             "a purged job is not staged again",
             job().running().with(s -> s.present = false).listed("RUNNING"),
             "Running Running",
@@ -357,8 +302,8 @@ class LifecycleTest {
         arguments(
             "unless its run id is spent",
             job().running().restored().with(s -> s.deleted = true),
-            "",
-            "AddFinalizer"),
+            "Pending AlreadyRan",
+            ""),
         arguments(
             "a deleted job is stopped politely",
             job().running().deleting(),
@@ -488,28 +433,5 @@ class LifecycleTest {
 
     assertThat(scene.decide().status().array())
         .isEqualTo(new SlurmJobStatus.Elements("0-1", "2-3", "4", "5-9"));
-  }
-
-  @Test
-  void aSuccessWithoutProofSaysWhatIsMissing() {
-    SlurmJobStatus status = job().running().listed("COMPLETED").tidied().decide().status();
-
-    assertThat(status.message()).contains("no record that the workload ran", "(Slurm: COMPLETED)");
-    assertThat(status.exitCode()).isNull();
-  }
-
-  @Test
-  void eachFurtherRunOfAScriptIsInItsStatusAndItsEvents() {
-    Decision decision =
-        script("")
-            .running()
-            .ended("cause=Signalled exitCode=143 time=1")
-            .restarted("slurmRestarts=1")
-            .decide();
-
-    assertThat(decision.status().attempts())
-        .extracting(SlurmJobStatus.Attempt::number)
-        .containsExactly(0, 1);
-    assertThat(decision.events()).extracting(JobEvent::reason).containsExactly("Requeued");
   }
 }

@@ -101,10 +101,13 @@ public class FakeLoginNode implements LoginNode {
     } else if (call instanceof JobCall.Control control) {
       control
           .targets()
-          .forEach((action, targets) -> rows(targets).forEach(row -> act(action, row)));
+          .forEach(
+              (action, targets) ->
+                  rows(targets, action == JobCall.SlurmAction.REVIVE)
+                      .forEach(row -> act(action, row)));
     } else if (call instanceof JobCall.Resume resume) {
       run.suspended = false;
-      rows(resume.targets()).forEach(row -> row.held = false);
+      rows(resume.targets(), false).forEach(row -> row.held = false);
     } else if (call instanceof JobCall.Update update) {
       update.changes().forEach(change -> change(run, change));
     } else if (call instanceof JobCall.Reclaim) {
@@ -141,8 +144,10 @@ public class FakeLoginNode implements LoginNode {
     run.news &= call instanceof JobCall.Finish;
   }
 
-  private Stream<FakeSlurm.Row> rows(List<String> targets) {
-    return targets.stream().flatMap(target -> slurm.named(target).stream());
+  private Stream<FakeSlurm.Row> rows(List<String> targets, boolean ended) {
+    return targets.stream()
+        .flatMap(target -> slurm.named(target).stream())
+        .filter(row -> row.entry().ended() == ended);
   }
 
   private static void act(JobCall.SlurmAction action, FakeSlurm.Row row) {
@@ -151,6 +156,7 @@ public class FakeLoginNode implements LoginNode {
       case HOLD -> row.held = true;
       case TERMINATE -> row.terminated = true;
       case REQUEUE -> row.requeue(true);
+      case REVIVE -> row.requeue(false);
     }
   }
 

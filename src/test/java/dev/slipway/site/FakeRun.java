@@ -99,6 +99,7 @@ public final class FakeRun {
         .results(Map.copyOf(results))
         .verdict(verdict == null ? null : Fields.parse(verdict))
         .options(options())
+        .specDigest(Fields.parse(requireNonNullElse(text(OwnedRun.RECORD), "")).text("spec"))
         .earlier(
             List.copyOf(all.subList(Math.max(0, all.size() - 20), Math.max(0, all.size() - 1))))
         .build();

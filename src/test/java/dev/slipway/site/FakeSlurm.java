@@ -77,7 +77,7 @@ public final class FakeSlurm {
     String[] parts = target.split("_");
     IndexSet elements = parts.length == 1 ? null : IndexSet.parse(parts[1]);
     return rows.stream()
-        .filter(row -> row.id.equals(parts[0]) && !row.entry().ended())
+        .filter(row -> row.id.equals(parts[0]) && !row.forgotten)
         .filter(row -> elements == null || elements.stream().anyMatch(one -> one == row.element))
         .toList();
   }

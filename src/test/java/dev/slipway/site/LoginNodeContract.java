@@ -55,7 +55,7 @@ public interface LoginNodeContract {
     records.put("arguments", arguments.getBytes(UTF_8));
     records.put("batch", "#!/bin/sh\n".getBytes(UTF_8));
     records.put("format", (JobDirectory.FORMAT + "\n").getBytes(UTF_8));
-    records.put(OwnedRun.RECORD, OwnedRun.record("ours", "train"));
+    records.put(OwnedRun.RECORD, OwnedRun.record("ours", "train", "digest"));
     if (arguments.startsWith("--array=")) {
       records.put("indices", options[0].substring("--array=".length()).getBytes(UTF_8));
     }
@@ -200,6 +200,7 @@ public interface LoginNodeContract {
   default void theFirstVerdictStandsAndBarsAnyStart() throws IOException {
     JobDirectory run = staged("ended");
     assertThat(look(run).secrets()).isTrue();
+    assertThat(look(run).specDigest()).isEqualTo("digest");
 
     make(new JobCall.Finish(run, "reason=Lost\n"));
     JobRecord record = make(new JobCall.Finish(run, "reason=Completed\n")).record();

@@ -37,7 +37,10 @@ class SiteClientTest implements LoginListener {
   private SiteClient client(LoginNode through) {
     Duration second = Duration.ofSeconds(1);
     return new SiteClient(
-        through, new LoginSettings("ours", "/state", second, second, 1, 1, 30), this, () -> now);
+        through,
+        new LoginSettings("ours", "east", "/state", second, second, 1, 1, 30),
+        this,
+        () -> now);
   }
 
   private RemoteState after(SiteClient client, RemoteOperation operation) {
@@ -125,7 +128,7 @@ class SiteClientTest implements LoginListener {
       SiteClient client =
           new SiteClient(
               site.node("", Duration.ofSeconds(3), () -> now),
-              new LoginSettings("ours", site.state().toString(), second, second, 1, 1, 30),
+              new LoginSettings("ours", "east", site.state().toString(), second, second, 1, 1, 30),
               this,
               () -> now);
       client.stepAll();
@@ -182,6 +185,11 @@ class SiteClientTest implements LoginListener {
 
   @Override
   public void submitted(SbatchAnswer answer) {}
+
+  @Override
+  public boolean hasOtherClusters() {
+    return false;
+  }
 
   @Override
   public boolean isOrphan(OwnedRun run) {

@@ -3,13 +3,11 @@ package dev.slipway.operator.logins;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.operator.Settings;
 import dev.slipway.operator.Wakeups;
 import dev.slipway.operator.metrics.Metrics;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
-import dev.slipway.run.JobDirectory;
 import dev.slipway.site.gate.InitBundle;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -98,24 +96,7 @@ public final class AccessRegistry {
 
   /** The account that has a job, or would get it. A job is never followed under another account. */
   public ClusterAccess of(SlurmJob job) throws AccessRules.NoAccess {
-    SlurmJobStatus status = job.status();
-    String namespace = job.getMetadata().getNamespace();
-    ClusterAccess entry =
-        of(namespace, status.cluster() != null ? status.cluster() : job.getSpec().cluster());
-    if (status.user() != null && entry.facts() != null && !status.user().equals(entry.user())) {
-      throw new AccessRules.NoAccess(
-          "The job belongs to "
-              + status.user()
-              + ", and namespace "
-              + namespace
-              + " no longer runs as that account.");
-    }
-    String directory = status.directory();
-    if (directory != null && !JobDirectory.at(directory).namespace().equals(namespace)) {
-      throw new AccessRules.NoAccess(
-          "status.directory is not a directory of namespace " + namespace + ".");
-    }
-    return entry;
+    return AccessRules.choose(entries, job, labels(job.getMetadata().getNamespace()));
   }
 
   public List<ClusterAccess> on(String cluster) {
@@ -148,6 +129,10 @@ public final class AccessRegistry {
 
   private ClusterAccess entry(
       SlurmCluster cluster, SlurmClusterSpec.Access access, Map<LoginPlan, Login> kept) {
+    BlockingCondition refusal = AccessRules.refusal(cluster, clusters.getStore().listKeys());
+    if (refusal != null) {
+      return new ClusterAccess(cluster, access, null, refusal);
+    }
     try {
       LoginPlan plan =
           LoginPlan.of(
@@ -169,8 +154,14 @@ public final class AccessRegistry {
     }
   }
 
+  private boolean hasSeveralClusters() {
+    return clusters.getStore().listKeys().size() > 1;
+  }
+
   private Login connect(SlurmCluster cluster, LoginPlan plan) {
-    Login login = new Login(plan, init, new LoginEvents(plan, wakeups, metrics, owners));
+    Login login =
+        new Login(
+            plan, init, new LoginEvents(plan, wakeups, metrics, owners, this::hasSeveralClusters));
     RefusedLogins.restore(cluster, login);
     return login;
   }
@@ -190,7 +181,11 @@ public final class AccessRegistry {
 
   private boolean isGranted(LoginPlan plan) {
     return on(plan.cluster()).stream()
-        .anyMatch(entry -> plan.ssh() == null || plan.user().equals(entry.access().user()));
+        .anyMatch(
+            entry ->
+                plan.ssh() == null
+                    ? entry.login() != null
+                    : plan.user().equals(entry.access().user()));
   }
 
   /** A standby's logins learn of the leader's refusals too, since they would be tried in turn. */

@@ -1,8 +1,12 @@
 package dev.slipway.operator.logins;
 
+import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.Commitment;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
+import dev.slipway.run.JobDirectory;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import java.util.List;
@@ -28,6 +32,36 @@ public final class AccessRules {
   }
 
   private AccessRules() {}
+
+  /**
+   * The entry that has a job, or would get it. Whatever the job says, it is one of its namespace's.
+   */
+  static ClusterAccess choose(List<ClusterAccess> entries, SlurmJob job, Map<String, String> labels)
+      throws NoAccess {
+    String namespace = job.getMetadata().getNamespace();
+    String directory = job.status().directory();
+    if (directory != null && !JobDirectory.at(directory).namespace().equals(namespace)) {
+      throw new NoAccess("status.directory is not a directory of namespace " + namespace + ".");
+    }
+    Commitment commitment = Commitment.of(job);
+    if (commitment == null) {
+      return choose(entries, namespace, labels, job.getSpec().cluster());
+    }
+    ClusterAccess entry = open(entries, namespace, labels).get(commitment.cluster());
+    if (entry == null) {
+      throw new NoAccess(
+          "The job belongs to SlurmCluster \"%s\", and no SlurmCluster of that name has an access entry for namespace %s."
+              .formatted(commitment.cluster(), namespace));
+    }
+    // A local cluster's account is known only once it has answered.
+    boolean known = entry.cluster().getSpec().local() == null || entry.facts() != null;
+    if (known && !commitment.user().equals(entry.user())) {
+      throw new NoAccess(
+          "The job belongs to %s, and namespace %s no longer runs as that account."
+              .formatted(commitment.user(), namespace));
+    }
+    return entry;
+  }
 
   /**
    * The first entry of the named cluster, or else of the namespace's default or only one.
@@ -75,6 +109,22 @@ public final class AccessRules {
       }
     }
     return open;
+  }
+
+  /** Why a cluster may not be used beside the others, or null if it may. */
+  static @Nullable BlockingCondition refusal(SlurmCluster cluster, List<String> allClusters) {
+    List<String> others =
+        allClusters.stream()
+            .filter(name -> !name.equals(cluster.getMetadata().getName()))
+            .sorted()
+            .toList();
+    return cluster.getSpec().local() == null || others.isEmpty()
+        ? null
+        : BlockingCondition.outage(
+            Reason.ClusterMisconfigured,
+            "A local cluster's jobs run as the operator, and could read the keys of "
+                + String.join(", ", others)
+                + ". Give it an operator of its own, or reach it over ssh.");
   }
 
   private static boolean isDefault(ClusterAccess entry) {

@@ -8,11 +8,17 @@ import dev.slipway.slurm.SbatchAnswer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on what a login does, to the reconcilers and the metrics. */
-record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners owners)
+record LoginEvents(
+    LoginPlan plan,
+    Wakeups wakeups,
+    Metrics metrics,
+    RunOwners owners,
+    BooleanSupplier severalClusters)
     implements LoginListener {
   @Override
   public void stateChanged(String key) {
@@ -27,6 +33,11 @@ record LoginEvents(LoginPlan plan, Wakeups wakeups, Metrics metrics, RunOwners o
   @Override
   public void submitted(SbatchAnswer answer) {
     metrics.submitted(plan.cluster(), answer);
+  }
+
+  @Override
+  public boolean hasOtherClusters() {
+    return severalClusters.getAsBoolean();
   }
 
   @Override

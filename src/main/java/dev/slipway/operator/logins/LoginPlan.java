@@ -46,6 +46,7 @@ public record LoginPlan(
     LoginSettings settings =
         new LoginSettings(
             installation,
+            cluster.getMetadata().getName(),
             requireNonNullElse(spec.stateDir(), "$HOME/.slipway"),
             Duration.ofSeconds(requireNonNullElse(limits.pollSeconds(), 30)),
             Duration.ofSeconds(requireNonNullElse(limits.filePollSeconds(), 1)),

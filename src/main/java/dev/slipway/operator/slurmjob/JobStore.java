@@ -55,16 +55,12 @@ class JobStore {
             .updateStatus());
   }
 
-  SlurmJob addFinalizer(SlurmJob job, String runId, boolean staged) {
+  SlurmJob addFinalizer(SlurmJob job, Map<String, String> annotations) {
     List<String> finalizers =
         Stream.concat(job.getFinalizers().stream(), Stream.of(SlurmJob.FINALIZER))
             .distinct()
             .toList();
-    return patch(job, Map.of("finalizers", finalizers, "annotations", annotations(runId, staged)));
-  }
-
-  static Map<String, String> annotations(String runId, boolean staged) {
-    return Map.of(SlurmJob.RUN_ID, runId, SlurmJob.STAGED, staged ? runId : "");
+    return patch(job, Map.of("finalizers", finalizers, "annotations", annotations));
   }
 
   void removeFinalizer(SlurmJob job) {

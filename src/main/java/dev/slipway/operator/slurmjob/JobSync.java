@@ -73,7 +73,7 @@ final class JobSync {
     }
     view.want(operation);
     if (action instanceof Action.AddFinalizer add) {
-      SlurmJob guarded = store.addFinalizer(stored, add.runId(), add.staged());
+      SlurmJob guarded = store.addFinalizer(stored, add.annotations());
       quietUntil.put(job.getMetadata().getUid(), clock.instant().plus(QUIET));
       return run(guarded, true);
     } else if (action instanceof Action.RemoveFinalizer) {

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param tracked null unless there is a login that has answered
  */
 record JobView(Observation seen, @Nullable Tracked tracked) {
-  private static final JobView AT_REST = new JobView(Observation.NOTHING, null);
 
   /** A run that a login tracks. */
   record Tracked(SyncContext.Connected login, JobDirectory directory, RemoteState remote) {}
@@ -37,7 +36,12 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     if (job.getSpec().managedElsewhere()
         || (job.status().finished() && !job.isMarkedForDeletion())) {
       objects.withdraw(job);
-      return AT_REST;
+      boolean awaited =
+          job.getSpec().ttlSecondsAfterFinished() != null
+              && context.dependents(job).stream()
+                  .anyMatch(other -> Dependencies.awaits(other, job.getMetadata().getName()));
+      return new JobView(
+          ObservationBuilder.builder(Observation.NOTHING).awaited(awaited).build(), null);
     }
     SyncContext.Destination destination = context.destinationOf(job);
     Dependencies dependencies =
@@ -46,6 +50,7 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     ObservationBuilder seen =
         ObservationBuilder.builder(Observation.NOTHING)
             .dependencies(dependencies)
+            .met(Dependencies.met(job, name -> context.sibling(job, name)))
             .fault(RunId.staged(job) ? null : fault(job));
     if (!(destination instanceof SyncContext.Connected login)) {
       objects.withdraw(job);
@@ -119,10 +124,14 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     }
   }
 
-  /** The id by which Slurm can wait for another job, which must be on the same login. */
+  /**
+   * The id by which Slurm can wait for another job, which must be on the same login. Until that job
+   * is staged, its records may be an earlier object's.
+   */
   private static @Nullable String slurmId(
       SlurmJob other, SyncContext.Destination ours, SyncContext context) {
     if (other.isMarkedForDeletion()
+        || !RunId.staged(other)
         || !(ours instanceof SyncContext.Connected login)
         || !(context.destinationOf(other) instanceof SyncContext.Connected theirs)
         || !theirs.client().equals(login.client())) {

@@ -3,6 +3,7 @@ package dev.slipway.operator.slurmjob;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.Hold;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.operator.EventRecorder;
@@ -112,6 +113,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   private boolean dependenciesHaveEnded(SlurmJob job) {
     return job.status().jobId() != null
         || job.getSpec().dependsOn().stream()
+            .filter(dependency -> Dependencies.recorded(job, dependency.name()) == null)
             .map(dependency -> sibling(job, dependency.name()))
             .allMatch(other -> other != null && other.status().finished());
   }
@@ -155,6 +157,12 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   }
 
   @Override
+  public List<SlurmJob> dependents(SlurmJob job) {
+    return requireNonNull(cache)
+        .byIndex(JobIndex.BY_DEPENDENCY, JobIndex.name(job, job.getMetadata().getName()));
+  }
+
+  @Override
   public Hold holdOn(SlurmJob job) {
     return workloads.holdOn(job);
   }
@@ -171,6 +179,10 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
 
   @Override
   public void statusChanged(SlurmJob before, SlurmJob after) {
+    if (after.status().recordedOutcome() != null) {
+      // An earlier object has counted that run.
+      return;
+    }
     namespaceMetrics.count(after.getMetadata().getNamespace(), before.status(), after.status());
     restarts.count(before.status(), after.status());
     if (after.status().finished() && !before.status().finished()) {

@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.api.JobSource;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus.MetDependency;
+import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.lifecycle.SpecDigest;
 import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
@@ -134,12 +137,22 @@ sealed interface Staging {
     Map<String, byte[]> records = new TreeMap<>(submission.records());
     records.put(
         OwnedRun.RECORD,
-        OwnedRun.record(login.client().settings().installation(), job.getMetadata().getName()));
+        OwnedRun.record(
+            login.client().settings().owner(), job.getMetadata().getName(), SpecDigest.of(job)));
     return new RemoteOperation.Stage(records, submission.secrets());
   }
 
   private static JobDirectory directoryOf(
       String dependency, SlurmJob job, SyncContext.Connected login, SyncContext context) {
+    MetDependency met = Dependencies.recorded(job, dependency);
+    if (met != null) {
+      // One that was never staged has no directory, which the job finds and says.
+      return met.directory() != null
+          ? JobDirectory.at(met.directory())
+          : new JobDirectory(
+              login.facts().stateDir(),
+              JobDirectory.key(job.getMetadata().getNamespace(), dependency, "none"));
+    }
     SlurmJob other = context.sibling(job, dependency);
     if (other == null) {
       throw new MissingInput("SlurmJob \"" + dependency + "\"");

@@ -19,6 +19,9 @@ interface SyncContext {
   /** Another job of the same namespace. */
   @Nullable SlurmJob sibling(SlurmJob job, String name);
 
+  /** The jobs that name this one in dependsOn. */
+  List<SlurmJob> dependents(SlurmJob job);
+
   default Hold holdOn(SlurmJob job) {
     return Hold.NONE;
   }

@@ -185,8 +185,8 @@ public final class GateNode implements LoginNode {
   }
 
   @Override
-  public List<OwnedRun> runsOf(String installation, String stateDir) throws IOException {
-    return send(List.of(List.of("owners", stateDir, installation)), null, SLOW_WORK)
+  public List<OwnedRun> runsOf(String owner, String stateDir) throws IOException {
+    return send(List.of(List.of("owners", stateDir, owner)), null, SLOW_WORK)
         .get(0)
         .raw("owners")
         .lines()

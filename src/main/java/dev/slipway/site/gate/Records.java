@@ -77,6 +77,8 @@ final class Records {
                     : attempt.ended().text("usage")))
         .source(
             look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null)
+        .specDigest(Fields.parse(look.raw("owner")).text("spec"))
+        .imageDigest(look.raw("image").matches("sha256:[0-9a-f]{64}") ? look.raw("image") : null)
         .failedAttempts(failedAttempts())
         .earlier(earlier())
         .unhandled(look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null)

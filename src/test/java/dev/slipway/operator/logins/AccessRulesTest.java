@@ -3,9 +3,13 @@ package dev.slipway.operator.logins;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Manifests;
+import dev.slipway.api.SlurmCluster;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.lifecycle.RunId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,5 +56,53 @@ class AccessRulesTest {
       result = e.getMessage();
     }
     assertThat(result).contains(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+      east,  second, train, second
+      west,  fourth, train, fourth
+      east,  first,  train, no longer runs as that account
+      north, second, train, belongs to SlurmCluster "north"
+      east,  second, copy,  fourth
+      """)
+  void aStagedJobKeepsItsClusterAndAccountAndGainsNoOther(
+      String cluster, String user, String name, String expected) {
+    SlurmJob job = Manifests.job("{command: [a], cluster: west}");
+    job.getMetadata().setNamespace("settled");
+    String runId = RunId.current(job);
+    job.getMetadata()
+        .setAnnotations(
+            Map.of(
+                SlurmJob.RUN_ID,
+                runId,
+                SlurmJob.STAGED,
+                runId,
+                SlurmJob.STAGED_ON,
+                cluster,
+                SlurmJob.STAGED_AS,
+                user));
+    job.getMetadata().setName(name);
+    job.getMetadata().setUid("restored");
+    String result;
+    try {
+      result = AccessRules.choose(ACCOUNTS, job, Map.of("hpc", "east")).user();
+    } catch (AccessRules.NoAccess e) {
+      result = e.getMessage();
+    }
+
+    assertThat(result).contains(expected);
+  }
+
+  @Test
+  void aLocalClusterIsRefusedBesideAnyOther() {
+    SlurmCluster local = Manifests.cluster("here", "{local: {}, access: []}");
+
+    assertThat(AccessRules.refusal(local, List.of("here"))).isNull();
+    assertThat(AccessRules.refusal(local, List.of("here", "east")).message())
+        .contains("keys of east");
+    assertThat(AccessRules.refusal(ACCOUNTS.get(0).cluster(), List.of("here", "east"))).isNull();
   }
 }

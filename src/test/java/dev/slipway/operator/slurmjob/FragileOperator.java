@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -102,8 +103,8 @@ public final class FragileOperator extends SteppedOperator {
     }
 
     @Override
-    SlurmJob addFinalizer(SlurmJob job, String runId, boolean staged) {
-      return write("add finalizer", () -> super.addFinalizer(job, runId, staged));
+    SlurmJob addFinalizer(SlurmJob job, Map<String, String> annotations) {
+      return write("add finalizer", () -> super.addFinalizer(job, annotations));
     }
 
     @Override

@@ -225,7 +225,7 @@ class IsolationTest {
     node.slurm.rows.forEach(row -> row.state = "COMPLETED");
     pass(40);
     List<FakeRun> runs = List.of(run("job0"), run("job1"), run("job2"));
-    runs.get(2).files.put(OwnedRun.RECORD, OwnedRun.record("another", "job2"));
+    runs.get(2).files.put(OwnedRun.RECORD, OwnedRun.record("another", "job2", ""));
     SlurmJob backup = store.jobs.get("job1");
     store.jobs.clear();
 
@@ -241,5 +241,27 @@ class IsolationTest {
 
     assertThat(runs).extracting(run -> run.deleted).containsExactly(true, false, false);
     assertThat(runs.get(1).orphanedAt).isNull();
+  }
+
+  @Test
+  void anOrphanThatMayRunOnAnotherClusterWithTheSameHomeKeepsItsSecrets() {
+    create("job", 4, JOB);
+    pass(5);
+    List<FakeRun> runs = List.of(run("job0"), run("job1"), run("job2"), run("job3"));
+    runs.get(1).files.put(OwnedRun.RECORD, OwnedRun.record("ours.west", "job1", ""));
+    runs.get(2).files.put(OwnedRun.RECORD, OwnedRun.record("ours", "job2", ""));
+    runs.get(3).files.put(OwnedRun.RECORD, OwnedRun.record("ours", "job3", ""));
+    runs.get(3).verdict = "reason=Lost";
+    node.slurm.rows.clear();
+    store.jobs.clear();
+
+    operator = operator(node, 120);
+    operator.otherClusters = true;
+    pass(5);
+    assertThat(runs).extracting(run -> run.secrets).containsExactly(false, true, true, false);
+
+    operator = operator(node, 120);
+    pass(5);
+    assertThat(runs).extracting(run -> run.secrets).containsExactly(false, true, false, false);
   }
 }

@@ -61,13 +61,18 @@ final class MemoryStore extends JobStore {
   }
 
   @Override
-  SlurmJob addFinalizer(SlurmJob job, String runId, boolean staged) {
+  SlurmJob addFinalizer(SlurmJob job, Map<String, String> annotations) {
     return locked(
         job,
         copy -> {
           copy.addFinalizer(SlurmJob.FINALIZER);
-          copy.getMetadata().getAnnotations().putAll(annotations(runId, staged));
+          copy.getMetadata().getAnnotations().putAll(annotations);
         });
+  }
+
+  @Override
+  void delete(SlurmJob job) {
+    delete(job.getMetadata().getName());
   }
 
   @Override

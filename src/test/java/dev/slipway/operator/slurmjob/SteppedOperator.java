@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 
@@ -31,6 +32,10 @@ public class SteppedOperator implements SyncContext, LoginListener {
   /** Set to take the namespace's access away. */
   BlockingCondition noAccess;
 
+  /** Set to have the operator know of another cluster. */
+  boolean otherClusters;
+
+  private Collection<SlurmJob> all = List.of();
   private final Function<String, SlurmJob> objects;
   private final ClusterAccess access;
 
@@ -48,7 +53,7 @@ public class SteppedOperator implements SyncContext, LoginListener {
   }
 
   static LoginSettings settings(String stateDir, Duration poll, int submitsPerMinute) {
-    return new LoginSettings("stepped", stateDir, poll, poll, submitsPerMinute, 1000, 30);
+    return new LoginSettings("ours", "stepped", stateDir, poll, poll, submitsPerMinute, 1000, 30);
   }
 
   /** A sync of this version of the object, which may be stale. */
@@ -67,6 +72,7 @@ public class SteppedOperator implements SyncContext, LoginListener {
 
   /** Syncs every job, and acts. */
   void round(MemoryStore store) {
+    all = store.jobs.values();
     for (SlurmJob job : List.copyOf(store.jobs.values())) {
       decide(job);
       if (!store.jobs.containsKey(job.getMetadata().getName())) {
@@ -86,6 +92,20 @@ public class SteppedOperator implements SyncContext, LoginListener {
   @Override
   public SlurmJob sibling(SlurmJob job, String name) {
     return objects.apply(name);
+  }
+
+  @Override
+  public List<SlurmJob> dependents(SlurmJob job) {
+    String name = job.getMetadata().getName();
+    return all.stream()
+        .filter(
+            other -> other.getSpec().dependsOn().stream().anyMatch(one -> one.name().equals(name)))
+        .toList();
+  }
+
+  @Override
+  public boolean hasOtherClusters() {
+    return otherClusters;
   }
 
   @Override
