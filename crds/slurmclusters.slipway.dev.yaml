@@ -513,7 +513,7 @@ spec:
           status:
             properties:
               conditions:
-                description: Ready is true when every login works.
+                description: Ready is true when every login works. GateOutdated is there while a site forces a gate of another release.
                 items:
                   properties:
                     lastTransitionTime:

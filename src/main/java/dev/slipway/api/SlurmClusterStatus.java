@@ -13,7 +13,9 @@ public record SlurmClusterStatus(
     @JsonPropertyDescription("Slurm's version.") @Nullable String slurmVersion,
     @JsonPropertyDescription("The site profile in force.") @Nullable String profile,
     @JsonPropertyDescription("The container runtime in use.") @Nullable String runtime,
-    @JsonPropertyDescription("Ready is true when every login works.") List<Condition> conditions,
+    @JsonPropertyDescription(
+            "Ready is true when every login works. GateOutdated is there while a site forces a gate of another release.")
+        List<Condition> conditions,
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Default("-1")
         @Nullable Long observedGeneration,

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a status that report what the cluster shows, as opposed to what we make of it. */
 final class StatusFields {
+  private static final String A_YEAR = "365-00:00:00";
+
   private StatusFields() {}
 
   /** The stored status, with those fields brought up to date. */
@@ -81,10 +83,7 @@ final class StatusFields {
         .array(observed.isArray() ? elements(observed, shown) : stored.array())
         .partition(
             option(observed, ChangeableOption.PARTITION, QueueEntry::partition, stored.partition()))
-        .timeLimit(
-            clock(
-                option(
-                    observed, ChangeableOption.TIME, QueueEntry::timeLimit, stored.timeLimit())));
+        .timeLimit(timeLimit(observed));
   }
 
   static @Nullable String text(@Nullable Instant time) {
@@ -175,6 +174,19 @@ final class StatusFields {
     return row != null && !column.apply(row).isEmpty()
         ? column.apply(row)
         : first(stored, observed.record().options().inForce().get(option));
+  }
+
+  /** Where neither the job nor its partition sets a limit, Slurm's scheduler may fill in a year. */
+  private static @Nullable String timeLimit(ObservedJob observed) {
+    String limit =
+        clock(
+            option(
+                observed,
+                ChangeableOption.TIME,
+                QueueEntry::timeLimit,
+                observed.stored().timeLimit()));
+    boolean asked = observed.record().options().inForce().containsKey(ChangeableOption.TIME);
+    return !asked && A_YEAR.equals(limit) ? TimeLimit.UNLIMITED.slurm() : limit;
   }
 
   /** In whole minutes, as Slurm keeps it. squeue also has words for a limit that is not settled. */

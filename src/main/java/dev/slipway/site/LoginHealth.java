@@ -26,6 +26,7 @@ final class LoginHealth implements Worker {
   private volatile @Nullable BlockingCondition slurmOutage;
   private volatile StateDirectory stateDirectory = StateDirectory.UNKNOWN;
   private volatile boolean suspect;
+  private volatile boolean probeDue;
   private Instant nextHeartbeat = Instant.MIN;
 
   private enum StateDirectory {
@@ -85,6 +86,11 @@ final class LoginHealth implements Worker {
   /** Whatever was wrong may have been fixed. */
   void retryNow() {
     backoff.reset();
+  }
+
+  /** A purge may have taken some of the init, which only a probe finds. Jobs go on meanwhile. */
+  void probeAgain() {
+    probeDue = true;
   }
 
   /** The state directory has been purged. */
@@ -161,8 +167,9 @@ final class LoginHealth implements Worker {
       nextHeartbeat = clock.instant().plus(HEARTBEAT);
       node.connect();
     }
-    if (stateDirectory == StateDirectory.UNKNOWN) {
+    if (stateDirectory == StateDirectory.UNKNOWN || probeDue) {
       probe();
+      probeDue = false;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.slipway.site;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a login node says of itself.
@@ -10,6 +11,7 @@ import java.util.Set;
  * @param initDir where this version's init is kept, with a folder for each architecture
  * @param slurmCluster Slurm's name for the cluster that commands go to, or nothing if unknown
  * @param programs those of apptainer, singularity, podman, podman-hpc, ch-run and pyxis that it has
+ * @param otherGate null if the gate is this release's
  */
 @RecordBuilder
 public record SiteFacts(
@@ -21,4 +23,5 @@ public record SiteFacts(
     String hostName,
     String slurmVersion,
     String slurmCluster,
-    Set<String> programs) {}
+    Set<String> programs,
+    @Nullable OtherGate otherGate) {}

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Set;
 
-/** The state directory's slow work: copying the init, and retention. */
+/** The state directory's slow work: copying and mending the init, and retention. */
 final class UpkeepWorker implements Worker {
   private static final Duration SWEEP = Duration.ofHours(1);
 
@@ -61,6 +61,9 @@ final class UpkeepWorker implements Worker {
       node.sweepSources(requireNonNull(health.facts()), settings.retentionDays(), named);
     }
     if (due) {
+      if (!nextSweep.equals(Instant.MIN)) {
+        health.probeAgain();
+      }
       nextSweep = clock.instant().plus(SWEEP);
       SiteFacts facts = requireNonNull(health.facts());
       node.sweep(facts, settings.retentionDays());

@@ -42,6 +42,12 @@ list_verbs() {
   for key in "${!GATE_VERBS[@]}"; do
     [[ $key != "$mode / "* ]] || printf '%s=%s;' "${key##* }" "${GATE_VERBS[$key]}"
   done
+  list_revisions
+}
+
+list_revisions() {
+  local verb
+  for verb in "${!GATE_REVISIONS[@]}"; do printf '%s@%s;' "$verb" "${GATE_REVISIONS[$verb]}"; done
 }
 
 # runs_on_login_node REAL_PATH: whether a file there could take the gate's place, or be read by a login shell.

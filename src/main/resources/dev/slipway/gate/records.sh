@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # protocol.sh has $said
 # Reading a run's records. A workload can put anything in their place, so none is opened unless it is
-# a plain file, and none is read past a bound. Only an array costs a process.
+# a plain file, and none is read past a bound. What they mean is for the class Records to say.
 
 # find_records STATE_DIR KEY: sets $own to the run's records, in format 2 or else in format 1.
 find_records() {
@@ -56,28 +56,17 @@ say_claims() {
   done
 }
 
-# The names are ELEMENT.CPU.PEAK.GPU, and each holds the element's earlier attempts too.
-sum_usage() {
-  find "$own/usage/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -n 1000000 | awk -F. '
-    /^[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+$/ {
-      if ($2 > cpu[$1] + 0) { cpus += $2 - cpu[$1]; cpu[$1] = $2 + 0 }
-      if ($4 > gpu[$1] + 0) { gpus += $4 - gpu[$1]; gpu[$1] = $4 + 0 }
-      if ($3 > peak + 0) peak = $3 + 0
-    }
-    END { printf "%.0f.%.0f.%.0f", cpus, peak, gpus }'
-}
-
-# The names are ELEMENT.ATTEMPT.CAUSE.
-count_causes() {
-  find "$own/causes/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -n 1000000 | cut -d . -f 3 | sort | uniq -c | head -c 4096
+# say_names NAME DIRECTORY MOST_BYTES: the names in it, each on a line. The last may be cut.
+say_names() {
+  [[ ! -d $2 ]] || say "$1" "$(find "$2/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -c "$3")"
 }
 
 # Sets $attempt to that of the first element to fail, or else to any.
 say_array() {
   local content
   say_record indices "$own/indices" 524288
-  [[ ! -d $own/results ]] || say results "$(find "$own/results/" -mindepth 1 -maxdepth 1 -printf '%f\n' | head -c 1048576)"
-  [[ ! -d $own/usage ]] || say usage "$(sum_usage)"
+  say_names results "$own/results" 1048576
+  say_names usageNames "$own/usage" 8388608
   read_record "$own/first-failure" 64
   attempt=${content%$'\n'}
   is name "$attempt" || attempt=$(find "$own/attempts/" -mindepth 1 -printf %f -quit)
@@ -99,7 +88,7 @@ look() {
   say_record start "$own/start" 64
   read_record "$1/sources/$2" 128 && say origin "$content"
   say_record verdict "$own/verdict" 16384
-  [[ ! -d $own/causes ]] || say causes "$(count_causes)"
+  say_names causeNames "$own/causes" 8388608
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0
   refresh "$own/attempts/$attempt"

@@ -94,7 +94,7 @@ control() {
     [[ $word == [0-9]* ]] && jobs+=("$word") && continue
     case $action in
       cancel) try slurm scancel "${jobs[@]}" ;;
-      terminate) try slurm scancel --signal=TERM "${jobs[@]}" ;;
+      terminate) terminate "${jobs[@]}" ;;
       hold) try slurm scontrol uhold "${jobs[@]}" ;;
       requeue) try slurm scontrol requeuehold "${jobs[@]}" ;;
       revive) try slurm scontrol requeue "${jobs[@]}" ;;
@@ -102,6 +102,20 @@ control() {
     action=$word jobs=()
   done
   look "$1" "$2"
+}
+
+# terminate JOB... Slurm signals an element of an array that has others pending, but answers "Job can
+# not be altered now", and scancel then repeats itself for a minute. So an array's steps are named.
+terminate() {
+  local id named=()
+  while read -r id; do
+    if [[ $id == *_ ]]; then
+      mapfile -t -O "${#named[@]}" named < <(task_steps "${id%_}" "${id%_}")
+    else
+      named+=("$id")
+    fi
+  done < <(printf '%s\n' "${@%%\[*}" | sort -u)
+  ((${#named[@]} == 0)) || try slurm scancel --signal=TERM "${named[@]}"
 }
 
 # resume STATE_DIR KEY JOB... The batch script holds a job that it finds marked `suspend`, so that

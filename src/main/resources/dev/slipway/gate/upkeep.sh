@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded
+# shellcheck shell=bash disable=SC2154 # expand_path sets $expanded, and main $forced
 # Getting to know a login, and keeping its state directory in order.
 
 ping() { true; }
@@ -22,6 +22,8 @@ probe() {
     done
     srun --help 2>/dev/null | grep -q -e --container-image && echo pyxis
   )"
+  say forcedGate "$([[ -z $forced ]] || sha256sum <"$0")"
+  say revisions "$(list_revisions)"
   if intact "$expanded/init/$2"; then
     say init intact
   fi
@@ -36,15 +38,26 @@ cluster_in_use() {
 intact() { (cd "$1" && sha256sum --check --quiet SHA256SUMS) >/dev/null 2>&1; }
 
 # install_init DIRECTORY, from a compressed tar archive. Another login of the account may have just
-# put its copy there, and jobs may be running it, so only a damaged one is removed.
+# put its copy there, and jobs may be running it, so a copy that is there is only mended.
 install_init() {
   local incoming=$1.incoming.$BASHPID
   try unpack "$incoming" --gzip && {
     intact "$incoming" || { say error "the init's checksums are wrong after the copy" && false; }
   } && {
-    mv -T "$incoming" "$1" || intact "$1" || { rm -rf "$1" && mv -T "$incoming" "$1"; } || try intact "$1"
+    mv -T "$incoming" "$1" || try mend "$1" "$incoming"
   }
   rm -rf "$incoming"
+}
+
+# mend DIRECTORY WHOLE_COPY: takes each file that is missing or differs from the copy, by a rename.
+mend() {
+  local file
+  [[ -d $1 ]] || { rm -f "$1" && mkdir "$1"; } || return
+  while IFS= read -r file; do
+    [[ ! -d $1/$file ]] || rm -rf "${1:?}/$file"
+    mkdir -p "$(dirname "$1/$file")" && mv -fT "$2/$file" "$1/$file" || return
+  done < <(cd "$1" && LC_ALL=C sha256sum --check --quiet "$2/SHA256SUMS" 2>/dev/null | sed -n 's/: FAILED.*//p' && echo SHA256SUMS)
+  intact "$1"
 }
 
 # older_than DAYS FIND_ARGUMENT...

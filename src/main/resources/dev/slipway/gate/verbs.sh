@@ -57,6 +57,10 @@ declare -A GATE_VERBS=(
   [session / examine]='path init'
 )
 
+# A verb whose leak is closed, and which keeps its arguments, gets the next revision; the first is 1.
+# An operator does not use a site's copy of it that has a lower one.
+declare -A GATE_REVISIONS=([search]=2 [part]=2)
+
 # is KIND WORD
 is() {
   case $1 in

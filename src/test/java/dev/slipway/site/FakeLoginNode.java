@@ -42,7 +42,7 @@ public class FakeLoginNode implements LoginNode {
   public Probe probe(String stateDir) {
     return new Probe(
         new SiteFacts(
-            stateDir, stateDir + "/init", "me", "Linux", "6", "login", "24.11", "", Set.of()),
+            stateDir, stateDir + "/init", "me", "Linux", "6", "login", "24.11", "", Set.of(), null),
         hasInit);
   }
 

@@ -3,8 +3,8 @@ package dev.slipway.operator.apiserver;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.SiteFacts;
-import dev.slipway.site.gate.Gate;
 import dev.slipway.site.sessions.Preflight;
 import dev.slipway.translate.container.ContainerRuntime;
 import java.util.List;
@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * What the answers of the gate's verb {@code examine} mean for a first job.
@@ -30,17 +29,18 @@ record SiteFindings(
 
   /** Nothing unless the gate is the key's forced command. */
   Optional<Finding> gate() {
+    OtherGate other = facts.otherGate();
     return Optional.ofNullable(answers.get("gate"))
-        .map(sum -> sum.words().split(" +", 2))
+        .map(sum -> "forced by the site, at " + sum.words().replaceFirst("^\\S+ +", ""))
         .map(
-            sum ->
-                Finding.passed(
-                    "gate",
-                    "forced by the site, at "
-                        + sum[sum.length - 1]
-                        + (sum[0].equals(DigestUtils.sha256Hex(Gate.text()))
-                            ? ""
-                            : "; it is not this release's, which `kubectl slurm gate` prints")));
+            forced ->
+                other == null
+                    ? Finding.passed("gate", forced)
+                    : other.leaky().isEmpty()
+                        ? Finding.passed(
+                            "gate", forced + "; " + other.consequence() + "; " + OtherGate.UPDATE)
+                        : Finding.failed(
+                            "gate", forced + "; " + other.consequence(), OtherGate.UPDATE));
   }
 
   Finding slurm() {

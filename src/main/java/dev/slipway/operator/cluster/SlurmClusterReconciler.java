@@ -12,6 +12,7 @@ import dev.slipway.operator.logins.Login;
 import dev.slipway.operator.logins.RefusedLogins;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.run.JobDirectory;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.SiteClient;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.translate.container.ContainerRuntime;
@@ -152,8 +153,27 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
         version,
         profile,
         runtime,
-        Stream.concat(Stream.of(ready), refusals).toList(),
+        Stream.of(Stream.of(ready), outdatedGate(stored, entries).stream(), refusals)
+            .flatMap(some -> some)
+            .toList(),
         cluster.getMetadata().getGeneration(),
         List.copyOf(logins));
+  }
+
+  private static Optional<Condition> outdatedGate(
+      SlurmClusterStatus stored, List<ClusterAccess> entries) {
+    for (ClusterAccess entry : entries) {
+      SiteFacts facts = entry.facts();
+      OtherGate other = facts == null ? null : facts.otherGate();
+      if (other != null) {
+        String message =
+            "The site has forced a gate on %s, and %s; %s."
+                .formatted(entry.user(), other.consequence(), OtherGate.UPDATE);
+        return Optional.of(
+            Conditions.of(
+                stored.conditions(), "GateOutdated", true, "OtherRelease", message, Instant.now()));
+      }
+    }
+    return Optional.empty();
   }
 }

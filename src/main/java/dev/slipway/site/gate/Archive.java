@@ -12,7 +12,10 @@ import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
-/** A tar archive on its way to the login node. */
+/**
+ * A tar archive on its way to the login node. Its files have the present time, since sites purge by
+ * age.
+ */
 final class Archive implements AutoCloseable {
   private final TarArchiveOutputStream tar;
 
@@ -43,18 +46,17 @@ final class Archive implements AutoCloseable {
     TarArchiveEntry entry = new TarArchiveEntry(name);
     entry.setSize(content.length);
     entry.setMode(mode);
-    entry.setModTime(0);
+
     tar.putArchiveEntry(entry);
     tar.write(content);
     tar.closeArchiveEntry();
   }
 
-  /** Keeps the file's time, by which the JVM checks its class-data archive. */
   void add(String name, Path file) throws IOException {
     TarArchiveEntry entry = new TarArchiveEntry(name);
     entry.setSize(Files.size(file));
     entry.setMode(Files.isExecutable(file) ? 0755 : 0644);
-    entry.setModTime(Files.getLastModifiedTime(file));
+
     tar.putArchiveEntry(entry);
     Files.copy(file, tar);
     tar.closeArchiveEntry();

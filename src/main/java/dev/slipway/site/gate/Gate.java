@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.slipway.shell.Shell;
 import dev.slipway.site.LoginException;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.Transport;
 import java.io.EOFException;
 import java.io.IOException;
@@ -152,7 +153,7 @@ public final class Gate {
       throw new LoginException(
           LoginException.Kind.GATE,
           "the site's %s has protocol %s, and this operator needs %d; %s"
-              .formatted(NAME, greeting, PROTOCOL, OfferedVerbs.UPDATE),
+              .formatted(NAME, greeting, PROTOCOL, OtherGate.UPDATE),
           null);
     }
     channel.write(mode.name().toLowerCase(Locale.ROOT));

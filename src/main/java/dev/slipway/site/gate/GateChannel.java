@@ -15,7 +15,6 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -28,7 +27,7 @@ public final class GateChannel implements Closeable {
   private final Transport.Command command;
   private final InputStream stdout;
   private final OutputStream stdin;
-  private OfferedVerbs offered = new OfferedVerbs(Map.of(), Map.of());
+  private OfferedVerbs offered = OfferedVerbs.UNKNOWN;
   private boolean rawNames;
 
   /** Writes to the gate, or reads from it. */
@@ -90,7 +89,7 @@ public final class GateChannel implements Closeable {
   /** Sends calls, each a verb and its arguments. The gate ends itself if they outlast the limit. */
   public void request(Duration limit, List<List<String>> calls) throws IOException {
     for (List<String> call : calls) {
-      String objection = offered.objection(call.get(0));
+      String objection = offered.objection(call);
       if (objection != null) {
         throw new VerbRefused(objection);
       }

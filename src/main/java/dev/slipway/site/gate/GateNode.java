@@ -9,6 +9,7 @@ import dev.slipway.run.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.QueueSearch;
 import dev.slipway.site.SiteFacts;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A real login node, reached through its gate. */
@@ -85,6 +87,7 @@ public final class GateNode implements LoginNode {
             .slurmVersion(reply.raw("slurmVersion").replaceAll(".* ", ""))
             .slurmCluster(reply.raw("slurmCluster"))
             .programs(reply.raw("programs").lines().collect(toUnmodifiableSet()))
+            .otherGate(otherGate(reply))
             .build();
     if (reply.has("init")) {
       gate.installedIn(facts.initDir());
@@ -214,6 +217,16 @@ public final class GateNode implements LoginNode {
   public void reset() {
     channels.renew();
     gate.transport().reset();
+  }
+
+  /** A gate that is not forced gives an empty checksum, and an older one none at all. */
+  private static @Nullable OtherGate otherGate(Reply probe) {
+    String checksum = probe.text("forcedGate");
+    boolean ours =
+        checksum == null
+            ? probe.has("forcedGate")
+            : checksum.startsWith(DigestUtils.sha256Hex(Gate.PROGRAM));
+    return ours ? null : new OtherGate(OfferedVerbs.leakyAmong(probe.raw("revisions")));
   }
 
   private QueueSearch accounting(String selection) throws IOException {

@@ -2,6 +2,8 @@ package dev.slipway.site.gate;
 
 import dev.slipway.shell.Shell;
 import dev.slipway.site.LoginException;
+import dev.slipway.site.OtherGate;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -12,15 +14,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * One mode's verbs with the kinds of their arguments, in our gate and in one that a site may have
  * forced.
+ *
+ * @param leaky those of which the site's gate has a lower revision
  */
-record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs) {
-  /** The cure for any difference between a site's gate and ours. */
-  static final String UPDATE =
-      "have the site replace the key's forced command with the output of `kubectl slurm gate`";
+record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs, List<String> leaky) {
+  static final OfferedVerbs UNKNOWN = new OfferedVerbs(Map.of(), Map.of(), List.of());
 
   /** Without any other verb of their mode, jobs could be started that cannot be followed. */
   private static final Set<String> DISPENSABLE =
       Set.of("fetch", "unpack_snapshot", "check_out", "sweep", "sweep_sources");
+
+  /**
+   * The leak of {@code search} and {@code part} is in paths that a user chooses, and logs have
+   * none.
+   */
+  private static final Set<String> AREAS_OF_LOGS = Set.of("logs", "output");
+
+  private static final int AREA = 3;
 
   private static final String TABLE = Shell.source("gate/verbs.sh");
 
@@ -28,7 +38,9 @@ record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs) {
   static OfferedVerbs in(String ready, Gate.Mode mode) throws LoginException {
     OfferedVerbs offered =
         new OfferedVerbs(
-            pairs("(?i)\\[" + mode + " / (\\w+)]='(.*)'", TABLE), pairs("(\\w+)=([^;]*);", ready));
+            pairs("(?i)\\[" + mode + " / (\\w+)]='(.*)'", TABLE),
+            pairs("(\\w+)=([^;]*);", ready),
+            leakyAmong(ready));
     for (String verb : offered.ours.keySet()) {
       String objection = offered.objection(verb);
       if (objection != null && mode == Gate.Mode.JOBS && !DISPENSABLE.contains(verb)) {
@@ -36,6 +48,18 @@ record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs) {
       }
     }
     return offered;
+  }
+
+  /** Our verbs that are of a later revision than a gate lists. */
+  static List<String> leakyAmong(String revisions) {
+    Map<String, String> theirs = pairs("(\\w+)@([0-9]{1,9});", revisions);
+    return pairs("\\[(\\w+)]=([0-9]+)", TABLE).entrySet().stream()
+        .filter(
+            our ->
+                Integer.parseInt(our.getValue())
+                    > Integer.parseInt(theirs.getOrDefault(our.getKey(), "1")))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private static Map<String, String> pairs(String pattern, String text) {
@@ -47,8 +71,18 @@ record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs) {
     return pairs;
   }
 
-  /** Why one of our verbs cannot be used, or null if it can. */
-  @Nullable String objection(String verb) {
+  /** Why a call cannot be made, or null if it can. */
+  @Nullable String objection(List<String> call) {
+    String verb = call.get(0);
+    String objection = objection(verb);
+    boolean readsLogs = call.size() > AREA && AREAS_OF_LOGS.contains(call.get(AREA));
+    return objection != null || !leaky.contains(verb) || readsLogs
+        ? objection
+        : "the site's %s is of an older release, whose verb %s can serve files that must stay secret; %s"
+            .formatted(Gate.NAME, verb, OtherGate.UPDATE);
+  }
+
+  private @Nullable String objection(String verb) {
     String kinds = theirs.get(verb);
     if (!ours.containsKey(verb) || Objects.equals(ours.get(verb), kinds)) {
       return null;
@@ -60,6 +94,6 @@ record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs) {
                 Gate.NAME,
                 kinds == null ? "has no" : "takes other arguments for the",
                 verb,
-                UPDATE);
+                OtherGate.UPDATE);
   }
 }

@@ -2,7 +2,6 @@ package dev.slipway.site.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.attempt.Cause;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.ChangeableOption;
 import dev.slipway.run.Fields;
@@ -16,7 +15,6 @@ import dev.slipway.slurm.SbatchAnswer;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -30,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder.Include(JobRecord.class)
 final class Records {
   private static final Pattern ANSWER = Pattern.compile("(?s)(.*)\nexit=([0-9]{1,3})\n");
-  private static final Pattern RESULT = Pattern.compile("([0-9]{1,7})\\.([0-9]{1,3})");
-
-  private static final Pattern TALLY = Pattern.compile("(?m)^ *([0-9]{1,7}) (\\w+)$");
 
   private final Reply look;
   private @Nullable String damaged;
@@ -66,20 +61,19 @@ final class Records {
         .start(start)
         .attempt(attempt)
         .indices(indices)
-        .results(results())
+        .results(RecordNames.results(look))
         .verdict(verdict)
         .options(options())
         .flaw(flaw)
         .usage(
-            UsageCounts.parse(
-                indices != null || attempt == null
-                    ? look.text("usage")
-                    : attempt.ended().text("usage")))
+            indices != null || attempt == null
+                ? RecordNames.usage(look)
+                : UsageCounts.parse(attempt.ended().text("usage")))
         .source(
             look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null)
         .specDigest(Fields.parse(look.raw("owner")).text("spec"))
         .imageDigest(look.raw("image").matches("sha256:[0-9a-f]{64}") ? look.raw("image") : null)
-        .failedAttempts(failedAttempts())
+        .failedAttempts(RecordNames.failedAttempts(look))
         .earlier(earlier())
         .unhandled(look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null)
         .build();
@@ -99,15 +93,6 @@ final class Records {
                     null,
                     null))
         .toList();
-  }
-
-  private int failedAttempts() {
-    int failed = 0;
-    for (Matcher line = TALLY.matcher(look.raw("causes")); line.find(); ) {
-      Cause cause = Cause.named(line.group(2));
-      failed += cause != null && cause.isCounted() ? Integer.parseInt(line.group(1)) : 0;
-    }
-    return failed;
   }
 
   /** The text of a record, or null if it is missing or damaged. */
@@ -155,18 +140,6 @@ final class Records {
       }
     }
     return new JobOptions(inForce, refusals, changed);
-  }
-
-  private Map<Integer, Integer> results() {
-    Map<Integer, Integer> results = new HashMap<>();
-    look.raw("results")
-        .lines()
-        .map(RESULT::matcher)
-        .filter(Matcher::matches)
-        .forEach(
-            result ->
-                results.put(Integer.valueOf(result.group(1)), Integer.valueOf(result.group(2))));
-    return results;
   }
 
   /** Only the last few answers are sent, and one that is not may have been any. */

@@ -3,9 +3,12 @@ package dev.slipway.operator.apiserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Manifests;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.site.SiteFactsBuilder;
 import dev.slipway.site.sessions.Preflight;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +23,8 @@ class SiteFindingsTest {
     }
     return new SiteFindings(
         Manifests.cluster("c", "{access: [{}], " + spec + "}").getSpec(),
-        new SiteFacts("/s", "/s/init/0", "me", "Linux", "6", "login", "24.11", "genius", Set.of()),
+        new SiteFacts(
+            "/s", "/s/init/0", "me", "Linux", "6", "login", "24.11", "genius", Set.of(), null),
         outcomes);
   }
 
@@ -66,5 +70,23 @@ class SiteFindingsTest {
 
     assertThat(finding.ok()).isEqualTo(fix.isEmpty());
     assertThat(finding.fix()).contains(fix);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', true, may lack a fix", "part, false, its verbs part can serve"})
+  void anOlderGateIsToldOfAndFailsTheCheckIfItLeaks(String leaky, boolean ok, String words) {
+    SiteFindings ours = site("", "gate 0 abc /opt/gate");
+    OtherGate other = new OtherGate(leaky.isEmpty() ? List.of() : List.of(leaky));
+    Finding finding =
+        new SiteFindings(
+                ours.spec(),
+                SiteFactsBuilder.builder(ours.facts()).otherGate(other).build(),
+                ours.answers())
+            .gate()
+            .orElseThrow();
+
+    assertThat(ours.gate()).contains(Finding.passed("gate", "forced by the site, at /opt/gate"));
+    assertThat(finding.ok()).isEqualTo(ok);
+    assertThat(finding.toString()).contains(words, "kubectl slurm gate");
   }
 }

@@ -264,4 +264,14 @@ class IsolationTest {
     pass(5);
     assertThat(runs).extracting(run -> run.secrets).containsExactly(false, true, false, false);
   }
+
+  @Test
+  void anInitThatIsPurgedIsMendedWithinTheHourThoughNoJobIsStaged() {
+    pass(3);
+    node.hasInit = false;
+    now = now.plus(Duration.ofHours(1));
+    pass(3);
+
+    assertThat(node.hasInit).isTrue();
+  }
 }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.shell.Shell;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.sessions.LoginAccess;
 import dev.slipway.site.sessions.Preflight;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -131,5 +133,50 @@ class ForcedGateTest {
     assertThat(home.resolve("ran")).doesNotExist();
     answer(forced(Gate.text(), "--installed"), Gate.Mode.SESSION, call);
     assertThat(home.resolve("ran")).exists();
+  }
+
+  /** As a gate was before verbs had revisions. */
+  private static String unrevised() {
+    return Gate.text().replaceAll("(?m)^ *(say forcedGate|say revisions|list_revisions$).*\n", "");
+  }
+
+  private OtherGate probed(String program) throws IOException {
+    Gate gate = forced(program, "");
+    Files.writeString(home.resolve("init/ARCH"), "any");
+    GateNode node =
+        new GateNode(
+            gate,
+            InitBundle.read(home.resolve("init")),
+            (verbs, took) -> {},
+            InstantSource.system());
+    try {
+      return node.probe(home + "/state").facts().otherGate();
+    } finally {
+      node.renew();
+    }
+  }
+
+  @Test
+  void aProbeFindsAGateOfAnotherReleaseAndItsLeakyVerbs() throws IOException {
+    assertThat(probed(Gate.text())).isNull();
+    assertThat(probed(Gate.text() + "# edited")).isEqualTo(new OtherGate(List.of()));
+    assertThat(probed(unrevised())).isEqualTo(new OtherGate(List.of("part", "search")));
+  }
+
+  @Test
+  void aVerbWithAKnownLeakIsUsedOnlyForLogs() throws IOException {
+    Files.writeString(Files.createDirectories(home.resolve("state/jobs/a/logs")).resolve("f"), "x");
+    try (GateChannel channel = forced(unrevised(), "").open(Gate.Mode.FILES, null)) {
+      assertThatThrownBy(
+              () ->
+                  channel.request(
+                      Gate.PATIENCE,
+                      List.of(List.of("part", home + "/state", "a", "workdir", "f", "0", "1"))))
+          .isInstanceOf(VerbRefused.class)
+          .hasMessageContaining("older release, whose verb part");
+      channel.request(
+          Gate.PATIENCE, List.of(List.of("part", home + "/state", "a", "logs", "f", "0", "1")));
+      assertThat(channel.readWord(100)).isEqualTo("ok");
+    }
   }
 }

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
+import dev.slipway.run.UsageCounts;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;
@@ -292,5 +293,81 @@ class GateTest {
     try (Stream<Path> left = Files.list(site.state().resolve("init"))) {
       assertThat(left).containsExactlyInAnyOrder(named.get(0), named.get(1), current);
     }
+  }
+
+  @Test
+  void theInitArrivesWithFreshTimesAndIsMendedAroundTheFilesThatJobsUse() throws IOException {
+    age(Files.writeString(site.home.resolve("init/old"), ""));
+    Path init = install("one");
+    Path inUse = init.resolve("any/old");
+    Path link = Files.createLink(site.home.resolve("open"), inUse);
+    for (String purged : List.of("any/program", Gate.NAME, "SHA256SUMS")) {
+      assertThat(Files.getLastModifiedTime(init.resolve(purged)))
+          .isGreaterThan(Files.getLastModifiedTime(site.home.resolve("init/old")));
+      Files.delete(init.resolve(purged));
+    }
+    install("one");
+
+    assertThat(Files.getLastModifiedTime(inUse))
+        .isGreaterThan(Files.getLastModifiedTime(site.home.resolve("init/old")));
+    assertThat(Files.isSameFile(link, inUse)).isTrue();
+    assertThat(node.probe(facts.stateDir()).initIntact()).isTrue();
+  }
+
+  @Test
+  void anArraysTasksAreSignalledByTheirStepsAndAnyOtherJobsByItsId() throws IOException {
+    site.program(
+        "squeue",
+        "[[ $* == *--jobs=7\\ * ]] && printf '%s\\n' '7_1.batch batch' '7_1.0 a' '7_3.2 a'");
+    site.program("scancel", "echo \"$*\"; exit 1");
+    JobCall call =
+        new JobCall.Control(
+            run("a"), Map.of(JobCall.SlurmAction.TERMINATE, List.of("7_[1]", "7_[3]", "9")));
+
+    assertThat(((JobReply.Made) node.call(List.of(call)).get(0)).error())
+        .isEqualTo("--signal=TERM 7_1.0 7_3.2 9");
+  }
+
+  @Test
+  void theNamesOfAnArraysRecordsAreAddedUpAndItsImageIsRead() throws IOException {
+    stage("a");
+    String digest = "sha256:" + "0".repeat(64);
+    Files.createSymbolicLink(
+        file("records/lab.a.0/indices", "0-1").resolveSibling("image-digest"), Path.of(digest));
+    for (String name :
+        List.of(
+            "usage/0.10.7.1",
+            "usage/0.30.7.2",
+            "usage/1.5.9.4",
+            "usage/junk",
+            "causes/0.0.Error",
+            "causes/0.1.Suspended",
+            "causes/1.0.Hung")) {
+      file("records/lab.a.0/" + name, "");
+    }
+    JobRecord record = ((JobReply.Made) stage("a")).record();
+
+    assertThat(record.usage()).isEqualTo(new UsageCounts(35, 9, 6));
+    assertThat(record.failedAttempts()).isEqualTo(2);
+    assertThat(record.imageDigest()).isEqualTo(digest);
+  }
+
+  @Test
+  void anOlderGatesOwnTotalsAreRead() {
+    JobRecord record =
+        Records.read(
+            new Reply(
+                Map.of(
+                    "claims",
+                    "0",
+                    "indices",
+                    "0-1",
+                    "usage",
+                    "35.9.6",
+                    "causes",
+                    "      2 Error\n      1 Suspended")));
+
+    assertThat(record.usage()).isEqualTo(new UsageCounts(35, 9, 6));
+    assertThat(record.failedAttempts()).isEqualTo(2);
   }
 }
