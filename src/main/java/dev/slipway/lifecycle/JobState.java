@@ -59,7 +59,8 @@ enum JobState {
     if (job.getSpec().managedElsewhere()) {
       return MANAGED_ELSEWHERE;
     }
-    boolean mayExist = observed != null || RunId.staged(job) || RunId.inherited(job);
+    boolean spent = seen.record() != null && seen.record().deleted();
+    boolean mayExist = observed != null || spent || RunId.staged(job) || RunId.inherited(job);
     if (job.isMarkedForDeletion()) {
       if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
         return RELEASED;
@@ -83,7 +84,7 @@ enum JobState {
     if (record == null) {
       return UNREAD;
     }
-    if (SpecDigest.differs(job, record.specDigest())) {
+    if (RunId.inherited(job) && SpecDigest.differs(job, record.specDigest())) {
       return RENEWING;
     }
     if (record.deleted()) {

@@ -32,10 +32,16 @@ record ObservedJob(
     @Nullable Listing listing,
     @Nullable RemoteOperation done) {
 
-  /** Null if the job has not been staged, or its directory has not been read. */
+  /**
+   * Null if the job has not been staged, its directory has not been read, or its run is a deleted
+   * object's.
+   */
   static @Nullable ObservedJob of(SlurmJob job, Observation seen) {
     JobRecord record = seen.record();
     if (record == null) {
+      return null;
+    }
+    if (record.deleted() && job.status().directory() == null) {
       return null;
     }
     RemoteOperation done = seen.done() == null ? null : seen.done().operation();
@@ -44,15 +50,12 @@ record ObservedJob(
         : null;
   }
 
-  /** An id from an earlier object leads only to a run of the same spec, which was never deleted. */
+  /** An id from an earlier object leads only to a run of the same spec. */
   private static boolean isItsRun(SlurmJob job, JobRecord record, @Nullable Listing listing) {
     if (!RunId.inherited(job)) {
-      return record.deleted()
-          || record.present()
-          || (listing != null && !listing.entries().isEmpty());
+      return record.present() || (listing != null && !listing.entries().isEmpty());
     }
-    return !record.deleted()
-        && !SpecDigest.differs(job, record.specDigest())
+    return !SpecDigest.differs(job, record.specDigest())
         && (record.present() || (listing != null && listing.any(row -> !row.ended())));
   }
 
