@@ -30,6 +30,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -50,17 +53,38 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 @Isolated
 class CrashIT {
-  /** Each run of the workload leaves a line. It ends with 7 once there is a file "end". */
-  private static final String JOB =
-      """
-      env: [{name: KEPT_WITH, value: the secrets}]
-      script: {inline: "#!/bin/sh\\necho $SLURM_JOB_ID >>runs\\nuntil [ -e %s ]; do sleep 0.2; done\\nexit 7"}
-      """;
+  /** Each run of the workload leaves a line. It ends with 7 once there is the named file. */
+  private static final String WORKLOAD =
+      "echo ${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID} >>runs; until [ -e %s ]; do sleep 0.2; done; exit 7";
+
+  /** Stories mostly wait for Slurm, so more are told at once than JUnit has threads. */
+  private static final int AT_ONCE = 8;
 
   private static final String LATER = "sbatchArgs: [--begin=now+3600]\n";
 
   private static LoginNode node;
   private static Transport ssh;
+  private static Transport shells;
+  private static ExecutorService tellers;
+
+  enum Kind {
+    SCRIPT(1, "script: {inline: \"#!/bin/sh\\n%s\"}"),
+    COMMAND(1, "command: [sh, -c, '%s']"),
+    ARRAY(2, "array: {indices: 0-1}\ncommand: [sh, -c, '%s']");
+
+    final int runs;
+    private final String fields;
+
+    Kind(int runs, String fields) {
+      this.runs = runs;
+      this.fields = fields;
+    }
+
+    String spec(String awaitedFile) {
+      return "env: [{name: KEPT_WITH, value: the secrets}]\n"
+          + fields.formatted(WORKLOAD.formatted(awaitedFile));
+    }
+  }
 
   enum Mishap {
     CRASH_BEFORE,
@@ -72,6 +96,8 @@ class CrashIT {
   static void takeOver() throws IOException {
     Sandbox.stop("operator");
     ssh = SshLogins.as("usera");
+    shells = SshLogins.as("usera");
+    tellers = Executors.newFixedThreadPool(AT_ONCE);
     node =
         new GateNode(
             new Gate(ssh, true, Gate.PATIENCE),
@@ -83,6 +109,8 @@ class CrashIT {
 
   @AfterAll
   static void handBack() {
+    tellers.shutdownNow();
+    shells.close();
     ssh.close();
     Sandbox.start("operator");
   }
@@ -91,8 +119,8 @@ class CrashIT {
     return new FragileOperator(Sandbox.client(), through, hook);
   }
 
-  private static String shell(String script) {
-    try (Transport.Command command = ssh.start("bash")) {
+  private static synchronized String shell(String script) {
+    try (Transport.Command command = shells.start("bash")) {
       try (OutputStream stdin = command.stdin()) {
         stdin.write(script.getBytes(UTF_8));
       }
@@ -107,12 +135,14 @@ class CrashIT {
     final Set<String> calls = new LinkedHashSet<>();
     final String doomed;
     final Mishap mishap;
+    final Kind kind;
     LoginNode through = node;
     FragileOperator operator;
     Job job;
     String directory;
 
-    Story(String doomed, Mishap mishap) {
+    Story(Kind kind, String doomed, Mishap mishap) {
+      this.kind = kind;
       this.doomed = doomed;
       this.mishap = mishap;
     }
@@ -141,7 +171,7 @@ class CrashIT {
       AtomicReference<SlurmJob> latest = new AtomicReference<>();
       await(job.name() + " " + mishap + " " + doomed)
           .pollInSameThread()
-          .pollInterval(Duration.ofMillis(40))
+          .pollInterval(Duration.ofMillis(100))
           .atMost(Job.PATIENCE)
           .until(
               () -> {
@@ -174,40 +204,45 @@ class CrashIT {
     }
 
     List<String> inSlurm(String states) {
-      return shell("squeue -h -o %i -t " + states + " -n " + job.name()).lines().toList();
+      return shell("squeue -h -o %F -t " + states + " -n " + job.name())
+          .lines()
+          .distinct()
+          .toList();
     }
 
     /** Slurm was given one job, has none left, and the secrets are gone. */
     void leftNothingAfter(int runs) {
       Job.until("an empty queue", () -> inSlurm("PD,R,CG"), List::isEmpty);
-      assertThat(inSlurm("all")).hasSize(1);
+      List<String> ids = inSlurm("all");
+      assertThat(ids).hasSize(1);
       assertThat(
               shell("cat " + directory + "/runs; ls " + JobDirectory.at(directory).secrets())
                   .lines())
-          .hasSize(runs)
-          .allMatch(inSlurm("all")::contains);
+          .hasSize(runs * kind.runs)
+          .allMatch(ids::contains);
     }
   }
 
   private static void submit(Story story) {
-    assertThat(story.begin(JOB.formatted(".")).until(Phase.Failed).exitCode()).isEqualTo(7);
+    assertThat(story.begin(story.kind.spec(".")).until(Phase.Failed).exitCode()).isEqualTo(7);
     story.leftNothingAfter(1);
   }
 
   private static void cancel(Story story) {
     story
-        .begin(JOB.formatted("end"))
+        .begin(story.kind.spec("end"))
         .until(
             now ->
                 story.directory != null
                     && now.status().phase() == Phase.Running
-                    && !shell("cat " + story.directory + "/runs").isEmpty());
+                    && shell("cat " + story.directory + "/runs").lines().count()
+                        == story.kind.runs);
     story.delete();
     story.leftNothingAfter(1);
   }
 
   private static void suspend(Story story) {
-    String id = story.begin(LATER + JOB.formatted(".")).until(Phase.Queued).jobId();
+    String id = story.begin(LATER + story.kind.spec(".")).until(Phase.Queued).jobId();
     story.job.suspend(true);
     story.until(
         now ->
@@ -220,14 +255,14 @@ class CrashIT {
   }
 
   private static void cleanUp(Story story) {
-    shell("scancel " + story.begin(LATER + JOB.formatted(".")).until(Phase.Queued).jobId());
+    shell("scancel " + story.begin(LATER + story.kind.spec(".")).until(Phase.Queued).jobId());
     assertThat(story.until(Phase.Failed).reason()).isEqualTo("Cancelled");
     story.leftNothingAfter(0);
   }
 
   /**
-   * Each story is first told with no mishap, to learn its calls; the first story's are not
-   * repeated.
+   * Each plot is first told with no mishap, to learn its calls; the first plot's are not repeated.
+   * Each call then meets each mishap, and each kind of job.
    */
   @TestFactory
   Stream<DynamicTest> oneRunTheTrueOutcomeAndNoOrphan() {
@@ -236,26 +271,25 @@ class CrashIT {
     plots.put("cancel", CrashIT::cancel);
     plots.put("suspend", CrashIT::suspend);
     plots.put("clean up", CrashIT::cleanUp);
+    Map<String, CompletableFuture<Story>> calm = new LinkedHashMap<>();
+    plots.forEach((title, plot) -> calm.put(title, tell(plot, new Story(Kind.SCRIPT, "", null))));
     List<DynamicTest> tests = new ArrayList<>();
-    Set<String> common = new HashSet<>();
+    Set<String> common = calm.get("submit").join().calls;
     Set<String> all = new HashSet<>();
-    plots.forEach(
-        (title, plot) -> {
-          Story calm = new Story("", null);
-          plot.accept(calm);
-          all.addAll(calm.calls);
-          calm.calls.removeAll(common);
-          common.addAll(common.isEmpty() ? calm.calls : Set.of());
-          calm.calls.forEach(
-              call ->
-                  Stream.of(Mishap.values())
-                      .forEach(
-                          mishap ->
-                              tests.add(
-                                  DynamicTest.dynamicTest(
-                                      title + ": " + mishap + " " + call,
-                                      () -> plot.accept(new Story(call, mishap))))));
-        });
+    for (String title : plots.keySet()) {
+      for (String call : calm.get(title).join().calls) {
+        all.add(call);
+        if (title.equals("submit") || !common.contains(call)) {
+          for (Mishap mishap : Mishap.values()) {
+            Kind kind = Kind.values()[(all.size() + mishap.ordinal()) % Kind.values().length];
+            CompletableFuture<Story> told = tell(plots.get(title), new Story(kind, call, mishap));
+            tests.add(
+                DynamicTest.dynamicTest(
+                    title + " " + kind + ": " + mishap + " " + call, told::join));
+          }
+        }
+      }
+    }
     assertThat(all)
         .contains(
             "add finalizer",
@@ -271,9 +305,13 @@ class CrashIT {
     return tests.stream();
   }
 
+  private static CompletableFuture<Story> tell(Consumer<Story> plot, Story story) {
+    return CompletableFuture.runAsync(() -> plot.accept(story), tellers).thenApply(done -> story);
+  }
+
   @Test
   void aStaleCacheSubmitsNothingAgainNotEvenAfterAPurge() {
-    Story story = new Story("", null).begin(JOB.formatted("."));
+    Story story = new Story(Kind.SCRIPT, "", null).begin(Kind.SCRIPT.spec("."));
     List<SlurmJob> versions = new ArrayList<>();
     story.until(now -> versions.add(now) && now.status().finished());
     story.leftNothingAfter(1);
@@ -327,9 +365,9 @@ class CrashIT {
   @ParameterizedTest
   @CsvSource({"'', 1, 1", "submission, 2, 1", "submission start, 2, 2"})
   void anOldLeaderThatWakesLateIsStoppedByTheClaims(String removed, int slurmJobs, int runs) {
-    Story story = new Story("", null);
+    Story story = new Story(Kind.SCRIPT, "", null);
     story.through = without(removed);
-    story.begin(LATER + JOB.formatted("."));
+    story.begin(LATER + story.kind.spec("."));
     FragileOperator oldLeader = story.operator;
     oldLeader.act();
     oldLeader.decide(story.job.resource().get());

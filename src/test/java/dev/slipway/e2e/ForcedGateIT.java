@@ -75,6 +75,8 @@ class ForcedGateIT {
     Account.asRoot("kubectl slurm gate | sed '/session . measure/d' >" + gate);
     job.succeeds();
     assertThat(slurm("doctor", in).ok()).contains("it is not this release's");
+    assertThat(cluster.shows("OtherRelease").conditions())
+        .anyMatch(condition -> condition.getType().equals("GateOutdated"));
   }
 
   private void force(String edit, String options) {

@@ -95,6 +95,24 @@ class GitOpsIT {
         .isEqualTo(ended.directory());
   }
 
+  @Test
+  void anExportedJobDoesNotRunAgainUntilItsSpecIsEdited() {
+    Job job = Job.run("exported", "command: [echo, first-run]");
+    String id = job.succeeds().jobId();
+    String exported = Sandbox.kubectl("get", "slurmjob", job.name(), "-oyaml").ok();
+
+    Sandbox.kubectlWithInput(exported, "replace", "--force", "-f-").ok();
+    assertThat(job.waitsFor("AlreadyRan").jobId()).isEqualTo(id);
+    assertThat(Plugin.slurm("logs", "-n", "default", "-f", job.name()).ok()).contains("first-run");
+    assertThat(Plugin.slurm("ls", "-n", "default", job.name() + ":").ok()).contains("logs");
+
+    Sandbox.kubectlWithInput(
+            exported.replace("first-run", "second-run"), "replace", "--force", "-f-")
+        .ok();
+    assertThat(job.succeeds().jobId()).isNotEqualTo(id);
+    assertThat(job.output()).endsWith("second-run");
+  }
+
   private static JsonNode get(String kind, String name) throws IOException {
     return YAML.readTree(Sandbox.kubectl("get", kind, name, "-oyaml").ok());
   }

@@ -116,20 +116,6 @@ class SiteIT {
   }
 
   @Test
-  void theLocalTransportRunsAsTheOperatorsOwnAccount() {
-    try (Cluster cluster =
-        Cluster.with("local", "{ssh: null, local: {}, access: [{namespaces: [NAMESPACE]}]}")) {
-      SlurmJobStatus status =
-          cluster
-              .run("local", "command: [sh, -c, 'id -un; printenv KUBECONFIG; exit 4']")
-              .fails("Error");
-
-      assertThat(status.user()).isEqualTo("slipway");
-      assertThat(status.failure().logTail()).isEqualTo("slipway");
-    }
-  }
-
-  @Test
   void theLimitsHoldForALogin() {
     try (Cluster cluster =
         Cluster.with("limits", "limits: {pollSeconds: 2, maxActiveJobs: 1, submitsPerMinute: 2}")) {

@@ -43,6 +43,22 @@ class StateDirectoryIT {
   }
 
   @Test
+  void theInitHasFreshTimesAndStillMapsItsClassDataArchive() {
+    new Cluster("sandbox").shows("Connected");
+    String init =
+        Job.until(
+            "the init",
+            () -> Job.shell("ls -dt ~/.slipway/init/???????????????? | head -n 1"),
+            path -> !path.isEmpty());
+
+    assertThat(Job.shell("find " + init + " -mtime +1")).isEmpty();
+    assertThat(
+            Job.shell(
+                "SLIPWAY_INIT_JVM_OPTION=-Xshare:on " + init + "/$HOSTTYPE/bin/slipway-init plan"))
+        .isNotEmpty();
+  }
+
+  @Test
   void aPercentSignInTheStateDirectoryIsNoPattern() {
     try (Cluster cluster = Cluster.with("percent", "stateDir: $HOME/100%jobs")) {
       Job array =
