@@ -59,8 +59,7 @@ enum JobState {
     if (job.getSpec().managedElsewhere()) {
       return MANAGED_ELSEWHERE;
     }
-    boolean spent = seen.record() != null && seen.record().deleted();
-    boolean mayExist = observed != null || spent || RunId.staged(job) || RunId.inherited(job);
+    boolean mayExist = observed != null || RunId.staged(job) || RunId.inherited(job);
     if (job.isMarkedForDeletion()) {
       if (!job.hasFinalizer(SlurmJob.FINALIZER)) {
         return RELEASED;
@@ -84,7 +83,7 @@ enum JobState {
     if (record == null) {
       return UNREAD;
     }
-    if (RunId.inherited(job) && SpecDigest.differs(job, record.specDigest())) {
+    if (SpecDigest.differs(job, record.specDigest())) {
       return RENEWING;
     }
     if (record.deleted()) {

@@ -32,16 +32,10 @@ record ObservedJob(
     @Nullable Listing listing,
     @Nullable RemoteOperation done) {
 
-  /**
-   * Null if the job has not been staged, its directory has not been read, or its run is a deleted
-   * object's.
-   */
+  /** Null if the job has not been staged, or its directory has not been read. */
   static @Nullable ObservedJob of(SlurmJob job, Observation seen) {
     JobRecord record = seen.record();
     if (record == null) {
-      return null;
-    }
-    if (record.deleted() && job.status().directory() == null) {
       return null;
     }
     RemoteOperation done = seen.done() == null ? null : seen.done().operation();
@@ -50,12 +44,15 @@ record ObservedJob(
         : null;
   }
 
-  /** An id from an earlier object leads only to a run of the same spec. */
+  /** An id from an earlier object leads only to a run of the same spec, which was never deleted. */
   private static boolean isItsRun(SlurmJob job, JobRecord record, @Nullable Listing listing) {
     if (!RunId.inherited(job)) {
-      return record.present() || (listing != null && !listing.entries().isEmpty());
+      return record.deleted()
+          || record.present()
+          || (listing != null && !listing.entries().isEmpty());
     }
-    return !SpecDigest.differs(job, record.specDigest())
+    return !record.deleted()
+        && !SpecDigest.differs(job, record.specDigest())
         && (record.present() || (listing != null && listing.any(row -> !row.ended())));
   }
 

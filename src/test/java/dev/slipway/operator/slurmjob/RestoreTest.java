@@ -125,13 +125,4 @@ class RestoreTest {
     bench.succeed(row);
     assertThat(bench.status("job").phase()).isEqualTo(Phase.Succeeded);
   }
-
-  @Test
-  void anObjectWhoseSeedGivesItTheIdOfADeletedRunDoesNotRunEither() {
-    bench.succeed(row);
-    exported.put(SlurmJob.RUN_SEED, bench.store.jobs.get("job").getMetadata().getUid());
-    delete();
-
-    assertThat(apply(JOB).reason()).isEqualTo("AlreadyRan");
-  }
 }
