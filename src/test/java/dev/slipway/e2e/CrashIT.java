@@ -333,17 +333,12 @@ class CrashIT {
     }
   }
 
-  /** A login node that lacks the named claims. */
-  private static LoginNode without(String claims) {
+  /** A login node that loses each submission claim. */
+  private static LoginNode withoutSubmissionClaims() {
     return Intercepted.node(
         node,
         (method, arguments, call) -> {
-          if (method.equals("stage") && claims.contains("start")) {
-            ((LoginNode.NewRun) ((List<?>) arguments[1]).get(0))
-                .files()
-                .records()
-                .compute("batch", (name, text) -> unclaiming(text));
-          } else if (method.equals("call") && claims.contains("submission")) {
+          if (method.equals("call")) {
             for (Object one : (List<?>) arguments[0]) {
               if (one instanceof JobCall.Submit submit) {
                 shell("rm -f " + submit.directory().records() + "/submit.1");
@@ -354,19 +349,12 @@ class CrashIT {
         });
   }
 
-  private static byte[] unclaiming(byte[] batch) {
-    return new String(batch, UTF_8)
-        .replace("! claim_start \"$own\"", "! true \"$own\"")
-        .replace("attempts/$element.$number", "attempts/$element.$self")
-        .getBytes(UTF_8);
-  }
-
   /** The last two rows take claims out, and so show that these counts can go wrong. */
   @ParameterizedTest
   @CsvSource({"'', 1, 1", "submission, 2, 1", "submission start, 2, 2"})
   void anOldLeaderThatWakesLateIsStoppedByTheClaims(String removed, int slurmJobs, int runs) {
     Story story = new Story(Kind.SCRIPT, "", null);
-    story.through = without(removed);
+    story.through = removed.contains("submission") ? withoutSubmissionClaims() : node;
     story.begin(LATER + story.kind.spec("."));
     FragileOperator oldLeader = story.operator;
     oldLeader.act();
@@ -379,8 +367,13 @@ class CrashIT {
     oldLeader.act();
 
     assertThat(story.inSlurm("all")).hasSize(slurmJobs);
-    story.inSlurm("all").forEach(id -> shell("scontrol update StartTime=now JobId=" + id));
-    Job.until("an empty queue", () -> story.inSlurm("PD,R,CG"), List::isEmpty);
+    for (String id : story.inSlurm("all")) {
+      if (removed.contains("start")) {
+        shell("cd " + JobDirectory.at(story.directory).records() + " && rm -rf start attempts");
+      }
+      shell("scontrol update StartTime=now JobId=" + id);
+      Job.until("the end of " + id, () -> story.inSlurm("PD,R,CG"), live -> !live.contains(id));
+    }
     assertThat(shell("cat " + story.directory + "/runs").lines()).hasSize(runs);
     assertThat(story.until(Phase.Failed).exitCode()).isEqualTo(7);
   }
