@@ -72,8 +72,12 @@ char *ask(char **argv);
 pid_t start_init(char **argv, char **envp, int output);
 bool succeeds_by(pid_t child, long long deadline);
 
+/* job.c: the processes and signals of `slipway-init job`. */
+_Noreturn void serve_job(struct jvm *jvm, char **argv);
+
 /* signals.c */
 void signal_recipients(pid_t workload, int signal);
+void signal_checkpoint(pid_t workload);
 void handler_check_start(char **words);
 long long handler_check(bool signal_has_come); /* returns when it is next due */
 
@@ -94,7 +98,7 @@ bool lifeline_others_running(bool stopping);
 _Noreturn void relay(const char *pid_file, char **argv);
 
 /* lease.c */
-void lease_start(int seconds, const char *record);
+void lease_start(int seconds, const char *record, const char *name, bool by_network);
 void lease_connection(int fd);
 enum news lease_step(void);
 long long lease_due(void);
@@ -124,6 +128,7 @@ struct rusage;
 void usage_start(const char *record);
 long long usage_sample_if_due(void); /* returns when it is next due */
 void usage_note(const char *line);
+long long cpu_ms(const struct rusage *child);
 void usage_reaped(const struct rusage *child);
 
 /* supervisor.c */
@@ -131,6 +136,7 @@ struct supervision {
   bool wanted;
   int grace_ms;   /* negative: SIGTERM is only passed on */
   int checkpoint; /* a signal, or 0 */
+  int or_else;    /* what a task gets in its place if it handles only this one, or 0 */
   int warning_ms; /* for so long that signal foretells the task's end */
   pid_t workload, service;
   bool traceable; /* by what the supervisor starts */

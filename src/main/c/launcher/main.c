@@ -73,7 +73,8 @@ static void obey(char **order) {
     supervision = (struct supervision){.wanted = true,
                                        .grace_ms = NUMBER(1) * 1000,
                                        .checkpoint = NUMBER(2),
-                                       .warning_ms = NUMBER(3) * 1000};
+                                       .or_else = NUMBER(3),
+                                       .warning_ms = NUMBER(4) * 1000};
     guard_start(jvm.announcement);
   } else if (IS("watch")) {
     watchdog_set(
@@ -81,8 +82,8 @@ static void obey(char **order) {
     supervision.traceable = order[6] != NULL;
     supervision.abrupt = true;
   } else if (IS("lease")) {
-    lease_start(NUMBER(1), order[2]);
-    supervision.abrupt = true;
+    lease_start(NUMBER(1), order[2], order[3], NUMBER(4));
+    supervision.abrupt |= NUMBER(4);
   } else if (IS("check-handler")) {
     handler_check_start(order + 1);
   } else if (IS("output")) {
@@ -108,7 +109,7 @@ static void obey(char **order) {
     fail(NUMBER(1), NUMBER(2), order[3]);
   } else if (IS("exit")) {
     end_set_up();
-    _exit(0);
+    _exit(NUMBER(1));
   }
 }
 
@@ -146,6 +147,7 @@ int main(int argc, char **argv) {
                             decimal(first_unused_fd()), NULL});
   jvm_tell(&jvm, argv + (argc > 0));
   jvm_tell(&jvm, environ);
+  if (argc > 2 && strncmp(argv[1], "job", 3) == 0) serve_job(&jvm, argv);
 
   struct pollfd watched[] = {{.fd = jvm.orders, .events = POLLIN},
                              {.fd = watch_signals(), .events = POLLIN}};

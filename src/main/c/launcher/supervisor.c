@@ -33,10 +33,11 @@ static void tell(pid_t process, int signal) {
 
 /* The signals that ask a workload to save or to end are not for whatever wraps it. */
 static void tell_workload(int signal) {
-  bool routed =
-      signal == SIGTERM || signal == SIGUSR1 || signal == SIGUSR2 || signal == s->checkpoint;
+  bool routed = signal == SIGTERM || signal == SIGUSR1 || signal == SIGUSR2;
   if (signal == s->checkpoint) handler_check(true);
-  if (s->workload && s->wanted && routed)
+  if (s->workload && signal == s->checkpoint)
+    signal_checkpoint(s->workload);
+  else if (s->workload && s->wanted && routed)
     signal_recipients(s->workload, signal);
   else
     tell(s->workload, signal);

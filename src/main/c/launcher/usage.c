@@ -91,9 +91,13 @@ long long usage_sample_if_due(void) {
   return next_sample = now_ms() + (pause < LONGEST_PAUSE_MS ? pause : LONGEST_PAUSE_MS);
 }
 
+long long cpu_ms(const struct rusage *child) {
+  return (child->ru_utime.tv_sec + child->ru_stime.tv_sec) * 1000LL +
+         (child->ru_utime.tv_usec + child->ru_stime.tv_usec) / 1000;
+}
+
 void usage_reaped(const struct rusage *child) {
-  reaped.cpu_ms += (child->ru_utime.tv_sec + child->ru_stime.tv_sec) * 1000LL +
-                   (child->ru_utime.tv_usec + child->ru_stime.tv_usec) / 1000;
+  reaped.cpu_ms += cpu_ms(child);
   reaped.bytes = child->ru_maxrss * 1024LL;
   write_counts(reaped);
 }

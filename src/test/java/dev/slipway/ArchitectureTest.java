@@ -79,7 +79,12 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.slipway..", "java..", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
+            "dev.slipway..",
+            "java..",
+            "javax.crypto..",
+            "org.jspecify..",
+            "com.sun.jna..",
+            "com.google.re2j..")
         .check(OURS);
   }
 

@@ -2,14 +2,10 @@ package dev.slipway.attempt;
 
 import org.jspecify.annotations.Nullable;
 
-/** A moment at which the batch script must know what to do, with what it has seen. */
+/** A moment at which the job's program must know what to do, with what it has seen. */
 public sealed interface AttemptEvent {
-  /**
-   * Slurm has started a job that has a command or roles.
-   *
-   * @param slurmRestarts how often Slurm has requeued it
-   */
-  record TasksStart(int slurmRestarts, NodeReports nodes) implements AttemptEvent {}
+  /** Slurm has started a job that has a command or roles. */
+  record TasksStart(NodeReports nodes) implements AttemptEvent {}
 
   /** Slurm has started a user's script. */
   record ScriptStart(boolean holdRefused) implements AttemptEvent {}
@@ -17,8 +13,8 @@ public sealed interface AttemptEvent {
   /** The attempt's records cannot be written, for the reason in this message. */
   record NoSpace(String diskError) implements AttemptEvent {}
 
-  /** Slurm has sent SIGTERM, and sends SIGKILL after KillWait whether or not the tasks are gone. */
-  record Terminating(boolean warned, JobLog log) implements AttemptEvent {}
+  /** The attempt has waited for the lease of the one before it, and is about to launch. */
+  record Waited() implements AttemptEvent {}
 
   /**
    * srun has ended, or what comes before it has failed.
@@ -26,8 +22,8 @@ public sealed interface AttemptEvent {
    * @param exitCode srun's, which is the highest of the tasks'
    * @param terminated whether the batch script has had SIGTERM
    * @param warned whether it has been warned of the time limit
-   * @param awaited whether it has waited for a SIGTERM that might be on its way
-   * @param preempting whether Slurm is preempting the job, or null if it has not been asked
+   * @param awaited whether it has waited for a signal or for records that might be on their way
+   * @param standing null until Slurm has been asked
    * @param diskError why the state directory cannot be written, if it cannot
    */
   record TasksEnd(
@@ -35,19 +31,13 @@ public sealed interface AttemptEvent {
       boolean terminated,
       boolean warned,
       boolean awaited,
-      @Nullable Boolean preempting,
+      @Nullable Standing standing,
       TaskReports tasks,
       NodeReports nodes,
       JobLog log,
       @Nullable String diskError)
       implements AttemptEvent {}
 
-  /**
-   * A user's script has ended.
-   *
-   * @param slurmState the job's, as squeue prints it, or nothing
-   */
-  record ScriptEnd(
-      int exitCode, boolean terminated, String slurmState, String node, @Nullable String diskError)
-      implements AttemptEvent {}
+  /** A user's script has ended, or what comes before it has. It counts as the job's one task. */
+  record ScriptEnd(TasksEnd end, String node) implements AttemptEvent {}
 }

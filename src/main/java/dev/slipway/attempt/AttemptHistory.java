@@ -27,6 +27,7 @@ public record AttemptHistory(
    * @param conclusive whether the run, or the array element, ended with it
    * @param superseded whether a later start of the batch script has given it up for lost
    * @param seconds how long it ran, or has run so far
+   * @param secondsOver how long ago it recorded its end; null if it has not
    */
   public record Entry(
       String name,
@@ -35,6 +36,7 @@ public record AttemptHistory(
       boolean conclusive,
       boolean superseded,
       long seconds,
+      @Nullable Long secondsOver,
       Blame blame) {
     Cause cause() {
       return recorded == null ? Cause.UNRECORDED : recorded;
@@ -51,6 +53,11 @@ public record AttemptHistory(
 
   @Nullable Entry previous() {
     return earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
+  }
+
+  /** Whether a later start of the batch script has given the deciding attempt up. */
+  boolean isOvertaken() {
+    return current != null && (current.superseded() || current.conclusive());
   }
 
   /** How many of the earlier attempts ended of a cause that {@code restart.limit} counts. */

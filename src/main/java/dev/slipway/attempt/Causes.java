@@ -22,19 +22,23 @@ record Causes(RestartPolicy restart, AttemptHistory history) {
     if (told != null) {
       return told;
     }
-    if (end.warned()) {
+    Failure failure = requireNonNullElse(tasks.failure(), Failure.UNKNOWN);
+    boolean clean = requireNonNullElse(failure.exitCode(), end.exitCode()) == 0;
+    if (end.warned() && !(clean && tasks.finished())) {
       return Cause.TimeLimit;
     }
     // A grace period before preemption signals the tasks alone, and leaves no notice.
-    if (tasks.stopped() && !Boolean.FALSE.equals(end.preempting())) {
-      return end.preempting() == null ? null : Cause.Preempted;
+    Standing standing = end.standing();
+    if (tasks.stopped() && standing != Standing.RUNNING) {
+      return standing == null
+          ? null
+          : standing == Standing.PREEMPTED ? Cause.Preempted : Cause.Signalled;
     }
     if (tasks.hang() != null) {
       return Cause.Hung;
     }
-    Failure failure = requireNonNullElse(tasks.failure(), Failure.UNKNOWN);
-    if (requireNonNullElse(failure.exitCode(), end.exitCode()) == 0) {
-      return Cause.Succeeded;
+    if (clean) {
+      return tasks.started() ? Cause.Succeeded : Cause.Error;
     }
     if (end.log().outOfMemory()) {
       return Cause.OutOfMemory;

@@ -26,6 +26,10 @@ record Diagnosis(
     if (!cause.isFailure()) {
       return new Diagnosis(cause, code, failure, Blame.NONE, false);
     }
+    if (cause == Cause.Error && code == 0) {
+      failure = Failure.neverStarted(null);
+      return new Diagnosis(cause, failure.exitCode(), failure, Blame.NONE, false);
+    }
     Integer broken = nodes.brokenCheck();
     if (broken != null) {
       String why = "nodeCheck.command cannot be run, or was not found";
@@ -50,8 +54,10 @@ record Diagnosis(
     }
     JobLog.LaunchFailure launch = end.log().launchFailure();
     if (cause == Cause.NodeFailure && launch != null) {
-      String why = "Slurm could not start the tasks on " + launch.node() + ": " + launch.why();
-      failure = new Failure(code, null, launch.node(), null, why);
+      String node = launch.node() != null ? launch.node() : nodes.ofTask(launch.task());
+      String where = node != null ? "the tasks on " + node : "task " + launch.task();
+      String why = "Slurm could not start " + where + ": " + launch.why();
+      failure = new Failure(code, null, node, null, why);
     }
     if (cause == Cause.NodeFailure && end.tasks().cutOff()) {
       failure = new Failure(code, null, null, null, "its tasks lost contact with each other");
@@ -74,9 +80,9 @@ record Diagnosis(
     Hang hang = end.tasks().hang();
     return new Ending(
             attempt, cause, exitCode, failure, cause == Cause.Succeeded ? null : end.diskError())
-        .with("dead", HostRanges.of(blame.dead()))
-        .with("unfit", HostRanges.of(blame.unfit()))
-        .with("silentSeconds", hang == null ? "" : String.valueOf(hang.silentSeconds()));
+        .with("dead", blame.dead().isEmpty() ? null : HostRanges.of(blame.dead()))
+        .with("unfit", blame.unfit().isEmpty() ? null : HostRanges.of(blame.unfit()))
+        .with("silentSeconds", hang == null ? null : String.valueOf(hang.silentSeconds()));
   }
 
   /** The attempts up to this one, as the next will read them. */
@@ -91,6 +97,7 @@ record Diagnosis(
             false,
             false,
             current == null ? 0 : current.seconds(),
+            0L,
             blame));
     return attempts;
   }

@@ -1,15 +1,12 @@
 package dev.slipway.attempt;
 
-import static dev.slipway.attempt.Instruction.Verb.CONCLUDE;
-import static dev.slipway.attempt.Instruction.Verb.RECORD;
-
 import dev.slipway.attempt.TaskReports.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended, as its record will say. */
-record Ending(
+public record Ending(
     String attempt,
     Cause cause,
     @Nullable Integer exitCode,
@@ -30,10 +27,10 @@ record Ending(
     this(attempt, cause, exitCode, failure, diskError, List.of());
   }
 
-  /** With one more field in its record, unless the value is empty. */
-  Ending with(String name, String value) {
+  /** With one more field in its record, unless the value is null. */
+  Ending with(String name, @Nullable String value) {
     List<String> more = new ArrayList<>(moreFields);
-    add(more, name, value.isEmpty() ? null : value);
+    add(more, name, value);
     return new Ending(attempt, cause, exitCode, failure, diskError, more);
   }
 
@@ -42,30 +39,31 @@ record Ending(
   }
 
   /** Slurm's dependencies go by the batch script's exit code, so only success may be 0. */
-  int batchCode() {
+  public int batchCode() {
     return cause == Cause.Succeeded ? 0 : exitCode == null || exitCode == 0 ? 1 : exitCode;
   }
 
-  Instruction exit() {
-    return Instruction.exit(batchCode());
+  Next exit() {
+    return new Next.Exit(batchCode());
   }
 
   /** Records an end that another attempt may follow, or that only Slurm can explain. */
-  Instruction leaveOpen() {
-    return RECORD.with(attempt).and(fields());
+  Effect leaveOpen() {
+    return new Effect.End(this, false);
   }
 
   /**
    * Records the end of the run. SIGKILL may be the out-of-memory killer's, and only Slurm knows
    * that, so the outcome is then left open. An array's elements are too many to ask about.
    */
-  Instruction conclude(AttemptHistory history) {
+  Effect conclude(AttemptHistory history) {
     return cause == Cause.Error && batchCode() == SIGKILLED && !history.isArray()
         ? leaveOpen()
-        : CONCLUDE.with(attempt, String.valueOf(batchCode())).and(fields());
+        : new Effect.End(this, true);
   }
 
-  private List<String> fields() {
+  /** The lines of its record. */
+  public List<String> fields() {
     List<String> fields = new ArrayList<>(moreFields);
     add(fields, "rank", failure.rank());
     add(fields, "node", failure.node());

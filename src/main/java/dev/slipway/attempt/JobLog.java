@@ -16,17 +16,19 @@ public record JobLog(String text) {
   private static final Pattern NODE_FAILURE =
       Pattern.compile("srun: error: Node failure on (\\S+)");
   private static final Pattern LAUNCH_FAILURE =
-      Pattern.compile("srun: error: Task launch for \\S+ failed on node (\\S+): (.*)");
+      Pattern.compile(
+          "srun: error: Task launch for \\S+ failed on node (\\S+): (.*)|srun: error: task ([0-9]{1,9}) launch failed: (.*)");
 
   /**
    * What slurmd says when the fault is its own. Other refusals, such as of a binding, are the
    * job's.
    */
   private static final Pattern NODE_ERROR =
-      Pattern.compile("(?i)credential|prolog failed|No route to host|timed out|find an address");
+      Pattern.compile(
+          "(?i)credential|prolog failed|No route to host|timed out|find an address|interconnect|could not connect IO");
 
-  /** A node that did not start its tasks, and Slurm's words for why. */
-  record LaunchFailure(String node, String why) {}
+  /** A node that did not start its tasks, or else one of those tasks, and Slurm's words for why. */
+  record LaunchFailure(@Nullable String node, int task, String why) {}
 
   /** Why srun gave up before it had a step. */
   enum SrunRefusal {
@@ -73,6 +75,11 @@ public record JobLog(String text) {
     return text.contains(" oom_kill event") || text.contains(" oom-kill event");
   }
 
+  /** Whether srun has begun to kill its tasks. */
+  public boolean stepIsEnding() {
+    return text.contains("Terminating StepId");
+  }
+
   /** Whether srun gave up on a node that never answered. */
   boolean stepTimedOut() {
     return text.contains("Timed out waiting for job step");
@@ -84,12 +91,18 @@ public record JobLog(String text) {
    */
   @Nullable LaunchFailure launchFailure() {
     for (Matcher error = LAUNCH_FAILURE.matcher(text); error.find(); ) {
-      String why = error.group(2);
+      String node = error.group(1);
+      String why = error.group(node != null ? 2 : 4);
       if (NODE_ERROR.matcher(why).find() || ControllerError.in(why) != null) {
-        return new LaunchFailure(error.group(1), why);
+        return new LaunchFailure(node, node != null ? -1 : Integer.parseInt(error.group(3)), why);
       }
     }
     return null;
+  }
+
+  /** Whether srun gave up for want of the controller. */
+  public boolean lacksController() {
+    return refusal() == SrunRefusal.CONTROLLER_AWAY;
   }
 
   /** What the latest srun's last words say. A line of the batch script's ends an earlier one's. */

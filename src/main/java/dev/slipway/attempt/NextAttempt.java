@@ -1,5 +1,7 @@
 package dev.slipway.attempt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.slurm.HostRanges;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,13 +48,31 @@ record NextAttempt(RestartPolicy restart, List<AttemptHistory.Entry> attempts, N
     return restart.excludeSuspectNodes() && Suspects.everIn(attempts);
   }
 
+  /** Whether there have been suspects, and are none now. */
+  boolean cleared() {
+    return suspects().isEmpty() && Suspects.everIn(attempts);
+  }
+
   /** A node that is lost may run its tasks until their lease is over. */
-  int leaseSeconds() {
+  int leaseInPlace() {
     boolean lost =
         !attempts.isEmpty() && !attempts.get(attempts.size() - 1).blame().dead().isEmpty();
-    return lost && restart.inPlace()
+    return lost
         ? Math.max(0, RestartPolicy.LEASE_SECONDS - Math.max(0, nodes.surveySeconds() - 1))
         : 0;
+  }
+
+  /**
+   * Only after a crash has srun seen every task go. Otherwise one may live on a node that Slurm
+   * cannot reach, until its lease is over; that runs from the end on record, or else from now.
+   */
+  int leaseAfterRequeue() {
+    AttemptHistory.Entry last = attempts.isEmpty() ? null : attempts.get(attempts.size() - 1);
+    if (last == null || (last.secondsOver() != null && last.cause().isCrash())) {
+      return 0;
+    }
+    long over = Math.max(0, requireNonNullElse(last.secondsOver(), 0L));
+    return (int) Math.max(0, RestartPolicy.LEASE_SECONDS - over);
   }
 
   /** None after one crash; then a second, doubling. */
@@ -65,16 +85,15 @@ record NextAttempt(RestartPolicy restart, List<AttemptHistory.Entry> attempts, N
     return crashes < 2 ? 0 : (int) Math.min(LONGEST_BACK_OFF_SECONDS, Math.pow(2, crashes - 2));
   }
 
-  /** The arguments of {@code TAKE} and {@code RESTART}. */
-  List<String> arguments(int number, List<String> chosen, int waitSeconds) {
+  Next begin(int number, List<String> chosen, int waitSeconds) {
     Set<String> avoided = new TreeSet<>();
     if (restart.excludeSuspectNodes() || restart.spareNodes() > 0) {
       avoided.addAll(suspects());
       avoided.removeAll(new HashSet<>(chosen));
     }
-    return List.of(
-        String.valueOf(number),
-        String.valueOf(waitSeconds),
+    return new Next.Begin(
+        number,
+        waitSeconds,
         restart.spareNodes() > 0 ? HostRanges.of(chosen) : "",
         HostRanges.of(avoided));
   }

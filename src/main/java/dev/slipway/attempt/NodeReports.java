@@ -8,10 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the batch script has found out about the job's nodes.
+ * What the job's program has found out about the job's nodes.
  *
  * @param allocation as Slurm first gave it
  * @param used those that the attempt runs on
+ * @param tasksPerNode for each of those, if tasks are laid out in blocks; else nothing
  * @param checks the exit code of {@code nodeCheck} on each node that answered
  * @param survey for each node that answered after the attempt, 0 if nothing of the workload is left
  *     there; null until they have been asked
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record NodeReports(
     List<String> allocation,
     List<String> used,
+    List<Integer> tasksPerNode,
     Map<String, Integer> checks,
     @Nullable Map<String, Integer> survey,
     int surveySeconds,
@@ -29,6 +31,17 @@ public record NodeReports(
   private static final int CANNOT_RUN = 126;
   private static final int NOT_FOUND = 127;
   private static final int TIMED_OUT = 124;
+
+  @Nullable String ofTask(int task) {
+    int before = 0;
+    for (int i = 0; i < tasksPerNode.size(); i++) {
+      before += tasksPerNode.get(i);
+      if (task < before) {
+        return used.get(i);
+      }
+    }
+    return null;
+  }
 
   /** Those of the attempt that were asked and did not answer, while others did. */
   List<String> silent() {

@@ -14,9 +14,7 @@ public record RestartPolicy(
   public static final RestartPolicy NEVER =
       new RestartPolicy(Set.of(), 0, Set.of(), false, 0, false);
 
-  /**
-   * With restarts in place, a supervisor that loses its job kills the workload within this time.
-   */
+  /** A supervisor kills its workload within this time of its attempt's end. */
   public static final int LEASE_SECONDS = 15;
 
   /** Whether an attempt that ended of this cause is followed by another, while the limit lasts. */

@@ -46,21 +46,25 @@ final class Suspects {
     return unfit;
   }
 
-  /** If the next two attempts fail alike on another node, the fault is the job's and no node's. */
+  /**
+   * A failure that follows the job is no node's: one that came on another node just before, or that
+   * the next two attempts have on another.
+   */
   private static Set<String> failedTwice(List<AttemptHistory.Entry> attempts) {
     Set<String> nodes = new HashSet<>();
     for (int i = 1; i < attempts.size(); i++) {
       String node = repeatedAt(attempts, i);
-      String before = repeatedAt(attempts, i - 2);
       if (node == null) {
         continue;
       }
-      if (before != null
-          && !before.equals(node)
-          && Objects.equals(attempts.get(i).exitCode(), attempts.get(i - 2).exitCode())) {
+      String before = i < 2 ? null : firstFailure(attempts.get(i - 2));
+      if (before == null
+          || before.equals(node)
+          || !Objects.equals(attempts.get(i).exitCode(), attempts.get(i - 2).exitCode())) {
+        nodes.add(node);
+      } else if (nodes.contains(before)) {
         return Set.of();
       }
-      nodes.add(node);
     }
     return nodes;
   }

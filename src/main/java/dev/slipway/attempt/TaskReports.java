@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
  * What the inits of an attempt's tasks have reported.
  *
  * @param began whether a task or the service may have run
+ * @param started whether every task is on record as started
+ * @param finished whether an exit with 0 means that the work is done, even after the checkpoint
+ *     signal: the workload has said so, or every task ignored that signal
  * @param stopped whether a task has had SIGTERM
  * @param cutOff whether a task was ended because the network to another had fallen silent
  * @param failure of the first to fail
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TaskReports(
     boolean began,
+    boolean started,
+    boolean finished,
     boolean stopped,
     boolean cutOff,
     @Nullable Failure failure,
@@ -26,6 +31,11 @@ public record TaskReports(
       @Nullable String log,
       @Nullable String message) {
     static final Failure UNKNOWN = new Failure(null, null, null, null, null);
+
+    static Failure neverStarted(@Nullable String node) {
+      return new Failure(
+          AttemptDecision.NOTHING_RAN, null, node, null, "the workload never started");
+    }
   }
 
   boolean silent() {

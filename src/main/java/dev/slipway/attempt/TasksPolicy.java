@@ -1,25 +1,11 @@
 package dev.slipway.attempt;
 
-import static dev.slipway.attempt.Instruction.Verb.AWAIT_SIGNAL;
-import static dev.slipway.attempt.Instruction.Verb.BACK_OFF;
-import static dev.slipway.attempt.Instruction.Verb.CANCEL;
-import static dev.slipway.attempt.Instruction.Verb.CANCEL_IF_PENDING;
-import static dev.slipway.attempt.Instruction.Verb.EXCLUDE;
-import static dev.slipway.attempt.Instruction.Verb.HOLD;
-import static dev.slipway.attempt.Instruction.Verb.KEEP_TAIL;
-import static dev.slipway.attempt.Instruction.Verb.NOTE;
-import static dev.slipway.attempt.Instruction.Verb.QUERY_PREEMPTION;
-import static dev.slipway.attempt.Instruction.Verb.REQUEUE;
-import static dev.slipway.attempt.Instruction.Verb.RESTART;
-import static dev.slipway.attempt.Instruction.Verb.RETURN_CLAIM;
-import static dev.slipway.attempt.Instruction.Verb.SAY;
-import static dev.slipway.attempt.Instruction.Verb.SURVEY;
-import static dev.slipway.attempt.Instruction.Verb.TEST_EXCLUSION;
-import static dev.slipway.attempt.Instruction.Verb.WITHDRAW;
-
 import dev.slipway.attempt.AttemptEvent.TasksEnd;
+import dev.slipway.attempt.Effect.Control;
 import dev.slipway.attempt.JobLog.SrunRefusal;
+import dev.slipway.attempt.Next.Question;
 import dev.slipway.slurm.HostRanges;
+import dev.slipway.slurm.TimeLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,87 +16,101 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
   /** A job that the controller forgets this often fails. */
   private static final int MOST_SUBMISSIONS = 5;
 
-  /** The batch script may be killed before its tasks are gone, so this cannot wait for them. */
-  List<Instruction> onTerm(AttemptEvent.Terminating term) {
-    Cause cause = causes().ofTerm(term.log(), term.warned());
-    Instruction note = NOTE.with(history.name(), "cause=" + cause);
-    return needsRequeue(cause, term.log()) && mayRestart(cause, null)
-        ? List.of(note, REQUEUE.with())
+  private static final int RETRY_SECONDS = 5;
+
+  List<Effect> onTerm(boolean warned, JobLog log) {
+    Cause cause = causes().ofTerm(log, warned);
+    Effect note = new Effect.NoteCause(cause);
+    return needsRequeue(cause, log) && mayRestart(cause, null)
+        ? List.of(note, Control.REQUEUE)
         : List.of(note);
   }
 
-  List<Instruction> onEnd(TasksEnd end) {
-    if (history.current() != null && history.current().superseded()) {
-      return List.of(SAY.with("a later attempt has taken this one's place"), AttemptPolicy.REFUSE);
-    }
+  AttemptDecision onEnd(TasksEnd end) {
     TaskReports tasks = end.tasks();
     SrunRefusal refusal =
         end.exitCode() != 0 && !end.terminated() && tasks.silent() && end.nodes().unfit().isEmpty()
             ? end.log().refusal()
             : null;
     if (refusal == SrunRefusal.CONTROLLER_AWAY) {
-      return List.of(
-          SAY.with("srun could not reach the controller; trying again"), BACK_OFF.with());
+      return AttemptDecision.of(
+          new Next.Launch(RETRY_SECONDS),
+          new Effect.Say("srun could not reach the controller; trying again"));
     }
-    // Slurm signals the tasks and the batch script at about the same time, in either order.
-    boolean unexplained = tasks.stopped() || (end.exitCode() != 0 && tasks.failure() == null);
-    if (unexplained && !end.terminated() && !end.awaited()) {
-      return List.of(AWAIT_SIGNAL.with());
+    if (!end.terminated() && !end.awaited()) {
+      // Slurm signals the tasks and the batch script at about the same time, in either order.
+      if (tasks.stopped() || (end.exitCode() != 0 && tasks.failure() == null)) {
+        return AttemptDecision.ask(Question.SIGNAL);
+      }
+      if (end.exitCode() == 0 && !tasks.started() && tasks.failure() == null) {
+        return AttemptDecision.ask(Question.RECORDS);
+      }
     }
     Cause cause = causes().of(end);
     if (cause == null) {
-      return List.of(QUERY_PREEMPTION.with());
+      return AttemptDecision.ask(Question.STANDING);
     }
-    if (cause == Cause.Error && refusal == SrunRefusal.JOB_PENDING) {
-      return List.of(
-          SAY.with(
-              "Slurm has this job in its queue again, and no task has begun; this attempt is withdrawn"),
-          WITHDRAW.with(),
-          AttemptPolicy.REFUSE);
+    AttemptDecision withdrawal = cause == Cause.Error ? withdrawal(refusal) : null;
+    if (withdrawal != null) {
+      return withdrawal;
     }
-    if (cause == Cause.Error && refusal == SrunRefusal.JOB_FORGOTTEN && maySubmitAgain()) {
-      return List.of(
-          SAY.with(
-              "Slurm has forgotten this job, and no task has begun; it will be submitted again"),
-          WITHDRAW.with(),
-          RETURN_CLAIM.with(String.valueOf(history.submission())),
-          AttemptPolicy.REFUSE);
-    }
-    // srun's exit code would pass for the workload's. With no such record, the run ends as Lost.
-    if (cause == Cause.Error
-        && refusal == SrunRefusal.JOB_FORGOTTEN
-        && restart.inPlace()
-        && history.previous() != null) {
-      return List.of(
-          SAY.with("Slurm has forgotten this job between two attempts; this one is withdrawn"),
-          WITHDRAW.with(),
-          AttemptPolicy.REFUSE);
-    }
-
     Diagnosis found = Diagnosis.of(cause, end);
-    return needsSurvey(found, end) ? List.of(SURVEY.with()) : follow(found, end);
+    if (needsSurvey(found, end)) {
+      return AttemptDecision.ask(Question.SURVEY);
+    }
+    List<Effect> effects = new ArrayList<>();
+    if (!Objects.equals(found.exitCode(), 0)) {
+      effects.add(new Effect.KeepTail(found.failure().log()));
+    }
+    NextAttempt next = new NextAttempt(restart, found.addedTo(history), end.nodes());
+    return cause == Cause.Succeeded || !mayRestart(found)
+        ? conclude(found, end, next, effects)
+        : goOn(found, end, next, effects);
   }
 
-  /** Records the end, and goes on in place, by a requeue, or not at all. */
-  private List<Instruction> follow(Diagnosis found, TasksEnd end) {
+  /** A crashed controller refuses the srun of a job whose start it has forgotten. */
+  private @Nullable AttemptDecision withdrawal(@Nullable SrunRefusal refusal) {
+    Effect withdraw = new Effect.Withdraw();
+    if (refusal == SrunRefusal.JOB_PENDING) {
+      return AttemptDecision.refuse(
+          new Effect.Say(
+              "Slurm has this job in its queue again, and no task has begun; this attempt is withdrawn"),
+          withdraw);
+    }
+    if (refusal == SrunRefusal.JOB_FORGOTTEN && maySubmitAgain()) {
+      return AttemptDecision.refuse(
+          new Effect.Say(
+              "Slurm has forgotten this job, and no task has begun; it will be submitted again"),
+          withdraw,
+          new Effect.ReturnClaim(history.submission()));
+    }
+    // srun's exit code would pass for the workload's. With no such record, the run ends as Lost.
+    if (refusal == SrunRefusal.JOB_FORGOTTEN && restart.inPlace() && history.previous() != null) {
+      return AttemptDecision.refuse(
+          new Effect.Say(
+              "Slurm has forgotten this job between two attempts; this one is withdrawn"),
+          withdraw);
+    }
+    return null;
+  }
+
+  private AttemptDecision conclude(
+      Diagnosis found, TasksEnd end, NextAttempt next, List<Effect> effects) {
+    Cause cause = found.cause();
+    Ending ending = found.ending(history.name(), end).with("excluded", next.cleared() ? "" : null);
+    effects.add(ending.conclude(history));
+    // Slurm, or the workload, may have requeued the job of its own accord.
+    if (cause == Cause.Preempted || cause == Cause.NodeFailure || end.log().requeued()) {
+      effects.add(Control.CANCEL_IF_PENDING);
+    }
+    return new AttemptDecision(effects, ending.exit());
+  }
+
+  /** Records the end, and goes on in place or leaves that to a requeue. */
+  private AttemptDecision goOn(
+      Diagnosis found, TasksEnd end, NextAttempt next, List<Effect> effects) {
     Cause cause = found.cause();
     Ending ending = found.ending(history.name(), end);
-    List<Instruction> instructions = new ArrayList<>();
-    if (!Objects.equals(found.exitCode(), 0)) {
-      String log = found.failure().log();
-      instructions.add(log == null ? KEEP_TAIL.with() : KEEP_TAIL.with(log));
-    }
-    if (cause == Cause.Succeeded || !mayRestart(found)) {
-      instructions.add(ending.conclude(history));
-      // Slurm, or the workload, may have requeued the job of its own accord.
-      if (cause == Cause.Preempted || cause == Cause.NodeFailure || end.log().requeued()) {
-        instructions.add(CANCEL_IF_PENDING.with());
-      }
-      instructions.add(ending.exit());
-      return instructions;
-    }
-
-    NextAttempt next = new NextAttempt(restart, found.addedTo(history), end.nodes());
     List<String> chosen =
         keepsItsAllocation(cause, end) && restart.inPlace()
             ? next.among(end.nodes().usable())
@@ -119,40 +119,33 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     boolean leaves = chosen.isEmpty() || next.shuns(chosen);
     Boolean excludable = end.nodes().excludable();
     if (leaves
-        && cause.isFailure()
+        && (cause.isFailure() || (cause.isCounted() && next.cleared()))
         && !history.cancel()
         && next.concernsSlurm()
         && excludable == null) {
-      return List.of(TEST_EXCLUSION.with(suspects));
+      return AttemptDecision.askIfExcludable(suspects);
     }
     boolean excludes = leaves && Boolean.TRUE.equals(excludable);
     if (!chosen.isEmpty() && !excludes) {
-      int wait = Math.max(next.leaseSeconds(), next.backOffSeconds());
-      instructions.add(ending.with("inPlace", "1").leaveOpen());
-      instructions.add(
-          SAY.with(
-              "attempt "
-                  + history.number()
-                  + " ended as "
-                  + cause
-                  + "; the next starts in place"
-                  + (wait == 0 ? "" : " in " + wait + " s")));
-      instructions.add(RESTART.with().and(next.arguments(history.number() + 1, chosen, wait)));
-      return instructions;
+      int wait = Math.max(next.leaseInPlace(), next.backOffSeconds());
+      effects.add(ending.with("inPlace", "1").leaveOpen());
+      effects.add(
+          new Effect.Say(
+              ("attempt " + history.number() + " ended as " + cause)
+                  + ("; the next starts in place" + (wait == 0 ? "" : " in " + wait + " s"))));
+      return new AttemptDecision(effects, next.begin(history.number() + 1, chosen, wait));
     }
-
-    Ending last = ending.with("excluded", excludes ? suspects : "");
-    instructions.add(
+    Ending last = ending.with("excluded", excludes ? suspects : null);
+    effects.add(
         cause == Cause.Cancelled && history.cancel() ? last.conclude(history) : last.leaveOpen());
-    Instruction.Verb request = request(cause, end);
+    Control request = request(cause, end);
     if (request != null) {
-      instructions.add(request.with());
+      effects.add(request);
     }
     if (excludes) {
-      instructions.add(EXCLUDE.with(suspects));
+      effects.add(new Effect.Exclude(suspects));
     }
-    instructions.add(ending.exit());
-    return instructions;
+    return new AttemptDecision(effects, ending.exit());
   }
 
   /** The survey also finds a dead node before Slurm does, and so may change the cause. */
@@ -163,7 +156,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
         && end.nodes().survey() == null
         && keepsItsAllocation(found.cause(), end)
         && !found.hopeless()
-        && (mayRestart(found) || mayRestart(Cause.NodeFailure, null) || end.tasks().cutOff());
+        && (restart.inPlace() || mayRestart(found) || end.tasks().cutOff());
   }
 
   private boolean keepsItsAllocation(Cause cause, TasksEnd end) {
@@ -171,15 +164,15 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
   }
 
   /** What Slurm must be asked to do with a job that may go on, if anything. */
-  private Instruction.@Nullable Verb request(Cause cause, TasksEnd end) {
+  private @Nullable Control request(Cause cause, TasksEnd end) {
     if (end.terminated()) {
-      return causes().noted() == null && needsRequeue(cause, end.log()) ? REQUEUE : null;
+      return causes().noted() == null && needsRequeue(cause, end.log()) ? Control.REQUEUE : null;
     }
     return switch (cause) {
-      case Cancelled -> CANCEL;
-      case Suspended -> HOLD;
+      case Cancelled -> Control.CANCEL;
+      case Suspended -> Control.HOLD;
       case Error, OutOfMemory, Hung, TimeLimit, Preempted, NodeFailure ->
-          history.cancel() || end.log().requeued() ? null : REQUEUE;
+          history.cancel() || end.log().requeued() ? null : Control.REQUEUE;
       case Succeeded, Requeued, Signalled -> null;
     };
   }

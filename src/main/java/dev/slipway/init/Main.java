@@ -2,7 +2,7 @@ package dev.slipway.init;
 
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
-import dev.slipway.init.job.AttemptCommand;
+import dev.slipway.init.job.JobCommand;
 import dev.slipway.init.launcher.Launcher;
 import dev.slipway.init.task.GpusCommand;
 import dev.slipway.init.task.HandOff;
@@ -27,7 +27,7 @@ public final class Main {
       slipway-init hosts LIST                        expand a Slurm host list
       slipway-init gpus                              print each NVIDIA GPU's use and memory
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
-      slipway-init attempt EVENT NAME=VALUE...       tell the operator's batch script what to do
+      slipway-init job RECORDS WORKDIR [ARG]...      see a SlurmJob through, as its batch script
       slipway-init recipients PID SIGNAL             list those under PID that handle the signal
 
         --cpus auto|all|skip|N|LIST:LIST:...   this task's CPUs
@@ -76,6 +76,10 @@ public final class Main {
     List<String> words = launcher.arguments();
     String first = words.isEmpty() ? "" : words.get(0);
     List<String> rest = words.subList(Math.min(1, words.size()), words.size());
+    if (first.startsWith("job")) {
+      launcher.exit(JobCommand.run(launcher, words));
+      return;
+    }
     String answer = Questions.answer(launcher, words);
     if (answer != null) {
       finish(launcher, answer);
@@ -83,7 +87,6 @@ public final class Main {
     }
     switch (first) {
       case "hosts" -> printHosts(launcher, rest);
-      case "attempt" -> finish(launcher, AttemptCommand.run(rest));
       case "diagnose" -> HandOff.diagnose(launcher, new Options(rest, "").command());
       case "plan", "gpus", "exec" -> withOptions(launcher, first, rest, announcement);
       default -> withOptions(launcher, "", words, announcement);
@@ -107,7 +110,7 @@ public final class Main {
 
   private static void finish(Launcher launcher, String output) {
     launcher.print(output);
-    launcher.exit();
+    launcher.exit(0);
   }
 
   private static void printHosts(Launcher launcher, List<String> words) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param command what every task runs; empty where there are roles
  * @param options the binding and coordinator fields, under the names of the init's options
  * @param checkpointSignal a signal's name
+ * @param otherSignal what a task gets in its place if it handles only this one
  * @param beforeSeconds how long before the time limit that signal comes; 0 if it does not
  * @param inPlace whether another attempt may follow in the same allocation
  */
@@ -23,6 +24,7 @@ public record Launch(
     boolean scratch,
     int graceSeconds,
     @Nullable String checkpointSignal,
+    @Nullable String otherSignal,
     int beforeSeconds,
     @Nullable Watchdog watchdog,
     boolean inPlace) {
@@ -43,6 +45,7 @@ public record Launch(
         null,
         false,
         DEFAULT_GRACE_SECONDS,
+        null,
         null,
         0,
         null,

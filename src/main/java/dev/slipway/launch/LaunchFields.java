@@ -56,6 +56,17 @@ final class LaunchFields {
     return words;
   }
 
+  List<Integer> numbers(String name) {
+    List<Integer> numbers = new ArrayList<>();
+    for (Object value : list(name)) {
+      if (!(value instanceof Long number)) {
+        throw wrong(name, "must hold only whole numbers");
+      }
+      numbers.add(number.intValue());
+    }
+    return numbers;
+  }
+
   private List<?> list(String name) {
     if (fields.get(name) instanceof List<?> list) {
       return list;

@@ -37,7 +37,8 @@ public final class LaunchFile {
         "terminationGraceSeconds",
         "checkpoint",
         "watchdog",
-        "restart");
+        "restart",
+        "job");
     LaunchFields output = spec.object("output").allow("scratch", "directory");
     LaunchFields coordinator =
         spec.object("coordinator")
@@ -61,7 +62,7 @@ public final class LaunchFile {
     Map<String, String> options =
         options(spec.object("binding").allow("cpus", "gpus", "localRank"), coordinator);
     putIfGiven(options, "--entry-point", entryPoint ? "" : null);
-    LaunchFields checkpoint = spec.object("checkpoint").allow("signal", "beforeSeconds");
+    LaunchFields checkpoint = spec.object("checkpoint").allow("signal", "orElse", "beforeSeconds");
     return new Launch(
         command,
         roles,
@@ -72,9 +73,10 @@ public final class LaunchFile {
         output.flag("scratch"),
         spec.number("terminationGraceSeconds", MAX_GRACE_SECONDS, Launch.DEFAULT_GRACE_SECONDS),
         checkpoint.text("signal"),
+        checkpoint.text("orElse"),
         checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0),
         spec.has("watchdog") ? watchdog(spec.object("watchdog")) : null,
-        spec.object("restart").allow("inPlace").flag("inPlace"));
+        JobSettings.restart(spec.object("restart")).inPlace());
   }
 
   private static Launch.Watchdog watchdog(LaunchFields fields) {

@@ -1,7 +1,10 @@
 package dev.slipway.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +14,12 @@ public record Fields(Map<String, String> values) {
   /** Later lines win, so a record is amended by appending to it. */
   public static Fields parse(String text) {
     Map<String, String> values = new HashMap<>();
-    text.lines()
-        .filter(line -> line.indexOf('=') > 0)
-        .forEach(
-            line ->
-                values.put(
-                    line.substring(0, line.indexOf('=')), line.substring(line.indexOf('=') + 1)));
+    for (String line : text.split("\n", -1)) {
+      int equals = line.indexOf('=');
+      if (equals > 0) {
+        values.put(line.substring(0, equals), line.substring(equals + 1));
+      }
+    }
     return new Fields(values);
   }
 
@@ -27,15 +30,37 @@ public record Fields(Map<String, String> values) {
   }
 
   public @Nullable Integer number(String name) {
-    String value = text(name);
-    return value != null && value.matches("[0-9]{1,9}") ? Integer.valueOf(value) : null;
+    String value = digits(name, 9);
+    return value == null ? null : Integer.valueOf(value);
+  }
+
+  /** Each field as a number, where anything else counts as 1. */
+  public Map<String, Integer> numbers() {
+    Map<String, Integer> numbers = new HashMap<>();
+    for (String name : values.keySet()) {
+      numbers.put(name, requireNonNullElse(number(name), 1));
+    }
+    return numbers;
+  }
+
+  public Fields only(String... names) {
+    Map<String, String> kept = new HashMap<>(values);
+    kept.keySet().retainAll(List.of(names));
+    return new Fields(new HashMap<>(kept));
   }
 
   /** A value in seconds since 1970. */
   public @Nullable Instant time(String name) {
+    String value = digits(name, 11);
+    return value == null ? null : Instant.ofEpochSecond(Long.parseLong(value));
+  }
+
+  private @Nullable String digits(String name, int most) {
     String value = text(name);
-    return value != null && value.matches("[0-9]{1,11}")
-        ? Instant.ofEpochSecond(Long.parseLong(value))
-        : null;
+    boolean valid = value != null && value.length() <= most;
+    for (int i = 0; value != null && valid && i < value.length(); i++) {
+      valid = value.charAt(i) >= '0' && value.charAt(i) <= '9';
+    }
+    return valid ? value : null;
   }
 }

@@ -7,13 +7,13 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.regex.Pattern;
+import java.util.List;
 
 /** Quoting for bash, and the scripts that ship as resources. */
 public final class Shell {
-  private static final Pattern PLAIN =
-      Pattern.compile("[-A-Za-z0-9_./:,+@%][-A-Za-z0-9_./:,+@%=]*");
+  private static final String PLAIN = "-_./:,+@%=";
 
   private Shell() {}
 
@@ -25,11 +25,16 @@ public final class Shell {
     if (text.indexOf('\0') >= 0) {
       throw new IllegalArgumentException("a NUL character cannot be passed to a program");
     }
-    if (PLAIN.matcher(text).matches()) {
-      return text;
+    // In loops, since a pattern or a stream would slow the start of every job.
+    boolean plain = !text.isEmpty() && text.charAt(0) != '=';
+    boolean printable = true;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      plain &= c < 0x7f && (Character.isLetterOrDigit(c) || PLAIN.indexOf(c) >= 0);
+      printable &= c >= ' ' && c != 0x7f;
     }
-    if (text.chars().noneMatch(c -> c < ' ' || c == 0x7f)) {
-      return "'" + text.replace("'", "'\\''") + "'";
+    if (printable) {
+      return plain ? text : "'" + text.replace("'", "'\\''") + "'";
     }
     StringBuilder word = new StringBuilder("$'");
     for (int i = 0; i < text.length(); i++) {
@@ -41,7 +46,11 @@ public final class Shell {
   }
 
   public static String words(Collection<String> texts) {
-    return texts.stream().map(Shell::quote).collect(joining(" "));
+    List<String> words = new ArrayList<>();
+    for (String text : texts) {
+      words.add(quote(text));
+    }
+    return String.join(" ", words);
   }
 
   /** A script under dev/slipway, less its comments, which a job has no use for. */

@@ -3,10 +3,16 @@ package dev.slipway.translate;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Checkpoint;
+import dev.slipway.api.NodeCheck;
+import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.SbatchOption;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The init's launch file: the part of the spec that concerns the tasks. */
+/** The init's launch file: the part of the spec that concerns the job's program and the tasks. */
 final class LaunchFileWriter {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> FIELDS =
@@ -20,9 +26,18 @@ final class LaunchFileWriter {
           "output",
           "watchdog");
 
+  /** A step's tasks are no children of the script, whose own CPU time would then mislead. */
+  private static final Pattern STARTS_STEPS =
+      Pattern.compile("(?m)^[^#\n]*\\b(srun|mpirun|mpiexec)\\b");
+
   private LaunchFileWriter() {}
 
-  static String of(SlurmJobSpec spec) {
+  static String of(
+      SlurmJobSpec spec,
+      @Nullable BatchScript script,
+      List<SbatchOption> options,
+      Site site,
+      @Nullable SpareNodes spares) {
     ObjectNode launch = JSON.<ObjectNode>valueToTree(spec).retain(FIELDS);
     if (spec.runsEntryPoint()) {
       launch.put("entryPoint", true);
@@ -33,16 +48,37 @@ final class LaunchFileWriter {
       launch
           .putObject("checkpoint")
           .put("signal", checkpoint.signalName())
-          .put("beforeSeconds", checkpoint.leadSeconds());
+          .put("orElse", checkpoint.signal() == null ? "USR1" : null)
+          .put("beforeSeconds", checkpoint.leadSeconds())
+          .removeNulls();
       // The init kills a grace period after any SIGTERM, so that period must cover the lead.
       grace =
           checkpoint.signalName().equals("TERM")
               ? Math.max(grace, checkpoint.leadSeconds())
               : grace;
     }
-    if (spec.restart() != null && spec.restart().keepsAllocation()) {
-      launch.putObject("restart").put("inPlace", true);
+    Restart restart = spec.restart();
+    if (restart != null) {
+      launch.set("restart", JSON.<ObjectNode>valueToTree(restart).put("limit", restart.most()));
     }
+    ObjectNode job =
+        launch
+            .putObject("job")
+            .put("init", site.initDir())
+            .put("slurmCluster", site.cluster().required() ? site.cluster().name() : null)
+            .put("exclude", RequestOptions.valueOf(options, "exclude"));
+    if (script != null) {
+      job.putObject("script").put("countsCpu", !STARTS_STEPS.matcher(script.text()).find());
+    }
+    if (spares != null) {
+      job.put("nodes", spares.nodes()).put("tasks", spares.tasks());
+    }
+    NodeCheck check = spec.nodeCheck();
+    if (check != null) {
+      job.set(
+          "nodeCheck", JSON.<ObjectNode>valueToTree(check).put("timeoutSeconds", check.seconds()));
+    }
+    job.removeNulls();
     return launch.put("terminationGraceSeconds", grace).toPrettyString() + "\n";
   }
 }

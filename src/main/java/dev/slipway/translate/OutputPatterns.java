@@ -1,6 +1,7 @@
 package dev.slipway.translate;
 
 import dev.slipway.run.JobDirectory;
+import dev.slipway.run.LogNames;
 import dev.slipway.slurm.SbatchOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ final class OutputPatterns {
 
   /** Where Slurm writes the log of a job that has a command or roles. */
   static String slurmLog(JobDirectory directory, boolean array) {
-    return under(directory.records(), array ? "slurm-%a.log" : "slurm.log");
+    return under(directory.records(), LogNames.ofSlurm(array ? "%a" : null));
   }
 
   /**

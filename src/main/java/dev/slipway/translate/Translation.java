@@ -132,11 +132,9 @@ public final class Translation {
               site,
               preamble,
               srunArgs,
-              spares,
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
-      add("launch.json", LaunchFileWriter.of(spec));
     } else {
-      batch = BatchText.wrapping(script, settled, site, preamble);
+      batch = BatchText.wrapping(spec, script, settled, site, preamble);
       String workingDir = SourceFolder.workingDir(spec, site.directory());
       if (workingDir != null) {
         add("submit-dir", workingDir);
@@ -163,6 +161,7 @@ public final class Translation {
     Limits.checkArguments("sbatch", arguments);
     add("arguments", String.join("\0", arguments) + "\0");
     add("batch", batch);
+    add("launch.json", LaunchFileWriter.of(spec, script, settled.effective(), site, spares));
     add("format", JobDirectory.FORMAT + "\n");
     return new Submission(
         words,
@@ -224,15 +223,11 @@ public final class Translation {
     }
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {
-      // Our batch script passes the warning on. It comes as URG, which is harmless if early.
-      options.add(
-          new SbatchOption(
-              "signal",
-              (spec.script() == null ? "B:URG" : checkpoint.signalName())
-                  + "@"
-                  + checkpoint.leadSeconds()));
+      // The job's program passes the warning on. It comes as URG, which is harmless if early.
+      options.add(new SbatchOption("signal", "B:URG@" + checkpoint.leadSeconds()));
     }
-    if (spec.script() == null && !site.rules().drop().contains("requeue")) {
+    if ((spec.script() == null || spec.restart() != null)
+        && !site.rules().drop().contains("requeue")) {
       options.add(new SbatchOption("requeue", null));
     }
     return options;

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
-# From the batch script to the tasks: setup, the container and srun. All of it runs in a subshell,
-# so that nothing in `setup` can disturb the record-keeping.
+# From the job's program to the tasks: setup, the container and srun. The program sets attempt, logs,
+# attempt_nodes, step_args (srun's options for this attempt) and node_check (the init's arguments).
 
 # fail MESSAGE [EXIT_CODE]
 fail() {
@@ -18,7 +18,7 @@ run_setup() {
   local slipway_ours slipway_whose="the site's "
   slipway_ours=$(declare -p state key init init_program directory own secrets element attempt logs workdir \
     image mount_sources mount_targets mount_modes srun_args dependency_directories \
-    attempt_nodes node_check node_check_seconds | sed 's/^declare /declare -g /')
+    attempt_nodes node_check | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
@@ -70,28 +70,28 @@ expand_mounts() {
   done
 }
 
-# With spare nodes, `setup` and srun are to see only the attempt's.
-narrow_allocation() {
-  [[ $attempt_nodes ]] || return 0
-  export SLURM_JOB_NODELIST=$attempt_nodes SLURM_NODELIST=$attempt_nodes SLURM_JOB_NUM_NODES=$node_count \
-    SLURM_NNODES=$node_count SLURM_NTASKS=$task_count SLURM_NPROCS=$task_count
-  unset SLURM_TASKS_PER_NODE
-  srun_args=("--nodes=$node_count" "--ntasks=$task_count" "--nodelist=$attempt_nodes" "${srun_args[@]}")
+find_workdir() {
+  find_variables
+  expand_for workingDir "${working_dir:-.}" || expanded=.
+  case $expanded in
+    .) workdir=$directory ;;
+    /*) workdir=$expanded ;;
+    *) workdir=$directory/$expanded ;;
+  esac
 }
 
 launch() {
   local source file enter
-  ((attempt_wait == 0)) || sleep "$attempt_wait"
-  # The step of a dead node may not have given back what it had.
-  [[ -z $restarted ]] || srun_args=(--overlap "${srun_args[@]}")
-  narrow_allocation
+  srun_args=("${step_args[@]}" "${srun_args[@]}")
+  find_workdir
+  cd "$workdir" 2>/dev/null || true
   warn_of_lost_setup
   [[ -z $start_error ]] || fail "$start_error"
   expand_mounts
   write_variables || fail "$start_error"
   [[ $site_setup$setup ]] && run_setup
   [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
-  check_nodes
+  ((${#node_check[@]} == 0)) || (become "$init_program" "${node_check[@]}") || exit 125
   container=() image_options=()
   if [[ $image ]]; then
     prepare_volumes
@@ -116,10 +116,8 @@ launch() {
   done
   printf '%s\0' "${enter[@]}" >"$attempt/enter"
   # srun takes --cpus-per-task over from sbatch in some releases and not in others.
-  set -- srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
+  become srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
     "${srun_args[@]}" "${enter[@]}" \
     --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key" \
     --unhandled "$own/unhandled"
-  restore_environment
-  exec "$@"
 }

@@ -49,3 +49,15 @@ write_variables() {
   (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${slipway_found[@]}" "${slipway_expanded[@]}" >"$secrets/variables.$element") &&
     start_error=
 }
+
+export_environment() {
+  local slipway_entry slipway_file=$secrets/env
+  restore_environment
+  [[ -e $slipway_file ]] || slipway_file=/dev/null
+  while IFS= read -r -d '' slipway_entry; do
+    export "${slipway_entry?}" 2>/dev/null
+  done <"$slipway_file"
+  for slipway_entry in "${slipway_found[@]}" "${slipway_expanded[@]}"; do
+    export "${slipway_entry?}" 2>/dev/null
+  done
+}

@@ -43,9 +43,8 @@ make_scratch() {
 }
 
 # Slurm starts no step in a job that it is ending, and a dead node answers none, so other nodes may keep theirs.
-remove_scratch() (
-  [[ -e $attempt/scratch ]] || return 0
-  narrow_allocation
+remove_scratch() {
+  srun_args=("${step_args[@]}" "${srun_args[@]}")
   with_scratch 30 sh -c 'chmod -R u+rwX "$@"; rm -rf "$@"; exit 0' sh 2>/dev/null
   rm -f "$attempt/scratch"
-)
+}

@@ -47,6 +47,8 @@ final class Situation {
           entry("expired", "srun: error: Slurm job 7 has expired" + ADVICE),
           entry("unreached", LAUNCH + "Communication connection failure\n"),
           entry("revoked", LAUNCH + "Job credential revoked\n"),
+          entry("fabric", "srun: error: task 3 launch failed: Error configuring interconnect\n"),
+          entry("execve", "srun: error: task 3 launch failed: Slurmd could not execve job\n"),
           entry("binding", LAUNCH + "Unable to satisfy cpu bind request\n"),
           entry("setup", "curl: (7) Connection refused\n"));
 
@@ -72,7 +74,7 @@ final class Situation {
             has("inPlace"),
             number("spares", 0),
             has("exclude"))
-        : RestartPolicy.NEVER;
+        : has("script") ? null : RestartPolicy.NEVER;
   }
 
   AttemptHistory history() {
@@ -97,7 +99,7 @@ final class Situation {
     return new JobLog(LOGS.get(facts.getOrDefault("log", "")));
   }
 
-  AttemptEvent tasksEnd() {
+  AttemptEvent.TasksEnd tasksEnd() {
     TaskReports.Failure failure =
         has("failure")
             ? new TaskReports.Failure(number("failure", 0), "2", facts.get("on"), "r.log", null)
@@ -107,16 +109,22 @@ final class Situation {
         has("terminated"),
         has("warned"),
         has("awaited"),
-        has("preempting") ? Boolean.valueOf(facts.get("preempting")) : null,
+        has("slurm") ? Standing.valueOf(facts.get("slurm")) : null,
         new TaskReports(
-            has("began"), has("stopped"), has("cutOff"), failure, has("hung") ? hang() : null),
+            has("began"),
+            !has("unstarted"),
+            has("finished"),
+            has("stopped"),
+            has("cutOff"),
+            failure,
+            has("hung") ? hang() : null),
         nodes(),
         log(),
         facts.get("full"));
   }
 
   AttemptEvent tasksStart() {
-    return new AttemptEvent.TasksStart(number("count", history().earlier().size()), nodes());
+    return new AttemptEvent.TasksStart(nodes());
   }
 
   private NodeReports nodes() {
@@ -124,6 +132,7 @@ final class Situation {
     return new NodeReports(
         allocation,
         allocation.subList(0, allocation.size() - number("spares", 0)),
+        has("cyclic") ? List.of() : List.of(2, 2),
         answers("checks"),
         has("survey") ? answers("survey") : null,
         number("surveyed", 0),
@@ -152,12 +161,7 @@ final class Situation {
   }
 
   AttemptEvent scriptEnd() {
-    return new AttemptEvent.ScriptEnd(
-        number("code", 0),
-        has("terminated"),
-        facts.getOrDefault("state", ""),
-        "n1",
-        facts.get("full"));
+    return new AttemptEvent.ScriptEnd(tasksEnd(), "n1");
   }
 
   private Entry attempt(String name, String text) {
@@ -177,6 +181,7 @@ final class Situation {
         parts.length > 2,
         has("superseded"),
         number("lasted", 0),
+        parts[0].equals("unrecorded") || has("killed") ? null : (Long) (long) number("ago", 60),
         blame);
   }
 

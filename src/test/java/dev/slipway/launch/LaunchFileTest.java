@@ -53,6 +53,7 @@ class LaunchFileTest {
                 true,
                 0,
                 "USR2",
+                null,
                 60,
                 null,
                 false));

@@ -68,6 +68,19 @@ public final class Environment {
     return new Environment(changed);
   }
 
+  /** Without the variables that start with one of the prefixes, or have one of the names. */
+  public Environment without(List<String> prefixes, List<String> names) {
+    List<String> unset = new ArrayList<>(names);
+    for (String name : values.keySet()) {
+      for (String prefix : prefixes) {
+        if (name.startsWith(prefix)) {
+          unset.add(name);
+        }
+      }
+    }
+    return with(Map.of(), unset);
+  }
+
   /**
    * Lays a file's NUL-terminated NAME=value entries over these. They may be secret. NAME^=value
    * puts the value and a colon in front of what is there. NAME$=value is {@link #expand expanded}

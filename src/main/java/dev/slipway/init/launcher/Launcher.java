@@ -80,7 +80,11 @@ public final class Launcher {
 
   /** Writes a line to stderr, or to the task's log. */
   public void say(String line) {
-    tell("print", 2, "slipway-init: " + line + "\n");
+    printError("slipway-init: " + line + "\n");
+  }
+
+  public void printError(String text) {
+    tell("print", 2, text);
   }
 
   /** Failures and stops are recorded from now on; {@code unique} names this task's drafts. */
@@ -93,9 +97,14 @@ public final class Launcher {
     tell("describe", party.word, lines);
   }
 
-  /** The workload will be a child; {@code checkpoint} is a signal's number or 0. */
-  public void supervise(int graceSeconds, int checkpoint, int warningSeconds) {
-    tell("supervise", graceSeconds, checkpoint, warningSeconds);
+  /**
+   * The workload will be a child.
+   *
+   * @param checkpoint a signal's number, or 0
+   * @param orElse what a task gets in its place if it handles only this one, or 0
+   */
+  public void supervise(int graceSeconds, int checkpoint, int orElse, int warningSeconds) {
+    tell("supervise", graceSeconds, checkpoint, orElse, warningSeconds);
   }
 
   /**
@@ -114,9 +123,14 @@ public final class Launcher {
         watchdog.diagnose());
   }
 
-  /** The workload is killed so soon after the job is lost, or the record says that it is over. */
-  public void lease(int seconds, String record) {
-    tell("lease", seconds, record);
+  /**
+   * The workload is killed so soon after the record says that its attempt is over.
+   *
+   * @param byNetwork and also so soon after contact with the other tasks is lost
+   */
+  public void lease(int seconds, String record, boolean byNetwork) {
+    String name = "slipway-lease-" + user() + "-" + record.length() + "-" + record.hashCode();
+    tell("lease", seconds, record, name, byNetwork ? 1 : 0);
   }
 
   /**
@@ -180,8 +194,24 @@ public final class Launcher {
     tell("fail", party.word, exitCode, message);
   }
 
-  public void exit() {
-    tell("exit");
+  public void exit(int code) {
+    tell("exit", code);
+  }
+
+  /** Under {@code job}: starts a child of a kind that job.c knows, and returns its process id. */
+  public int start(String kind, List<String> command, List<String> entries) {
+    tell("start", kind, command.size(), command, "", entries);
+    return Integer.parseInt(hear().get(0));
+  }
+
+  public void kill(int process, int signal) {
+    tell("kill", process, signal);
+  }
+
+  /** Under {@code job}: "signal" NUMBER; "exit" PID CODE CPU_MILLIS OUTPUT ERRORS; or "nothing". */
+  public List<String> await(long millis) {
+    tell("await", millis);
+    return hear();
   }
 
   private void tell(Object... words) {

@@ -23,8 +23,9 @@ public final class HandlerCheck {
     record Unhandled(List<String> handled) implements Finding {}
   }
 
-  public static Finding of(int process, int signal, boolean last) {
-    return of(ProcessTree.read(process), signal, last);
+  public static Finding of(int process, int signal, int orElse, boolean last) {
+    ProcessTree workload = ProcessTree.read(process);
+    return of(workload, CheckpointSignal.choose(workload, signal, orElse), last);
   }
 
   /**

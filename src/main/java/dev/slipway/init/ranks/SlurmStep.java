@@ -4,12 +4,11 @@ import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Numbers;
 import dev.slipway.slurm.HostList;
-import java.util.Arrays;
+import dev.slipway.slurm.TaskCounts;
 import java.util.List;
 
 /** A task of srun. Only the step's own variables count: the job's describe the allocation. */
 final class SlurmStep {
-  static final int MAX_TASKS_ON_NODE = 65_535;
 
   private static final String TASKS = "SLURM_STEP_NUM_TASKS";
   private static final String NODES = "SLURM_STEP_NUM_NODES";
@@ -51,26 +50,18 @@ final class SlurmStep {
     return InitFailure.of(HOSTS, env.text(HOSTS), hosts.size() + " in all").getMessage();
   }
 
-  /** Reads {@code 3(x2),2,1}. */
   private static int[] counts(Environment env, List<String> hosts) {
     String text = env.required(COUNTS);
-    int[] counts = new int[hosts.size()];
-    long filled = 0;
-    for (String part : text.split(",", -1)) {
-      int repeat = part.endsWith(")") ? part.indexOf("(x") : -1;
-      long count = Numbers.orNone(repeat < 0 ? part : part.substring(0, repeat));
-      long times = repeat < 0 ? 1 : Numbers.orNone(part.substring(repeat + 2, part.length() - 1));
-      if (count < 1 || count > MAX_TASKS_ON_NODE || times < 1) {
-        throw InitFailure.of(COUNTS, text, "expected task counts such as 3(x2),2,1");
-      }
-      filled += times;
-      if (filled > counts.length) {
-        break;
-      }
-      Arrays.fill(counts, (int) (filled - times), (int) filled, (int) count);
+    List<Integer> each = TaskCounts.parse(text);
+    if (each.isEmpty()) {
+      throw InitFailure.of(COUNTS, text, "expected task counts such as 3(x2),2,1");
     }
-    if (filled != counts.length) {
+    if (each.size() != hosts.size()) {
       throw InitFailure.of(COUNTS, text, "its number of nodes contradicts " + describe(env, hosts));
+    }
+    int[] counts = new int[each.size()];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = each.get(i);
     }
     return counts;
   }

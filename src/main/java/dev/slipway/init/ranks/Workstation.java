@@ -3,6 +3,7 @@ package dev.slipway.init.ranks;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
+import dev.slipway.slurm.TaskCounts;
 import java.util.List;
 
 /** Worker N of so many on this one machine, as the command line says. */
@@ -15,7 +16,7 @@ final class Workstation {
       throw InitFailure.of(
           given, options.text(given, ""), "--local-id and --local-size go together");
     }
-    int size = options.number("--local-size", 1, SlurmStep.MAX_TASKS_ON_NODE, 1);
+    int size = options.number("--local-size", 1, TaskCounts.MOST_ON_A_NODE, 1);
     int id = options.number("--local-id", 0, size - 1, 0);
     String identity = user + " " + size + " " + options.text("--port", env.text("MASTER_PORT"));
     return new Task(

@@ -12,6 +12,7 @@ import dev.slipway.init.ranks.Run;
 import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.topology.CpuList;
 import dev.slipway.launch.Launch;
+import dev.slipway.run.LogNames;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,22 +94,27 @@ public final class HandOff {
   /** Sets up supervision and output first, so that whatever fails later is in the task's log. */
   private static @Nullable TaskOutput prepare(Launcher launcher, TaskRequest request) {
     if (request.options().has("--launch") || request.options().has("--report")) {
-      String signal = request.launch().checkpointSignal();
+      Launch launch = request.launch();
       launcher.supervise(
-          request.launch().graceSeconds(),
-          signal == null ? 0 : Signals.number("checkpoint.signal", signal),
-          request.launch().warningSeconds());
+          launch.graceSeconds(),
+          signal("checkpoint.signal", launch.checkpointSignal()),
+          signal("checkpoint.orElse", launch.otherSignal()),
+          launch.warningSeconds());
     }
     TaskOutput output = TaskOutput.of(request);
     if (output != null) {
       Launch.Role role = request.role();
-      String name = TaskOutput.name(request.task().rank(), role == null ? null : role.name());
+      String name = LogNames.ofTask(request.task().rank(), role == null ? null : role.name());
       launcher.describe(
           Launcher.Party.TASK,
           Reports.identity(request.task()) + output.redirect(launcher, Launcher.Party.TASK, name));
     }
     watch(launcher, request, output != null);
     return output;
+  }
+
+  private static int signal(String field, @Nullable String name) {
+    return name == null ? 0 : Signals.number(field, name);
   }
 
   private static void watch(Launcher launcher, TaskRequest request, boolean hasLog) {
@@ -121,8 +127,8 @@ public final class HandOff {
       launcher.watch(launch.watchdog(), first, launch.savingSeconds());
     }
     File report = request.options().file("--report");
-    if (launch.inPlace() && report != null) {
-      launcher.lease(RestartPolicy.LEASE_SECONDS, first ? report + "/ended" : "");
+    if (report != null) {
+      launcher.lease(RestartPolicy.LEASE_SECONDS, report + "/ended", launch.inPlace());
     }
   }
 

@@ -7,6 +7,7 @@ import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Numbers;
 import dev.slipway.init.input.SmallFile;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.processes.CheckpointSignal;
 import dev.slipway.init.processes.Examination;
 import dev.slipway.init.processes.HandlerCheck;
 import dev.slipway.init.processes.Recipients;
@@ -31,8 +32,11 @@ public final class Questions {
   public static @Nullable String answer(Launcher launcher, List<String> words) {
     return switch (words.isEmpty() ? "" : words.get(0)) {
       case "recipients" -> Recipients.print(process(words, "PID SIGNAL"), signal(words));
+      case "checkpoint" ->
+          CheckpointSignal.print(
+              process(words, "PID SIGNAL OR_ELSE"), signal(words), orElse(words));
       case "handlers" ->
-          handlers(process(words, "PID SIGNAL early|last RANK RECORD NOTIFY"), words);
+          handlers(process(words, "PID SIGNAL OR_ELSE early|last RANK RECORD NOTIFY"), words);
       case "processes" -> processes(launcher, Examination.of(process(words, "PID")));
       case "progress" -> progress(process(words, "PID PATTERN FROM TO"), words);
       default -> null;
@@ -50,16 +54,20 @@ public final class Questions {
     return Numbers.between("SIGNAL", words.get(2), 1, MOST_SIGNAL);
   }
 
+  private static int orElse(List<String> words) {
+    return Numbers.between("OR_ELSE", words.get(3), 0, MOST_SIGNAL);
+  }
+
   /** Nothing while the question is open. */
   private static String handlers(int process, List<String> words) {
     HandlerCheck.Finding finding =
-        HandlerCheck.of(process, signal(words), words.get(3).equals("last"));
+        HandlerCheck.of(process, signal(words), orElse(words), words.get(4).equals("last"));
     if (finding instanceof HandlerCheck.Finding.Unhandled unhandled) {
       SmallFile.publish(
-          new File(words.get(5)),
-          Reports.line("rank", words.get(4))
+          new File(words.get(6)),
+          Reports.line("rank", words.get(5))
               + Reports.line("handled", String.join(",", unhandled.handled())));
-      Reports.notify(new File(words.get(6)));
+      Reports.notify(new File(words.get(7)));
     }
     return finding instanceof HandlerCheck.Finding.TooEarly ? "" : "settled\n";
   }

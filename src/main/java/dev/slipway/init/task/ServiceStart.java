@@ -9,6 +9,7 @@ import dev.slipway.init.ranks.Task;
 import dev.slipway.init.rendezvous.Deadline;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.launch.Launch;
+import dev.slipway.run.LogNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -27,7 +28,7 @@ record ServiceStart(
   Endpoint ready(Environment env, @Nullable TaskOutput output, Endpoint offered) {
     Task task = request.task();
     String log =
-        output == null ? "" : output.redirect(launcher, Launcher.Party.SERVICE, "service.log");
+        output == null ? "" : output.redirect(launcher, Launcher.Party.SERVICE, LogNames.SERVICE);
     launcher.describe(Launcher.Party.SERVICE, Reports.line("node", task.nodeName()) + log);
 
     Map<String, String> variables = Variables.ranks(task, task.node(), task.localRank());

@@ -3,6 +3,7 @@ package dev.slipway.init.task;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.run.LogNames;
 import java.io.File;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scratch the directory that it passes through, or nothing
  */
-public record TaskOutput(File directory, String scratch) {
+record TaskOutput(File directory, String scratch) {
   /** Null where the task keeps the streams that it was given. */
   static @Nullable TaskOutput of(TaskRequest request) {
     File directory = request.options().file("--logs");
     String named = request.launch().outputDirectory();
     if (directory == null && (named != null || request.launch().scratch())) {
       File parent = request.options().resolve(named == null ? "." : named);
-      directory = new File(parent, "attempt-" + request.task().run().attempt());
+      directory = new File(parent, LogNames.ofAttempt(null, request.task().run().attempt()));
       if (!directory.mkdirs() && !directory.isDirectory()) {
         throw InitFailure.of(
             "output.directory", parent.getPath(), "cannot make " + directory.getName() + " there");
@@ -43,10 +44,6 @@ public record TaskOutput(File directory, String scratch) {
         .warnings()
         .add("scratch directory " + path + " is not writable, so output goes straight to its file");
     return "";
-  }
-
-  public static String name(int rank, @Nullable String role) {
-    return "rank-" + rank + (role == null ? "" : "." + role) + ".log";
   }
 
   /** Sends the party's output to the named file, and returns the line that records that. */

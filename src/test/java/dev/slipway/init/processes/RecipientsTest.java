@@ -19,12 +19,12 @@ class RecipientsTest {
 
   private static ProcessTree process(
       int pid, String command, long caught, ProcessTree... children) {
-    return new ProcessTree(pid, List.of(command.split(" ")), caught, 0, List.of(children));
+    return new ProcessTree(pid, List.of(command.split(" ")), caught, 0, 0, List.of(children));
   }
 
   /** As a shell leaves a command that ends in "&". */
   private static ProcessTree background(ProcessTree of) {
-    return new ProcessTree(of.pid(), of.command(), of.caught(), 0b110, of.children());
+    return new ProcessTree(of.pid(), of.command(), of.caught(), 0b110, 0, of.children());
   }
 
   private static ProcessTree trainer(int pid) {

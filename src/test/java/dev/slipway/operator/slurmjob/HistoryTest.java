@@ -8,6 +8,7 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
+import dev.slipway.init.job.ModelCluster;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.run.JobRecord;
 import dev.slipway.site.FakeLoginNode;

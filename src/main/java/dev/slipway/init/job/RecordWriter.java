@@ -1,0 +1,270 @@
+package dev.slipway.init.job;
+
+import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.Effect;
+import dev.slipway.attempt.Ending;
+import dev.slipway.attempt.LogTail;
+import dev.slipway.attempt.Next;
+import dev.slipway.run.LogNames;
+import dev.slipway.run.UsageCounts;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the records that the operator reads, which it may do at any moment. What only informs is
+ * left out if it cannot be written, since the job must go on to record its end.
+ */
+final class RecordWriter {
+  /** Overwriting these later needs no space, so it works on a disk that has filled. */
+  private static final String BLANKS = " ".repeat(4000);
+
+  private static final int ENDED_BYTES = 1 << 16;
+
+  private final BatchStart job;
+  private final Disk disk;
+  private final String records;
+
+  /** What has come of the wish to begin an attempt. */
+  enum Claim {
+    WON,
+    TAKEN,
+    NO_SPACE
+  }
+
+  RecordWriter(BatchStart job, Disk disk) {
+    this.job = job;
+    this.disk = disk;
+    this.records = job.directory().records();
+  }
+
+  /** Claims the attempt, and records its start. */
+  Claim begin(Next.Begin begin, long now) {
+    String attempt = job.attempt(begin.number());
+    boolean script = job.settings().script() != null;
+    String firstLog = LogNames.ofTask(0, job.settings().firstRole());
+    try {
+      disk.claimDirectory(records + "/attempts");
+      if (!disk.claimDirectory(attempt)) {
+        return Claim.TAKEN;
+      }
+      disk.write(attempt + "/ended", 0, BLANKS);
+      if (job.index() != null) {
+        disk.write(attempt + "/name", 0, job.attemptName(begin.number()) + "\n");
+      }
+      linkWorkdir();
+      List<String> started =
+          List.of(
+              "node=" + job.node(),
+              "nodeList=" + (begin.nodes().isEmpty() ? job.nodeList() : begin.nodes()),
+              "time=" + now,
+              "slurmRestarts=" + job.restarts(),
+              "wait=" + begin.waitSeconds(),
+              "excluded=" + begin.excluded(),
+              "workdir=" + job.workdir(),
+              "stdout=" + job.stdout(),
+              "stderr=" + job.stderr(),
+              "output=" + (script ? job.stdout() : job.logs(begin.number()) + "/" + firstLog),
+              "init=" + job.settings().init());
+      disk.write(attempt + "/started", 0, String.join("\n", started) + "\n");
+      if (!script) {
+        disk.write(attempt + "/reserve", 0, BLANKS);
+      }
+    } catch (IOException e) {
+      return Claim.NO_SPACE;
+    }
+    announce();
+    return Claim.WON;
+  }
+
+  /** Adds to an attempt's record of its end, and leaves every earlier byte as it is. */
+  boolean note(String attempt, List<String> fields) {
+    String ended = job.attempt(attempt) + "/ended";
+    int length = disk.read(ended, 0, ENDED_BYTES).stripTrailing().length();
+    return put(ended, length, (length == 0 ? "" : "\n") + String.join("\n", fields) + "\n");
+  }
+
+  /**
+   * The time goes last, since it tells a reader that the rest is there. An array's usage and
+   * results, and each cause, are also in the names of files, so that one listing gives them all.
+   *
+   * @return whether the end is on record
+   */
+  boolean end(Effect.End end, @Nullable UsageCounts usage, long now) {
+    Ending ending = end.ending();
+    String name = job.attempt(ending.attempt()) + "/name";
+    List<String> fields = ending.fields();
+    if (end.conclusive()) {
+      fields.add("final=final");
+    }
+    if (usage != null) {
+      fields.add("usage=" + usage);
+      if (job.index() != null) {
+        link(name, folder("usage") + "/" + job.index() + "." + usage);
+      }
+    }
+    if (ending.cause() != Cause.Succeeded) {
+      put(folder("causes") + "/" + ending.attempt() + "." + ending.cause(), 0, "");
+    }
+    fields.add("time=" + now);
+    boolean recorded = note(ending.attempt(), fields);
+    if (end.conclusive() && job.index() != null) {
+      if (ending.batchCode() != 0) {
+        link(name, records + "/first-failure");
+      }
+      put(folder("results") + "/" + job.index() + "." + ending.batchCode(), 0, "");
+    }
+    if (end.conclusive() && disk.exists(job.directory().secrets()) && isLastToEnd()) {
+      remove(job.directory().secrets());
+    }
+    announce();
+    return recorded;
+  }
+
+  /**
+   * Elements start in order, so most need not list the results to know that they are not the last.
+   */
+  private boolean isLastToEnd() {
+    if (job.index() == null) {
+      return true;
+    }
+    IndexSet indices;
+    try {
+      indices = IndexSet.parse(disk.read(records + "/indices", 0, 1 << 20).strip());
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+    String highest = indices.stream().max().orElse(0) + ".";
+    return !disk.refresh(records + "/attempts", highest).isEmpty()
+        && disk.list(records + "/results").size() >= indices.size();
+  }
+
+  void keepTail(int number, @Nullable String taskLog) {
+    String log = taskLog == null ? job.stderr() : job.logs(number) + "/" + taskLog;
+    if (disk.exists(log)) {
+      String masks = disk.read(job.directory().secrets() + "/masks", 0, 16 << 20);
+      String tail =
+          LogTail.of(disk.read(log, 0, LogTail.READ_BYTES), List.of(masks.split("\0", -1)));
+      remove(job.attempt(number) + "/tail");
+      put(job.attempt(number) + "/tail", 0, tail);
+    }
+  }
+
+  void keepChecks(int number, Map<String, Integer> codes) throws IOException {
+    StringBuilder lines = new StringBuilder();
+    for (Map.Entry<String, Integer> code : codes.entrySet()) {
+      lines.append(code.getKey()).append('=').append(code.getValue()).append('\n');
+    }
+    disk.remove(job.attempt(number) + "/checks");
+    disk.write(job.attempt(number) + "/checks", 0, lines.toString());
+  }
+
+  void withdraw(int number) {
+    remove(job.attempt(number));
+    announce();
+  }
+
+  /** One rename frees the start claim and says why it is free. */
+  void returnClaim(int number, int submission) {
+    try {
+      if (!disk.exists(job.attempt(number))) {
+        disk.rename(records + "/start", records + "/returned." + submission);
+      }
+    } catch (IOException expected) {
+      // The job then keeps the claim, and the run ends as Lost.
+    }
+    announce();
+  }
+
+  /**
+   * The job's directory is the workload's to empty or remove. So Slurm writes the log of a command
+   * among the records, and cannot open that of a script's next attempt unless the directory is
+   * there.
+   */
+  void restoreDirectory(int number) {
+    boolean script = job.settings().script() != null;
+    String name = LogNames.ofSlurm(job.index());
+    String shown = job.directory().logs() + "/" + name;
+    if (!disk.exists(records)) {
+      return;
+    }
+    make(script ? job.directory().path() : job.logs(number));
+    if (!script && disk.exists(records + "/" + name) && !disk.isSame(records + "/" + name, shown)) {
+      remove(shown);
+      link(records + "/" + name, shown);
+    }
+  }
+
+  /** A message if a new file, larger than a file system keeps in an inode, cannot be written. */
+  @Nullable String probeDisk(int number) {
+    String probe = job.attempt(number) + "/.probe";
+    try {
+      disk.write(probe, 0, BLANKS + BLANKS);
+      return null;
+    } catch (IOException e) {
+      return diskFull() + ": " + e.getMessage();
+    } finally {
+      remove(probe);
+    }
+  }
+
+  String diskFull() {
+    return "the disk of the state directory "
+        + job.directory().stateDir()
+        + " is full or cannot be written";
+  }
+
+  private void linkWorkdir() {
+    try {
+      disk.symlink(job.workdir(), records + "/workdir");
+    } catch (IOException expected) {
+      // An earlier attempt, or another element, has made it.
+    }
+  }
+
+  private void announce() {
+    put(job.directory().spool(), 0, "");
+  }
+
+  private String folder(String name) {
+    if (disk.exists(records)) {
+      make(records + "/" + name);
+    }
+    return records + "/" + name;
+  }
+
+  private boolean put(String path, long offset, String text) {
+    try {
+      disk.write(path, offset, text);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private void make(String directory) {
+    try {
+      disk.makeDirectories(directory);
+    } catch (IOException expected) {
+      // What was to go there fails in its turn.
+    }
+  }
+
+  private void link(String existing, String link) {
+    try {
+      disk.link(existing, link);
+    } catch (IOException expected) {
+      // It is there already, or the file system has no such links.
+    }
+  }
+
+  private void remove(String path) {
+    try {
+      disk.remove(path);
+    } catch (IOException expected) {
+      // The operator's tidying takes what is left.
+    }
+  }
+}
