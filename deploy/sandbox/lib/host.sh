@@ -4,7 +4,7 @@
 CHECKOUT=${HERE%/deploy/sandbox}
 # Not under HOME or the checkout: the sandbox's accounts must be able to read it.
 CACHE=${SANDBOX_CACHE:-/var/cache/slipway-sandbox}
-STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)
+STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)${SANDBOX_NAME:+-$SANDBOX_NAME}
 # Each download is named after what was asked for, so checkouts that differ do not disturb each other.
 PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages" /etc/os-release | cksum | cut -d ' ' -f 1)
 KUBERNETES_VERSION=1.34.3

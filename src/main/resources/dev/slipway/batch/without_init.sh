@@ -3,17 +3,18 @@
 # cannot. ScriptWithoutInitIT checks that the records are those that the init would have left.
 
 without_init() {
-  local name=$element.${SLURM_RESTART_COUNT:-0} code=125 cause=Error why='' final=final ended log
+  local name=$element.${SLURM_RESTART_COUNT:-0} code=125 cause=Error why='' final=final ended log output
   ended=$(grep -ls '^final=.' "$own/attempts/$element".*/ended) && { grep -qx cause=Succeeded "$ended" && exit || exit 1; }
-  attempt=$own/attempts/$name log=$(readlink /proc/$$/fd/1)
+  attempt=$own/attempts/$name log=$(readlink /proc/$$/fd/2) output=$(readlink /proc/$$/fd/1)
   mkdir -p "$own/attempts" && mkdir "$attempt" && printf %4000s '' >"$attempt/ended" || exit 125
   ln -sn "$PWD" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(date +%s)" "workdir=$PWD" \
-    "stdout=$log" "stderr=$(readlink /proc/$$/fd/2)" "output=$log" >"$attempt/started"
+    "stdout=$output" "stderr=$log" "output=$output" >"$attempt/started"
   : >"$state/spool/$key"
   if [[ $needs_init ]]; then explain_absence; else attend_script "$@"; fi
   [[ $cause != @(Signalled|Preempted) && $cause.$code.$element != Error.137.job ]] || final=
   [[ $cause == Succeeded ]] || { mkdir -p "$own/causes" && : >"$own/causes/$name.$cause"; }
+  ((code == 0)) || [[ ! -f $log || -e $secrets/masks ]] || tail -n 20 "$log" | tail -c 4096 >"$attempt/tail"
   ((code == 0)) || ended=node=${SLURMD_NODENAME-}
   printf '%s\n' ${ended:+"$ended"} ${why:+"message=$why"} "cause=$cause" "exitCode=$code" ${final:+final=final} \
     "time=$(date +%s)" 1<>"$attempt/ended"

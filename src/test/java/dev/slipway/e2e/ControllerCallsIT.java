@@ -14,7 +14,7 @@ class ControllerCallsIT {
       PATH=${PATH#*:} exec "${0##*/}" "$@"
       """;
 
-  private static void breakOnce(String bin, String program, String complaint) {
+  static void breakOnce(String bin, String program, String complaint) {
     Sandbox.loginWithInput(
             "usera", FLAKY.formatted(complaint), "install", "/dev/stdin", bin + "/" + program)
         .ok();

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.parallel.Isolated;
  */
 @Isolated
 class DeadNodesIT {
+  private static final String IN_PLACE = "inPlace: true";
+
   private static Job start(String stem, int nodes, int spares, String excluded) {
     Job job =
         Job.run(
@@ -35,9 +37,19 @@ class DeadNodesIT {
     Job none = start("none", 2, 0, "node[3-4]");
     Job batch = start("batch", 1, 1, "node[1,4]");
 
+    Job last =
+        Job.run(
+            "last",
+            """
+            nodes: 2
+            exclude: node4
+            restart: {when: [NodeFailure], inPlace: true, spareNodes: 1, limit: 0}
+            command: [sh, -c, 'echo ready; sleep 600']
+            """);
+    last.prints("ready", 2);
     Sandbox.kill("node2");
     try {
-      for (Job job : List.of(spare, none, batch)) {
+      for (Job job : List.of(spare, none, batch, last)) {
         SlurmJobStatus.Attempt first =
             job.reaches(now -> now.attempts().get(0).reason() != null).attempts().get(0);
         assertThat(first.reason()).as(job.name()).isEqualTo("NodeFailure");
@@ -50,6 +62,7 @@ class DeadNodesIT {
     } finally {
       Sandbox.start("node2");
     }
+    last.fails("NodeFailure");
     // It cannot do without the node, and waits for it.
     assertThat(none.succeeds().nodeList()).isEqualTo("node[1-2]");
     assertThat(none.inSlurm()).contains("Restarts=1");
@@ -89,13 +102,15 @@ class DeadNodesIT {
   /** It still has the shared files, so a task that lived on there would write beside its heir. */
   @Test
   void aNodeThatIsCutOffEndsItsTaskBeforeTheNextAttemptStarts() {
-    Job spare = startLocking("cut-spare", 2, 1, "node4");
-    Job batch = startLocking("cut-batch", 2, 0, "node1");
-    Job alone = startLocking("cut-alone", 1, 0, "node1");
+    Job spare = startLocking("cut-spare", 2, "inPlace: true, spareNodes: 1", "node4");
+    Job batch = startLocking("cut-batch", 2, IN_PLACE, "node1");
+    Job alone = startLocking("cut-alone", 1, IN_PLACE, "node1");
+    Job requeued = startLocking("cut-requeued", 2, "", "node1");
+    Job second = startLocking("cut-second", 2, "", "node4");
 
     Sandbox.onNode("node2", "root", "ip", "link", "set", "eth0", "down").ok();
     try {
-      for (Job job : List.of(spare, batch, alone)) {
+      for (Job job : List.of(spare, batch, alone, requeued, second)) {
         job.prints("alone in attempt 1", job == alone ? 1 : 2);
       }
     } finally {
@@ -110,14 +125,24 @@ class DeadNodesIT {
         "none of the jobs is left on it",
         () -> Job.shell("squeue -hw node2 -o %j"),
         names -> !names.contains("cut-"));
-    for (Job job : List.of(spare, batch, alone)) {
+    for (Job job : List.of(spare, batch, alone, requeued, second)) {
       assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
     }
   }
 
   @Test
   void aShortOutageBetweenTwoNodesIsNoErrorOfTheWorkloads() {
-    Job job = startLocking("outage", 2, 0, "node[3-4]");
+    Job job = startLocking("outage", 2, IN_PLACE, "node[3-4]");
+    Job patient =
+        Job.run(
+            "patient",
+            """
+            nodes: 2
+            exclude: node[3-4]
+            restart: {when: [NodeFailure]}
+            command: [sh, -c, 'echo ready; until test -e end; do sleep 0.2; done']
+            """);
+    patient.prints("ready", 2);
     String route = "ip route %s blackhole $(getent ahostsv4 node1 | awk '{ print $1; exit }')";
 
     Sandbox.onNode("node2", "root", "sh", "-c", route.formatted("add")).ok();
@@ -132,17 +157,19 @@ class DeadNodesIT {
 
     assertThat(HealingIT.reasons(job.succeeds())).containsExactly("NodeFailure", "Succeeded");
     assertThat(job.events("NodeFailure")).anyMatch(event -> event.contains("lost contact"));
+    Job.shell("touch " + patient.status().directory() + "/end");
+    assertThat(HealingIT.reasons(patient.succeeds())).containsExactly("Succeeded");
     assertThat(job.inSlurm()).contains("Restarts=0");
   }
 
-  private static Job startLocking(String stem, int nodes, int spares, String excluded) {
+  private static Job startLocking(String stem, int nodes, String restart, String excluded) {
     Job job =
         Job.run(
             stem,
             """
             nodes: %d
             exclude: %s
-            restart: {when: [NodeFailure], inPlace: true, spareNodes: %d}
+            restart: {when: [NodeFailure], %s}
             command:
               - sh
               - -c
@@ -153,7 +180,7 @@ class DeadNodesIT {
                 echo alone in attempt $SLIPWAY_ATTEMPT
                 test $SLIPWAY_ATTEMPT != 0 || sleep 600
             """
-                .formatted(nodes, excluded, spares));
+                .formatted(nodes, excluded, restart));
     job.prints("alone in attempt 0", nodes);
     return job;
   }

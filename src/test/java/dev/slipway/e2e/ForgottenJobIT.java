@@ -64,14 +64,13 @@ class ForgottenJobIT {
     run.shell("mkdir -p attempts/job.0");
     CompletableFuture<Integer> exitCode =
         CompletableFuture.supplyAsync(() -> run.startAs(StrayRun.FORGOTTEN));
-    String find = "^/.*/slipway-init attempt .*" + run.directory().stateDir();
+    String find = "^/.*/slipway-init job " + run.directory().stateDir();
     Callable<String> init = () -> Sandbox.login("pgrep", "-of", find).stdout().strip();
-
-    String killed = Job.until("the init", init, pid -> !pid.isEmpty());
-    Job.shell("kill -KILL " + killed);
-    String next = Job.until("another", init, pid -> !pid.isEmpty() && !pid.equals(killed));
-    Job.shell("for signal in TERM INT HUP USR1 USR2; do kill -s $signal " + next + "; done");
-    assertThat(Sandbox.login("pgrep", "-of", find).ok()).isEqualTo(next);
+    String pid = Job.until("the init", init, found -> !found.isEmpty());
+    String jvm =
+        Job.until("its JVM", () -> Sandbox.login("pgrep", "-P", pid).stdout().strip(), found -> !found.isEmpty());
+    Job.shell("for signal in INT HUP USR1 USR2 TERM; do kill -s $signal %s %s; done".formatted(pid, jvm));
+    assertThat(Sandbox.login("pgrep", "-P", pid).ok()).isEqualTo(jvm);
     run.shell("printf '%s\\n' cause=Error exitCode=9 final=final time=1 >attempts/job.0/ended");
 
     assertThat(exitCode.join()).isEqualTo(9);

@@ -34,6 +34,7 @@ class HealingIT {
               - -c
               - |
                 flock -n lock.$RANK true && echo "alone in $SLIPWAY_ATTEMPT on $MASTER_PORT"
+                echo "restart count ${SLURM_RESTART_COUNT-unset} in $SLIPWAY_ATTEMPT"
                 case $SLIPWAY_ATTEMPT.$RANK in
                   0.0) setsid flock lock.0 sh -c 'touch left; exec sleep 600' & sleep 600;;
                   0.1) until test -e left; do sleep 0.1; done; exit 3;;
@@ -48,6 +49,8 @@ class HealingIT {
     assertThat(job.inSlurm()).contains("Restarts=0");
     assertThat(job.logs().lines().filter(line -> line.startsWith("alone")).distinct()).hasSize(3);
     assertThat(job.logs().lines().filter(line -> line.startsWith("alone"))).hasSize(6);
+    assertThat(job.logs().lines().filter(line -> line.startsWith("restart count")).distinct())
+        .containsExactly("restart count unset in 0", "restart count 1 in 1", "restart count 2 in 2");
     assertThat(Plugin.slurm("logs", job.name(), "--attempt=1").ok())
         .contains("sleep 600", "looked at ");
     String second = HostList.parse(status.nodeList()).get(1);

@@ -23,11 +23,11 @@ class LightningIT {
           .formatted(Sandbox.PYTHON);
 
   @Test
-  void itsOwnRequeueCountsAsTheTimeLimitAndItGoesOnFromItsCheckpoint() {
+  void theDefaultSignalReachesItsHandlerAndItsOwnRequeueCountsAsTheTimeLimitAndItGoesOnFromItsCheckpoint() {
     Job job =
         Job.run(
             "requeuing",
-            TRAINING + "checkpoint: {signal: USR1}\nrestart: {when: [TimeLimit], limit: 1}");
+            TRAINING + "checkpoint: {}\nrestart: {when: [TimeLimit], limit: 1}");
     job.prints("batch 2 of attempt 0", 1);
 
     Job.shell("scancel --batch --signal=URG " + job.status().jobId());
@@ -37,8 +37,8 @@ class LightningIT {
   }
 
   @Test
-  void theDefaultSignalGetsAWarningThatNamesUsr1WhileTheFirstAttemptRuns() {
-    Job job = Job.run("unhandled", TRAINING + "checkpoint: {}");
+  void aSignalThatItDoesNotHandleGetsAWarningThatNamesUsr1WhileTheFirstAttemptRuns() {
+    Job job = Job.run("unhandled", TRAINING + "checkpoint: {signal: USR2}");
     try {
       assertThat(job.events("CheckpointUnhandled"))
           .anyMatch(

@@ -40,11 +40,17 @@ class OutageIT {
   void withoutTheControllerJobsWaitAndTheOperatorStaysReady() {
     Job running = Job.run("running", UNTIL_TOLD);
     running.prints("ready", 1);
+    Job checked =
+        Job.run(
+            "checked",
+            "{nodeCheck: {command: ['true']}, setup: 'until test -e go; do sleep 0.1; done', command: ['true']}");
+    String directory = checked.reaches(Phase.Running).directory();
     Job fresh = Job.named("fresh");
 
     without(
         "slurmctld",
         () -> {
+          Job.shell("touch " + directory + "/go");
           assertThat(fresh.create("command: ['true']").waitsFor("SubmitDeferred").message())
               .contains("Unable to contact slurm controller");
           assertThat(running.reaches(OutageIT::unreachable).phase()).isEqualTo(Phase.Running);
@@ -56,6 +62,7 @@ class OutageIT {
           assertThat(running.fails("Error").exitCode()).isEqualTo(9);
         });
 
+    assertThat(checked.succeeds().restarts()).isZero();
     assertThat(fresh.succeeds().jobId())
         .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + fresh.name()));
   }
@@ -291,6 +298,32 @@ class OutageIT {
                     + plain.status().directory()
                     + "/runs"))
         .isEqualTo("ran");
+  }
+
+  /** In the grace time only the tasks are signalled, so the job has to ask Slurm why. */
+  @Test
+  void aTrainerThatSavesInItsGraceTimeIsPreemptedThoughSqueueFailsAtFirst() {
+    String bin = Job.shell("mktemp -d ~/flaky-XXXX");
+    ControllerCallsIT.breakOnce(bin, "squeue", "Socket timed out on send/recv operation");
+    Sandbox.loginAs("root", "scontrol", "update", "PartitionName=short", "GraceTime=120").ok();
+    try {
+      Job job =
+          Job.run(
+              "graced",
+              """
+              partition: short
+              sbatchArgs: ['--export=ALL,PATH=%s:/usr/bin:/bin']
+              command: [sh, -c, 'trap "exit 0" TERM; echo ready; while :; do sleep 0.1; done']
+              """
+                  .formatted(bin));
+      job.prints("ready", 1);
+      Job.shell("sbatch -p urgent -N4 --exclusive -o /dev/null --wrap true");
+      assertThat(job.fails("Preempted").exitCode()).isZero();
+      assertThat(Job.shell("ls " + bin)).contains("squeue.lost");
+      Job.until("the urgent job has run", () -> Job.shell("squeue -hp urgent"), String::isEmpty);
+    } finally {
+      Sandbox.loginAs("root", "scontrol", "update", "PartitionName=short", "GraceTime=0").ok();
+    }
   }
 
   @Test

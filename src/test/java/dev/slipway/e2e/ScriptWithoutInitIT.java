@@ -1,5 +1,7 @@
 package dev.slipway.e2e;
 
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -54,9 +56,22 @@ class ScriptWithoutInitIT {
     String usage = "grep -c ^usage= attempts/*/ended || true";
     assertThat(List.of(with.shell(usage), without.shell(usage))).containsExactly("1", "0");
     String records =
-        "find . -name usage -prune -o -type f -print | sort; cat slurm.log; sed -n '/^usage=/d; s/^time=.*/time/; /=\\|time/p' attempts/*/ended";
+        "find . -name usage -prune -o -type f -print | sort; cat slurm.log; sed -n '/^usage=/d; s/^time=.*/time/; /=\\|time/p' attempts/*/ended | sort -u";
     assertThat(without.shell(records))
         .isEqualTo(with.shell(records))
         .contains("cause=" + cause + "\nexitCode=" + code);
+  }
+
+  @Test
+  void anInitWhoseJvmDoesNotStartIsDoneWithoutAndAFinalRecordStillHolds() {
+    StrayRun run = original.copy();
+    run.shell(
+        "install -D %s broken/$(uname -m)/bin/slipway-init; sed -i \"s|^init=.*|init=$PWD/broken|\" batch"
+            .formatted(Sandbox.INIT));
+    for (String restarts : List.of("0", "1")) {
+      assertThat(run.startAs(StrayRun.FORGOTTEN, "CODE=0", "CAUSE=none", "SLURM_RESTART_COUNT=" + restarts))
+          .isZero();
+    }
+    assertThat(run.shell("cat slurm.log")).containsOnlyOnce("last words");
   }
 }

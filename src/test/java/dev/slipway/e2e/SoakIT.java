@@ -63,6 +63,11 @@ class SoakIT {
     return index % 8 == 0 || index % 8 == 2;
   }
 
+  /** Half of the scripts leave requeueing to Slurm, which runs them again after their node's death. */
+  private static boolean isRequeueable(int index) {
+    return index % 4 == 3;
+  }
+
   private void apply(int index) {
     String work =
         "echo "
@@ -75,17 +80,13 @@ class SoakIT {
             + exitCode(index);
     String node = "sbatchArgs: [--nodelist=" + node(index) + "]\n";
     // Half of the commands crash first, and restart in place. Each attempt may run only once.
-    String healing =
-        "echo "
-            + index
-            + ".$SLIPWAY_ATTEMPT >>$HOME/"
-            + stem
-            + ".attempts; test $SLIPWAY_ATTEMPT = 0 && exit 9; ";
+    String attempt = "echo " + index + ".$SLIPWAY_ATTEMPT >>$HOME/" + stem + ".attempts; ";
+    String healing = attempt + "test $SLIPWAY_ATTEMPT = 0 && exit 9; ";
     String restart = "\nrestart: {when: [Error], inPlace: true, neverOnExitCodes: [1, 2]}";
     String spec =
         index % 2 == 0
             ? "command: [sh, -c, '" + (heals(index) ? healing + work + "']" + restart : work + "']")
-            : "script: {inline: \"#!/bin/sh\\n#SBATCH --no-requeue\\n" + work + "\"}";
+            : "script: {inline: \"#!/bin/sh\\n" + (isRequeueable(index) ? attempt : "#SBATCH --no-requeue\\n") + work + "\"}";
     Job.until(
         "applied",
         () -> job(index).resource().get() != null || job(index).create(node + spec) != null,
@@ -175,6 +176,16 @@ class SoakIT {
         .doesNotContainPattern("(?m)^cause=(Succeeded|Error)$(?s).*exitCode=[0-2]\n");
   }
 
+  private void checkEachFurtherRun(int index, SlurmJobStatus status, int runs) {
+    if (runs > 1) {
+      assertThat(status.attempts()).as("the runs of %s", job(index)).hasSizeGreaterThanOrEqualTo(runs);
+      assertThat(status.attempts().subList(0, status.attempts().size() - 1))
+          .as("the earlier runs of %s", job(index))
+          .allMatch(attempt -> Set.of("NodeFailure", "Signalled").contains(attempt.reason()));
+      assertThat(kills).anyMatch(kill -> culprits("NodeFailure", index).contains(kill.part));
+    }
+  }
+
   @Test
   void noDuplicateNoWrongResultNoFailureWithoutItsKillAndNothingLeft() throws InterruptedException {
     List<String> parts =
@@ -210,7 +221,8 @@ class SoakIT {
         "%d jobs, %d kills, %d deleted, %d ran, outcomes %s%n",
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
 
-    assertThat(ran).isNotEmpty().doesNotHaveDuplicates();
+    assertThat(ran).filteredOn(index -> !isRequeueable(index)).isNotEmpty().doesNotHaveDuplicates();
+    ends.forEach((index, status) -> checkEachFurtherRun(index, status, Collections.frequency(ran, index)));
     assertThat(Job.shell("cat " + stem + ".attempts").lines()).isNotEmpty().doesNotHaveDuplicates();
     assertThat(ends)
         .hasSize(jobCount - deleted.size())

@@ -43,14 +43,17 @@ final class Controller {
         : List.of();
   }
 
-  /** Whether it was done. A requeue whose answer was lost must not reach the job's next start. */
+  /**
+   * Whether it was done, or there is no job to do it to. A requeue whose answer was lost must not reach the job's next start.
+   */
   boolean control(Effect.Control control) {
     boolean requeues = control == Effect.Control.REQUEUE || control == Effect.Control.HOLD;
     SlurmAnswer<String> answer;
     int tries = 0;
     do {
-      if (!(look(false) instanceof SlurmAnswer.Yes<Slurm.Listed> listed)) {
-        return false;
+      SlurmAnswer<Slurm.Listed> found = look(false);
+      if (!(found instanceof SlurmAnswer.Yes<Slurm.Listed> listed)) {
+        return found instanceof SlurmAnswer.No;
       }
       if (requeues && listed.value().restarts() > job.restarts()) {
         return true;
