@@ -7,18 +7,34 @@ sandbox_test() {
   check_shell
   say "building, with the checks and tests that need no cluster"
   maven --no-transfer-progress verify
-  sandbox_down
-  trap sandbox_down EXIT
-  SANDBOX_BUILD=no sandbox_up
-  say "running the tests that need the site; its logs stay in $STATE/log"
-  maven --no-transfer-progress -Psandbox failsafe:integration-test failsafe:verify
-  [[ $SANDBOX_SLURM == current ]] || return 0
-  sandbox_down
-  mkdir -p "$STATE.current-log" && cp "$STATE"/log/* "$STATE.current-log"
-  SANDBOX_BUILD=no SANDBOX_SLURM=oldest sandbox_up
-  say "running the tests that depend on Slurm's release, on the oldest; the earlier logs are now in $STATE.current-log"
-  maven --no-transfer-progress -Psandbox -Dgroups=slurm-sensitive failsafe:integration-test failsafe:verify
+  say "running the tests that need a site; the logs of each stay in $STATE-NAME/log"
+  test_on_sites
 }
+
+# Tests that stop a part of the site mostly wait, so they have a site of their own beside the others.
+test_on_sites() {
+  local faults failed=''
+  trap 'for site in shared faults oldest; do SANDBOX_NAME=$site "$HERE/sandbox" down; done' EXIT
+  test_on_site faults -Dgroups=disruptive &>"$STATE.faults.log" &
+  faults=$!
+  test_on_site shared -DexcludedGroups=disruptive || failed=yes
+  if [[ $SANDBOX_SLURM == current ]]; then
+    say "running the tests that depend on Slurm's release, on the oldest"
+    SANDBOX_SLURM=oldest test_on_site oldest -Dgroups=slurm-sensitive || failed=yes
+  fi
+  say "waiting for the tests that stop a part of their site"
+  wait "$faults" || failed=yes
+  cat "$STATE.faults.log"
+  [[ -z $failed ]] || die "some tests have failed"
+}
+
+# test_on_site NAME MAVEN_OPTION
+test_on_site() (
+  export SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM
+  "$HERE/sandbox" down && "$HERE/sandbox" up || exit
+  trap '"$HERE/sandbox" down' EXIT
+  maven --no-transfer-progress -Psandbox "$2" "-Dit.reports=target/failsafe-reports/$1" failsafe:integration-test failsafe:verify
+)
 
 # Shell is whatever is named *.sh or starts with a shell's #! line.
 check_shell() (

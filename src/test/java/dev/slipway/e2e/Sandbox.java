@@ -66,7 +66,7 @@ public final class Sandbox {
   }
 
   public static Result loginAs(String user, String... command) {
-    return loginWithInput(user, "", command);
+    return LoginShell.run(user, List.of(command));
   }
 
   public static Result loginWithInput(String user, String input, String... command) {
