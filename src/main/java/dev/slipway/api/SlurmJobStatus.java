@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a job. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record SlurmJobStatus(
     @JsonPropertyDescription(
             "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change.")
@@ -62,76 +64,52 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("The last 20 attempts, oldest first. An array has none here.")
         List<Attempt> attempts,
     @JsonPropertyDescription("The suspect nodes that the job keeps off, as a host list.")
-        @Nullable String excludedNodes) {
+        @Nullable String excludedNodes,
+    @JsonPropertyDescription("The digest that the image's tag stood for when the job first asked.")
+        @Nullable String imageDigest,
+    @JsonPropertyDescription(
+            "The jobs of dependsOn that have ended as this one needs. They stay met if they are deleted.")
+        List<MetDependency> metDependencies,
+    @JsonPropertyDescription(
+            "With the reason AlreadyRan, how the earlier run ended: Succeeded, Failed, or None if that is not on record.")
+        @Nullable RecordedOutcome recordedOutcome) {
 
   /** The status of an object that the operator has not seen yet. */
   public static final SlurmJobStatus NONE =
-      new SlurmJobStatus(
-          null, null, null, List.of(), -1L, null, null, null, null, null, null, null, null, null,
-          null, null, null, null, null, null, null);
+      SlurmJobStatusBuilder.builder().observedGeneration(-1L).build();
 
   public SlurmJobStatus {
     conditions = Lists.orEmpty(conditions);
     attempts = Lists.orEmpty(attempts);
+    metDependencies = Lists.orEmpty(metDependencies);
   }
 
-  /** As it was released. */
-  public SlurmJobStatus(
-      @Nullable Phase phase,
-      @Nullable String reason,
-      @Nullable String message,
-      List<Condition> conditions,
-      @Nullable Long observedGeneration,
-      @Nullable String cluster,
-      @Nullable String user,
-      @Nullable String directory,
-      @Nullable String jobId,
-      @Nullable String slurmState,
-      @Nullable String nodeList,
-      @Nullable Integer restarts,
-      @Nullable Integer exitCode,
-      @Nullable String submitTime,
-      @Nullable String expectedStartTime,
-      @Nullable String startTime,
-      @Nullable String completionTime,
-      @Nullable String outputPath,
-      @Nullable String coordinator,
-      @Nullable Failure failure,
-      @Nullable Elements array) {
-    this(
-        phase,
-        reason,
-        message,
-        conditions,
-        observedGeneration,
-        cluster,
-        user,
-        directory,
-        jobId,
-        slurmState,
-        nodeList,
-        restarts,
-        exitCode,
-        submitTime,
-        expectedStartTime,
-        startTime,
-        completionTime,
-        outputPath,
-        coordinator,
-        failure,
-        array,
-        null,
-        null,
-        null,
-        null,
-        null,
-        List.of(),
-        null);
-  }
-
+  /** Whether nothing of the job will run any more. */
   public boolean finished() {
-    return phase != null && phase.isFinal();
+    return outcome() != null;
   }
+
+  /** The final phase, or else that of the earlier run that the object stands for. */
+  public @Nullable Phase outcome() {
+    if (recordedOutcome != null) {
+      return recordedOutcome == RecordedOutcome.Succeeded ? Phase.Succeeded : Phase.Failed;
+    }
+    return phase != null && phase.isFinal() ? phase : null;
+  }
+
+  /** How a run ended before its object was made again. */
+  public enum RecordedOutcome {
+    Succeeded,
+    Failed,
+    None
+  }
+
+  /** A job of dependsOn that has ended as it had to. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record MetDependency(
+      @JsonPropertyDescription("The other SlurmJob.") String name,
+      @JsonPropertyDescription("Its directory, where directoryVariable needs that.")
+          @Nullable String directory) {}
 
   /** The first task to fail. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -142,12 +120,7 @@ public record SlurmJobStatus(
       @JsonPropertyDescription("Its node.") @Nullable String node,
       @JsonPropertyDescription("Its last lines of output, with secrets masked.")
           @Nullable String logTail,
-      @JsonPropertyDescription("Its element, in an array.") @Nullable Integer index) {
-
-    public Failure(@Nullable Integer rank, @Nullable String node, @Nullable String logTail) {
-      this(rank, node, logTail, null);
-    }
-  }
+      @JsonPropertyDescription("Its element, in an array.") @Nullable Integer index) {}
 
   /** One run of the workload. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

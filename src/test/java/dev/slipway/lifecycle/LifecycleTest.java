@@ -41,7 +41,7 @@ class LifecycleTest {
             "one write then stores its run id, and that it is staged",
             job().with(s -> s.read = true).with(s -> s.present = true),
             "",
-            "staged=true"),
+            "staged-on=east"),
         arguments(
             "after which it is never staged again",
             job()
@@ -302,8 +302,8 @@ class LifecycleTest {
         arguments(
             "unless its run id is spent",
             job().running().restored().with(s -> s.deleted = true),
-            "",
-            "AddFinalizer"),
+            "Pending AlreadyRan",
+            ""),
         arguments(
             "a deleted job is stopped politely",
             job().running().deleting(),

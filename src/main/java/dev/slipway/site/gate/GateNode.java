@@ -9,9 +9,11 @@ import dev.slipway.run.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.QueueSearch;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.site.SiteFactsBuilder;
 import dev.slipway.site.UnfitAccount;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.QueueFormat;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A real login node, reached through its gate. */
@@ -74,16 +77,18 @@ public final class GateNode implements LoginNode {
           "There is no working sbatch on the PATH of " + reply.raw("user") + ".");
     }
     SiteFacts facts =
-        new SiteFacts(
-            reply.raw("stateDir"),
-            reply.raw("stateDir") + "/init/" + init.digest(),
-            reply.raw("user"),
-            reply.raw("system"),
-            reply.raw("release"),
-            reply.raw("hostName"),
-            reply.raw("slurmVersion").replaceAll(".* ", ""),
-            reply.raw("slurmCluster"),
-            reply.raw("programs").lines().collect(toUnmodifiableSet()));
+        SiteFactsBuilder.builder()
+            .stateDir(reply.raw("stateDir"))
+            .initDir(reply.raw("stateDir") + "/init/" + init.digest())
+            .user(reply.raw("user"))
+            .system(reply.raw("system"))
+            .release(reply.raw("release"))
+            .hostName(reply.raw("hostName"))
+            .slurmVersion(reply.raw("slurmVersion").replaceAll(".* ", ""))
+            .slurmCluster(reply.raw("slurmCluster"))
+            .programs(reply.raw("programs").lines().collect(toUnmodifiableSet()))
+            .otherGate(otherGate(reply))
+            .build();
     if (reply.has("init")) {
       gate.installedIn(facts.initDir());
     }
@@ -183,8 +188,8 @@ public final class GateNode implements LoginNode {
   }
 
   @Override
-  public List<OwnedRun> runsOf(String installation, String stateDir) throws IOException {
-    return send(List.of(List.of("owners", stateDir, installation)), null, SLOW_WORK)
+  public List<OwnedRun> runsOf(String owner, String stateDir) throws IOException {
+    return send(List.of(List.of("owners", stateDir, owner)), null, SLOW_WORK)
         .get(0)
         .raw("owners")
         .lines()
@@ -212,6 +217,16 @@ public final class GateNode implements LoginNode {
   public void reset() {
     channels.renew();
     gate.transport().reset();
+  }
+
+  /** A gate that is not forced gives an empty checksum, and an older one none at all. */
+  private static @Nullable OtherGate otherGate(Reply probe) {
+    String checksum = probe.text("forcedGate");
+    boolean ours =
+        checksum == null
+            ? probe.has("forcedGate")
+            : checksum.startsWith(DigestUtils.sha256Hex(Gate.PROGRAM));
+    return ours ? null : new OtherGate(OfferedVerbs.leakyAmong(probe.raw("revisions")));
   }
 
   private QueueSearch accounting(String selection) throws IOException {
