@@ -44,6 +44,9 @@ spec:
                 description: Who submits as whom. The first entry that matches a namespace counts; one with none may not submit.
                 items:
                   properties:
+                    default:
+                      description: "Makes this the cluster of these namespaces' jobs that name none, where they may use several."
+                      type: boolean
                     defaults:
                       description: "Fills what these namespaces' jobs omit, ahead of the cluster's defaults."
                       properties:
@@ -456,8 +459,18 @@ spec:
                 minimum: 0.0
                 type: integer
               runtime:
-                description: "auto (the default), Apptainer, Singularity, Podman, Charliecloud, Pyxis, or a command template."
+                description: "auto (the default), Apptainer, Singularity, Podman, PodmanHpc, Charliecloud, Pyxis, or a command template."
                 minLength: 1
+                type: string
+              setup:
+                description: "Bash that runs first in every job, scripts too, ahead of the job's own setup. No drop removes it."
+                maxLength: 65536
+                minLength: 1
+                type: string
+              slurmCluster:
+                description: "Where the login nodes serve several Slurm clusters, the one that every Slurm command is sent to, as with -M."
+                maxLength: 256
+                pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"
                 type: string
               ssh:
                 description: Reaches the login nodes over SSH.

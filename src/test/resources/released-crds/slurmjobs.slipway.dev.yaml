@@ -36,6 +36,14 @@ spec:
       name: Age
       priority: 0
       type: date
+    - jsonPath: .status.partition
+      name: Partition
+      priority: 1
+      type: string
+    - jsonPath: .status.restarts
+      name: Restarts
+      priority: 1
+      type: integer
     - jsonPath: .status.message
       name: Message
       priority: 1
@@ -47,7 +55,7 @@ spec:
           spec:
             properties:
               args:
-                description: More arguments for command.
+                description: "More arguments for command. With an image and no command, they take the place of its CMD."
                 items:
                   type: string
                 type: array
@@ -55,18 +63,28 @@ spec:
                 description: Makes the job a Slurm array. $(SLURM_ARRAY_TASK_ID) is the element's index.
                 properties:
                   indices:
-                    description: "The indices, as for --array: 0-23, 1,5,9 or 0-20:5."
+                    description: "The indices, as for --array: 0-23, 1,5,9 or 0-20:5. With matrix they pick among its combinations, and the default is all."
                     pattern: "^ *[0-9]+( *- *[0-9]+(:[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+(:[0-9]+)?)?)* *$"
                     x-kubernetes-int-or-string: true
                     minimum: 0
+                  matrix:
+                    additionalProperties:
+                      items:
+                        type: string
+                      type: array
+                    description: "Variables, each with its values in quotes. There is an element for each combination, counted from 0 with the names in alphabetical order and the last changing fastest."
+                    maxProperties: 64
+                    minProperties: 1
+                    type: object
                   maxRunning:
-                    description: The most elements that run at once.
+                    description: The most elements that run at once. May change.
                     maximum: 4000000.0
                     minimum: 1.0
                     type: integer
-                required:
-                - indices
                 type: object
+                x-kubernetes-validations:
+                - message: "give indices, matrix or both"
+                  rule: has(self.indices) || has(self.matrix)
               binding:
                 description: How each task is pinned to CPUs and GPUs.
                 properties:
@@ -99,7 +117,7 @@ spec:
                     type: string
                 type: object
               cluster:
-                description: The SlurmCluster to run on. Optional where the namespace has access to exactly one.
+                description: "The SlurmCluster to run on. Optional where the namespace has only one, or a default one. It may be set later, until the job is staged."
                 maxLength: 253
                 minLength: 1
                 type: string
@@ -174,6 +192,11 @@ spec:
                 description: SlurmJobs of this namespace that must end first.
                 items:
                   properties:
+                    directoryVariable:
+                      description: "A variable that is set to the other job's working directory, which a container then has mounted."
+                      maxLength: 253
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: string
                     name:
                       description: The other SlurmJob. It may be applied later.
                       maxLength: 253
@@ -195,12 +218,18 @@ spec:
                 description: "Variables for the workload. They outrank envFrom, the login environment and the image."
                 items:
                   properties:
+                    expand:
+                      description: "If true, $VAR, ${VAR} and a leading ~ in value expand on the cluster, as in workingDir."
+                      type: boolean
                     name:
                       description: The variable's name.
                       pattern: "^[-._A-Za-z][-._A-Za-z0-9]*$"
                       type: string
+                    substitute:
+                      description: "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not."
+                      type: boolean
                     value:
-                      description: "The value, as typed. Nothing in it is expanded."
+                      description: "The value, as typed. Nothing in it is expanded unless expand or substitute is true."
                       type: string
                     valueFrom:
                       description: Where to read the value at submission.
@@ -255,6 +284,12 @@ spec:
                   x-kubernetes-validations:
                   - message: "give value or valueFrom, not both"
                     rule: '!(has(self.value) && has(self.valueFrom))'
+                  - fieldPath: .expand
+                    message: expand needs value; what valueFrom gives is never expanded
+                    rule: '!has(self.expand) || !self.expand || has(self.value)'
+                  - fieldPath: .substitute
+                    message: "substitute needs value, and excludes expand"
+                    rule: '!has(self.substitute) || !self.substitute || (has(self.value) && !(has(self.expand) && self.expand))'
                 type: array
               envFrom:
                 description: ConfigMaps and Secrets whose every key becomes a variable.
@@ -298,7 +333,7 @@ spec:
                     rule: has(self.secretRef) != has(self.configMapRef)
                 type: array
               files:
-                description: "ConfigMaps and Secrets to place under $SLIPWAY_FILES, as they were at submission."
+                description: "ConfigMaps and Secrets to place under $SLIPWAY_FILES or in the container, as they were at submission."
                 items:
                   properties:
                     configMap:
@@ -306,6 +341,37 @@ spec:
                       maxLength: 253
                       pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                       type: string
+                    executable:
+                      description: "If true, the files at mountPath can be run."
+                      type: boolean
+                    items:
+                      description: "The keys to take, each with its file's name. The default is every key, under its own name."
+                      items:
+                        properties:
+                          key:
+                            description: The key.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          path:
+                            description: The file's path in the folder.
+                            maxLength: 4096
+                            minLength: 1
+                            type: string
+                        required:
+                        - key
+                        - path
+                        type: object
+                      maxItems: 1000
+                      type: array
+                    mountPath:
+                      description: "The absolute path at which the container shows the folder, read-only."
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                    optional:
+                      description: "If true, the job does not wait for a missing object or key."
+                      type: boolean
                     path:
                       description: The folder under $SLIPWAY_FILES that gets a file for each key.
                       maxLength: 255
@@ -316,19 +382,30 @@ spec:
                       maxLength: 253
                       pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                       type: string
-                  required:
-                  - path
+                    subPath:
+                      description: "One file or folder of it, to show at mountPath in place of the whole."
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
                   type: object
                   x-kubernetes-validations:
                   - message: give exactly one of configMap and secret
                     rule: has(self.configMap) != has(self.secret)
                   - fieldPath: .path
                     message: path must stay under $SLIPWAY_FILES
-                    rule: '!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../'')'
+                    rule: '!has(self.path) || (!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../''))'
+                  - message: "give path, mountPath or both"
+                    rule: has(self.path) || has(self.mountPath)
+                  - fieldPath: .subPath
+                    message: subPath needs mountPath
+                    rule: '!has(self.subPath) || has(self.mountPath)'
+                  - fieldPath: .executable
+                    message: executable needs mountPath
+                    rule: '!has(self.executable) || has(self.mountPath)'
                 maxItems: 256
                 type: array
               image:
-                description: "A registry reference, or an absolute path on the cluster. Omit it to run on the host. The image's entry point is not run."
+                description: "A registry reference, or an absolute path on the cluster. Omit it to run on the host. Its entry point runs if there is no command and there are no roles."
                 maxLength: 4096
                 minLength: 1
                 type: string
@@ -348,6 +425,9 @@ spec:
                   - name
                   type: object
                 type: array
+              imageWorkingDir:
+                description: "If true, the workload starts in the image's WORKDIR, or in workingDir as a path inside the image. That is the default for a job with no command, roles, script or source."
+                type: boolean
               managedBy:
                 description: "With any value but slipway.dev/operator, Slipway leaves the object wholly alone."
                 maxLength: 63
@@ -357,15 +437,18 @@ spec:
                 description: Paths on the cluster to show in the container. The job's directory and workingDir are always there.
                 items:
                   properties:
+                    create:
+                      description: "If true, a path that is missing is made, as a directory."
+                      type: boolean
                     mountPath:
                       description: The absolute path in the container. The default is the same path.
                       maxLength: 4096
                       pattern: ^/
                       type: string
                     path:
-                      description: The absolute path on the compute nodes.
+                      description: The absolute path on the compute nodes. One that begins with $VAR or ~ expands as workingDir does.
                       maxLength: 4096
-                      pattern: ^/
+                      pattern: "^/|^[$~]"
                       type: string
                     readOnly:
                       description: "If true, the container cannot write there."
@@ -375,6 +458,23 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              nodeCheck:
+                description: A command that each node must pass before each attempt.
+                properties:
+                  command:
+                    description: "Runs on each node, outside the container. Any exit code but 0 makes the node suspect; 126 and 127 fail the job and blame no node."
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  timeoutSeconds:
+                    description: A check that takes longer has failed. The default is 60.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                required:
+                - command
+                type: object
               output:
                 description: Where the tasks' output is written while they run.
                 properties:
@@ -385,26 +485,48 @@ spec:
               restart:
                 description: When Slurm runs the workload again. Without it the workload runs once.
                 properties:
+                  excludeSuspectNodes:
+                    description: "Requeues the job without nodes that died, failed nodeCheck, or had the first failure of two attempts in a row."
+                    type: boolean
+                  inPlace:
+                    description: "After Error, Hung or NodeFailure, starts the tasks again inside the allocation, with no queue."
+                    type: boolean
                   limit:
-                    description: "The most restarts. The default is 6. Suspending, and a requeue by hand, do not count."
+                    description: "The most restarts for those causes, in place or requeued. The default is 6. Suspending, and a requeue by hand, do not count."
+                    maximum: 10000.0
+                    minimum: 0.0
+                    type: integer
+                  neverOnExitCodes:
+                    description: Exit codes after which an Error is final.
+                    items:
+                      type: integer
+                    maxItems: 255
+                    type: array
+                  spareNodes:
+                    description: "Nodes that are allocated beside nodes, and idle until a dead or suspect one gives way. Needs inPlace."
                     maximum: 10000.0
                     minimum: 0.0
                     type: integer
                   when:
-                    description: The causes for which the job is requeued.
+                    description: The causes for which the workload runs again.
                     items:
                       enum:
                       - Error
+                      - Hung
                       - NodeFailure
                       - Preempted
                       - TimeLimit
                       type: string
-                    maxItems: 4
+                    maxItems: 5
                     minItems: 1
                     type: array
                 required:
                 - when
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .spareNodes
+                  message: "spareNodes needs inPlace: true"
+                  rule: '!has(self.spareNodes) || self.spareNodes == 0 || (has(self.inPlace) && self.inPlace)'
               roles:
                 description: "Different programs for different tasks, in place of command. A task takes the first role that fits it."
                 items:
@@ -440,6 +562,23 @@ spec:
                 maxItems: 8
                 minItems: 1
                 type: array
+              scratch:
+                description: "Directories in the container that are each node's own, and empty at each attempt."
+                items:
+                  properties:
+                    memory:
+                      description: "If true, it is in the node's memory, and not on its temporary disk."
+                      type: boolean
+                    mountPath:
+                      description: The absolute path in the container.
+                      maxLength: 4096
+                      pattern: ^/
+                      type: string
+                  required:
+                  - mountPath
+                  type: object
+                maxItems: 256
+                type: array
               script:
                 description: "An existing batch script, in place of command. It runs as if its owner had typed sbatch in workingDir."
                 properties:
@@ -468,6 +607,11 @@ spec:
                     - key
                     - name
                     type: object
+                  fileName:
+                    description: "The name of the file that the script came from. As with sbatch, it is Slurm's job name, and %x, unless an option gives one."
+                    maxLength: 255
+                    minLength: 1
+                    type: string
                   inline:
                     description: The script's text.
                     minLength: 1
@@ -481,6 +625,38 @@ spec:
                 x-kubernetes-validations:
                 - message: "give exactly one of inline, path and configMapKeyRef"
                   rule: "[has(self.inline), has(self.path), has(self.configMapKeyRef)].exists_one(x, x)"
+              source:
+                description: "Files to run in. The job gets its own copy at $SLIPWAY_SOURCE, which is then the default workingDir, and a relative one is under it."
+                properties:
+                  git:
+                    description: "A commit, which is fetched on the login node as the account."
+                    properties:
+                      revision:
+                        description: "A branch, tag or commit, which is pinned at submission. The default is HEAD."
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      secretName:
+                        description: "A Secret with username and password, or with ssh-privatekey and known_hosts."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: string
+                      url:
+                        description: "An https or ssh URL with no password, or a path on the cluster."
+                        maxLength: 4096
+                        minLength: 1
+                        type: string
+                    required:
+                    - url
+                    type: object
+                  snapshot:
+                    description: "A folder's digest, as kubectl slurm snapshot prints it."
+                    pattern: "^sha256:[0-9a-f]{64}$"
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: give exactly one of snapshot and git
+                  rule: has(self.snapshot) != has(self.git)
               suspend:
                 description: "Keeps a new job out of Slurm, holds a queued one, and checkpoints a running one and frees its nodes. May change."
                 type: boolean
@@ -494,6 +670,33 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
+              watchdog:
+                description: "Stops an attempt that has gone silent, with the cause Hung."
+                properties:
+                  diagnose:
+                    description: A command to run in each task's container before a hung attempt is stopped. $(SLIPWAY_PID) is the process to look at.
+                    items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  pattern:
+                    description: "An RE2 regular expression. Only lines that hold a match, and end in LF or CR, then count as output."
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                  silenceSeconds:
+                    description: No output from any task for so many seconds is a hang.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                  startSeconds:
+                    description: Takes the place of silenceSeconds from the tasks' start to the first output. The default is silenceSeconds.
+                    maximum: 86400.0
+                    minimum: 1.0
+                    type: integer
+                required:
+                - silenceSeconds
+                type: object
               workingDir:
                 description: "The workload's directory. $VAR, ${VAR} and ~ expand from the login environment. The default is the job's own directory."
                 maxLength: 4096
@@ -603,17 +806,29 @@ spec:
                 minimum: 0
             type: object
             x-kubernetes-validations:
-            - message: "give exactly one of command, roles and script"
-              rule: "[has(self.command), has(self.roles), has(self.script)].exists_one(x, x)"
+            - message: "give exactly one of command, roles and script, or an image that names its own command"
+              rule: "has(self.image) && !has(self.roles) && !has(self.script) || ([has(self.command), has(self.roles), has(self.script)].exists_one(x, x))"
             - fieldPath: .args
-              message: args needs command; a role or a script has args of its own
-              rule: '!has(self.args) || has(self.command)'
+              message: args needs command or image; a role or a script has args of its own
+              rule: has(self.image) && !has(self.roles) || (!has(self.args) || has(self.command))
             - fieldPath: .mounts
               message: mounts needs an image
               rule: '!has(self.mounts) || size(self.mounts) == 0 || has(self.image)'
+            - fieldPath: .scratch
+              message: scratch needs an image
+              rule: '!has(self.scratch) || size(self.scratch) == 0 || has(self.image)'
+            - fieldPath: .imageWorkingDir
+              message: imageWorkingDir needs an image
+              rule: '!has(self.imageWorkingDir) || !self.imageWorkingDir || has(self.image)'
             - fieldPath: .script
               message: "a script starts its own tasks, so image, srunArgs, binding, coordinator, output and restart do not apply to it"
               rule: '!has(self.script) || !(has(self.image) || has(self.srunArgs) || has(self.binding) || has(self.coordinator) || has(self.output) || has(self.restart))'
+            - fieldPath: .watchdog
+              message: "a script starts its own tasks, so watchdog does not apply to it"
+              rule: '!has(self.watchdog) || !has(self.script)'
+            - fieldPath: .nodeCheck
+              message: "a script starts its own tasks, so nodeCheck does not apply to it"
+              rule: '!has(self.nodeCheck) || !has(self.script)'
             - fieldPath: .completesWith
               message: completesWith must name one of the roles
               rule: "!has(self.completesWith) || (has(self.roles) && self.roles.exists(r, r.name == self.completesWith))"
@@ -625,9 +840,11 @@ spec:
             - fieldPath: .tasks
               message: there are fewer tasks than nodes
               rule: '!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes'
-            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.cluster) ? has(oldSelf.cluster) && self.cluster == oldSelf.cluster : !has(oldSelf.cluster)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition)) && (has(self.qos) ? has(oldSelf.qos) && self.qos == oldSelf.qos : !has(oldSelf.qos)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) && (has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit))"
-              message: only suspend and ttlSecondsAfterFinished may change
-              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable' : !(has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) ? 'array is immutable' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable' : !(has(self.cluster) ? has(oldSelf.cluster) && self.cluster == oldSelf.cluster : !has(oldSelf.cluster)) ? 'cluster is immutable' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable' : !(has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition)) ? 'partition is immutable' : !(has(self.qos) ? has(oldSelf.qos) && self.qos == oldSelf.qos : !has(oldSelf.qos)) ? 'qos is immutable' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable' : !(has(self.timeLimit) ? has(oldSelf.timeLimit) && self.timeLimit == oldSelf.timeLimit : !has(oldSelf.timeLimit)) ? 'timeLimit is immutable' : ''"
+            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
+              message: "only suspend, ttlSecondsAfterFinished, timeLimit, partition, qos and array.maxRunning may change"
+              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) ? 'nodeCheck is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) ? 'watchdog is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
+            - rule: "(has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) || (has(self.array) && has(oldSelf.array) && (has(self.array.indices) ? has(oldSelf.array.indices) && self.array.indices == oldSelf.array.indices : !has(oldSelf.array.indices)) && (has(self.array.matrix) ? has(oldSelf.array.matrix) && self.array.matrix == oldSelf.array.matrix : !has(oldSelf.array.matrix)))"
+              message: "array is immutable, but for its maxRunning: make a new job for other elements"
             description: What is wanted.
           status:
             properties:
@@ -647,6 +864,36 @@ spec:
                     description: Those that succeeded.
                     type: string
                 type: object
+              attempts:
+                description: "The last 20 attempts, oldest first. An array has none here."
+                items:
+                  properties:
+                    endTime:
+                      description: "When it ended, if it could record that."
+                      type: string
+                    exitCode:
+                      description: The workload's exit code.
+                      type: integer
+                    node:
+                      description: "That task's node, or the node that failed."
+                      type: string
+                    nodeList:
+                      description: "Its nodes, as a host list. Absent if that is over 1,024 characters."
+                      type: string
+                    number:
+                      description: "Its number, from 0, as in SLIPWAY_ATTEMPT and logs/attempt-A."
+                      type: integer
+                    rank:
+                      description: The first task to fail.
+                      type: integer
+                    reason:
+                      description: Why it ended. Absent while it runs.
+                      type: string
+                    startTime:
+                      description: When it started.
+                      type: string
+                  type: object
+                type: array
               cluster:
                 description: The SlurmCluster that has the job.
                 type: string
@@ -654,7 +901,7 @@ spec:
                 description: When the job ended.
                 type: string
               conditions:
-                description: "Submitted, Suspended, Complete, Failed, Reconciling, Stalled and Reachable."
+                description: "Submitted, Suspended, Complete, Failed, Reconciling, Stalled, Reachable, Updated and CheckpointHandled."
                 items:
                   properties:
                     lastTransitionTime:
@@ -683,15 +930,24 @@ spec:
               directory:
                 description: "The job's directory on the cluster. Once this is set, the job is never staged again."
                 type: string
+              excludedNodes:
+                description: "The suspect nodes that the job keeps off, as a host list."
+                type: string
               exitCode:
                 description: The workload's own exit code; 128 + n after signal n.
                 type: integer
               expectedStartTime:
                 description: When Slurm expects the queued job to start.
                 type: string
+              failedAttempts:
+                description: "How many attempts, over all elements, have recorded an end for which restart.limit counts."
+                type: integer
               failure:
                 description: The first task to fail.
                 properties:
+                  index:
+                    description: "Its element, in an array."
+                    type: integer
                   logTail:
                     description: "Its last lines of output, with secrets masked."
                     type: string
@@ -718,6 +974,9 @@ spec:
               outputPath:
                 description: "The output on the cluster: a script's own file, rank 0's file of the latest attempt, or an array's folder of logs."
                 type: string
+              partition:
+                description: "The job's partition, as Slurm has it."
+                type: string
               phase:
                 description: "Pending (not in Slurm yet), Queued, Running, Suspended, Succeeded or Failed. The last two never change."
                 enum:
@@ -732,10 +991,13 @@ spec:
                 description: "Why, in one CamelCase word."
                 type: string
               restarts:
-                description: How often Slurm has requeued the job.
+                description: "The number of the latest attempt: how often the job has started again, in place or requeued."
                 type: integer
               slurmState:
                 description: Slurm's name for the job's state.
+                type: string
+              source:
+                description: "The snapshot that the job runs in, or the commit that its revision stood for."
                 type: string
               startTime:
                 description: When the latest attempt started.
@@ -743,6 +1005,22 @@ spec:
               submitTime:
                 description: When Slurm accepted the job.
                 type: string
+              timeLimit:
+                description: "The job's time limit, as Slurm has it."
+                type: string
+              usage:
+                description: "What the job has used, over all tasks, elements and attempts. An attempt counts once it has ended."
+                properties:
+                  cpuSeconds:
+                    description: User and system time of all tasks. Absent for a script that calls srun or mpirun.
+                    type: integer
+                  gpuSeconds:
+                    description: "The GPUs that were allocated, times how long they were held, busy or not."
+                    type: integer
+                  peakMemoryBytes:
+                    description: "The most resident memory of any one task, with its children. Absent for a script."
+                    type: integer
+                type: object
               user:
                 description: The Unix account that runs it.
                 type: string
@@ -754,6 +1032,11 @@ spec:
         description: A workload to run once on a Slurm cluster.
         required:
         - spec
+        x-kubernetes-validations:
+        - rule: "(has(self.spec.cluster) ? has(oldSelf.spec.cluster) && self.spec.cluster == oldSelf.spec.cluster : !has(oldSelf.spec.cluster)) || (!has(oldSelf.spec.cluster) && !(has(oldSelf.status) && has(oldSelf.status.directory)))"
+          message: "spec.cluster is immutable once it is set or the job is staged: make a new job for another cluster"
+    selectableFields:
+    - jsonPath: .status.phase
     served: true
     storage: true
     subresources:

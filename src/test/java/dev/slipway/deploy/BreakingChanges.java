@@ -13,8 +13,8 @@ import java.util.stream.StreamSupport;
  * Lists what in a new CRD could refuse, prune or reinterpret an object that an older one accepted.
  * Whether a changed pattern or rule is looser cannot be decided, so any such change is listed. The
  * exceptions can be decided: the {@link ImmutabilityRule}, which is compared field by field; a
- * pattern or rule that only gains alternatives; and a rule whose first alternative holds for every
- * old object.
+ * pattern or rule that only gains alternatives; a {@link PresenceRule} that follows from an old
+ * one; and a rule whose first alternative holds for every old object.
  */
 final class BreakingChanges {
   private static final List<String> FIXED =
@@ -121,6 +121,7 @@ final class BreakingChanges {
               && !oldRules.contains(rule)
               && oldRules.stream()
                   .noneMatch(was -> rule.matches("[^?]* \\|\\| \\(" + Pattern.quote(was) + "\\)"))
+              && oldRules.stream().noneMatch(was -> PresenceRule.follows(rule, was))
               && !alwaysHeld(rule, old)
               && ImmutabilityRule.relaxedField(rule)
                   .filter(field -> wasImmutable(old, field))

@@ -80,10 +80,37 @@ class CrdCompatibilityTest {
     assertThat(BreakingChanges.between(crd("v1", old), crd("v1", now))).hasSize(changes);
   }
 
+  /** In the table, [a] is has(self.a). */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          ![a] || !([b] || [c]) ; ![a] || ![b]                   ; 0
+          ![a] || !([b] || [c]) ; ![a] || ![c] || ![c.d]         ; 0
+          ![a] || !([b] || [c]) ; ![a] || !([b] || [c] || [d])   ; 1
+          ![a] || !([b] || [c]) ; ![c] || ![c.d]                 ; 1
+          ![a] || !([b] || [c]) ; ![a] || ![c.d]                 ; 1
+          ![a] || !([b] || [c]) ; ![a] || ![b] && self.n > 1     ; 1
+          [a] || [b] && [c]     ; ([a] || [b]) && [c]            ; 1
+          ([a] || [b]) && [c]   ; [a] || [b] && [c]              ; 0
+          """)
+  void aRuleOnWhichFieldsAreThereMayRefuseOnlyWhatAnOldOneDid(String old, String now, int changes)
+      throws IOException {
+    assertThat(BreakingChanges.between(withRule(old), withRule(now))).hasSize(changes);
+  }
+
   @Test
   void aVersionMayNotGo() throws IOException {
     assertThat(BreakingChanges.between(crd("v1", "{}"), crd("v2", "{}")))
         .containsExactly("v1: is no longer served");
+  }
+
+  private static JsonNode withRule(String rule) throws IOException {
+    return crd(
+        "v1",
+        "{properties: {a: {}, b: {}, c: {}, d: {}}, x-kubernetes-validations: [{rule: \"%s\"}]}"
+            .formatted(rule.replaceAll("\\[([a-z.]+)]", "has(self.$1)")));
   }
 
   private static JsonNode crd(String version, String schema) throws IOException {

@@ -34,9 +34,9 @@ class ImmutableFieldsTest {
           """
           a new field is immutable         ; [image]            ; [image] && [added]
           a new field comes first          ; [args]             ; [added] && [args]
-          a released field becomes mutable ; [args] && [array]  ; [array]
+          a released field becomes mutable ; [args] && [binding]; [binding]
           both at once                     ; [image]            ; [added]
-          the order changes                ; [args] && [array]  ; [array] && [args]
+          the order changes                ; [args] && [binding]; [binding] && [args]
           """)
   void aRuleThatFixesNoFieldThatCouldChangeBeforePasses(String edit, String from, String to) {
     assertThat(changesAfterReplacing(from, to)).as(edit).isEmpty();
@@ -98,11 +98,16 @@ class ImmutableFieldsTest {
   }
 
   private List<String> changesAfterReplacing(String from, String to) {
-    JsonNode rules = next.at(SPEC + "/x-kubernetes-validations");
-    ObjectNode last = (ObjectNode) rules.get(rules.size() - 1);
-    String rule = last.get("rule").asText();
+    ObjectNode fixing =
+        (ObjectNode)
+            next.at(SPEC + "/x-kubernetes-validations")
+                .valueStream()
+                .filter(one -> ImmutabilityRule.fields(one.get("rule").asText()).isPresent())
+                .findFirst()
+                .orElseThrow();
+    String rule = fixing.get("rule").asText();
     assertThat(rule).contains(withClauses(from));
-    last.put("rule", rule.replace(withClauses(from), withClauses(to)));
+    fixing.put("rule", rule.replace(withClauses(from), withClauses(to)));
     return BreakingChanges.between(released, next);
   }
 

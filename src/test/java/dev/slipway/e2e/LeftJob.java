@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param id what Slurm called it before the upgrade, if Slurm had it
  */
-record LeftJob(Job job, String directory, String id) {
+record LeftJob(Job job, String directory, String records, String id) {
 
   void hasBegun(String run) {
     Job.until(job.name() + " begins " + run, this::runs, runs -> runs.contains(run));
@@ -25,6 +25,10 @@ record LeftJob(Job job, String directory, String id) {
         job.name() + " is held",
         () -> Job.shell("squeue -h -o %T,%Q -j " + id),
         "PENDING,0"::equals);
+  }
+
+  void suspendAsTheReleaseDoes() {
+    Job.shell(": >%s/suspend && scancel --signal=TERM %s".formatted(records, id));
   }
 
   void mayExitWith(int code) {
@@ -61,7 +65,6 @@ record LeftJob(Job job, String directory, String id) {
   void endedAfter(List<String> runs, String lastOutput) throws IOException {
     SlurmJobStatus status = job.status();
     assertThat(status.directory()).isEqualTo(directory);
-    assertThat(ReleasedClasses.unknownIn(job)).isEmpty();
     assertThat(plugin("logs", job.name(), status.array() == null ? "--tail=9" : "--index=3"))
         .contains(lastOutput);
     Path copy = Files.createTempFile("runs", "");

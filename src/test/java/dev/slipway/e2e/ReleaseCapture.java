@@ -3,6 +3,7 @@ package dev.slipway.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.Phase;
+import dev.slipway.run.JobDirectory;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +17,7 @@ class ReleaseCapture {
   private static final String WAIT = "until test -s go; do sleep 0.5; done; read code <go";
   private static final String FIRST_ATTEMPT = "test -n \"$SLURM_RESTART_COUNT\" || ";
   private static final int SUBMISSIONS = 8;
+  private static final ReleasedFormat FORMAT = ReleasedFormat.values()[JobDirectory.FORMAT - 1];
 
   private static final String SBATCH =
       """
@@ -62,7 +64,7 @@ class ReleaseCapture {
 
     assertThat(jobs.get("staged").status().reason()).isEqualTo("Throttled");
     for (Map.Entry<String, Job> job : jobs.entrySet()) {
-      ReleasedJob.capture(job.getValue()).save(job.getKey());
+      ReleasedJob.capture(job.getValue()).save(FORMAT, job.getKey());
     }
   }
 

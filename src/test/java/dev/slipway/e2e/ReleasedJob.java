@@ -25,7 +25,6 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
  * @param files by path in the state directory; a folder's ends in a slash
  */
 record ReleasedJob(ObjectNode object, Map<String, File> files) {
-  private static final Path FOLDER = Path.of("src/test/resources/released/format-1");
   private static final YAMLMapper YAML =
       YAMLMapper.builder()
           .enable(YAMLGenerator.Feature.LITERAL_BLOCK_STYLE)
@@ -40,19 +39,20 @@ record ReleasedJob(ObjectNode object, Map<String, File> files) {
 
   /** These come about anew when the job is run again, so they are kept only once it is over. */
   private static final String WRITTEN_AFTER_SBATCH =
-      "jobs/[^/]+/(runs|slurm-.*|logs/.+|\\.slipway/(start|suspend|workdir|(attempts|results)/.*))";
+      "jobs/[^/]+/(runs|slurm-.*|logs/.+)|records/[^/]+/(start|suspend|workdir|slurm.*\\.log|(attempts|results|usage|causes)/.*)";
 
   /** The mode is in octal, or "link". */
   record File(String mode, String text) {}
 
-  static ReleasedJob load(String state, Map<String, String> words) throws IOException {
-    String yaml = Files.readString(FOLDER.resolve(state + ".yaml"));
+  static ReleasedJob load(ReleasedFormat format, String state, Map<String, String> words)
+      throws IOException {
+    String yaml = Files.readString(format.fixtures().resolve(state + ".yaml"));
     for (Map.Entry<String, String> word : words.entrySet()) {
       yaml = yaml.replace("@" + word.getKey() + "@", word.getValue());
     }
     ReleasedJob job = YAML.readValue(yaml, ReleasedJob.class);
     for (Map.Entry<String, String> shared : SHARED.entrySet()) {
-      String text = Files.readString(FOLDER.resolve(shared.getValue()));
+      String text = Files.readString(format.fixtures().resolve(shared.getValue()));
       job.files.replaceAll(
           (path, file) -> new File(file.mode, file.text.replace(shared.getKey(), text)));
     }
@@ -75,6 +75,7 @@ record ReleasedJob(ObjectNode object, Map<String, File> files) {
             .toString()
             .replace(stateAndKey[0], "@STATE@")
             .replace(stateAndKey[1], "@KEY@")
+            .replace(installation(), "@INSTALLATION@")
             .replace(job.namespace(), "@NAMESPACE@")
             .replace(job.name(), "@NAME@")
             .replace(job.resource().require().annotation(SlurmJob.RUN_ID), "@RUN_ID@")
@@ -88,24 +89,36 @@ record ReleasedJob(ObjectNode object, Map<String, File> files) {
     return YAML.readValue(json, ReleasedJob.class);
   }
 
-  void save(String state) throws IOException {
-    Files.createDirectories(FOLDER);
+  /** What a run's record "owner" calls the sandbox's operator. */
+  static String installation() {
+    return Sandbox.client()
+        .namespaces()
+        .withName("slipway-system")
+        .require()
+        .getMetadata()
+        .getUid();
+  }
+
+  void save(ReleasedFormat format, String state) throws IOException {
+    Path folder = Files.createDirectories(format.fixtures());
     String word = object.at("/spec").has("script") ? "@SCRIPT_BATCH@\n" : "@COMMAND_BATCH@\n";
     for (Map.Entry<String, File> entry : files.entrySet()) {
       File file = entry.getValue();
       int shared = file.text.indexOf(SHARED_FROM);
       if (shared >= 0) {
-        Files.writeString(FOLDER.resolve(SHARED.get(word)), file.text.substring(shared));
+        Files.writeString(folder.resolve(SHARED.get(word)), file.text.substring(shared));
         entry.setValue(new File(file.mode, file.text.substring(0, shared) + word));
       }
     }
-    YAML.writeValue(FOLDER.resolve(state + ".yaml").toFile(), this);
+    YAML.writeValue(folder.resolve(state + ".yaml").toFile(), this);
   }
 
   private static Map<String, File> read(String stateDir, String key) throws IOException {
     byte[] archive =
         Base64.getMimeDecoder()
-            .decode(Job.shell("cd %s && tar -c */%s/ | base64".formatted(stateDir, key)));
+            .decode(
+                Job.shell(
+                    "cd %s && tar --hard-dereference -c */%s/ | base64".formatted(stateDir, key)));
     Map<String, File> files = new TreeMap<>();
     try (var tar = new TarArchiveInputStream(new ByteArrayInputStream(archive))) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {

@@ -7,6 +7,7 @@ import dev.slipway.api.SlurmCluster;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
@@ -20,50 +21,53 @@ import org.apache.commons.codec.digest.DigestUtils;
  * access to either until {@link #handOver}, so it need not be stopped.
  */
 final class Upgrade implements AutoCloseable {
-  /** Not the real one, which the current build may share. */
-  private static final String DIGEST = "0123456789abcdef";
-
   /** The id of a job that Slurm has long forgotten. */
   private static final String FORGOTTEN = "9000000";
 
   private final Cluster cluster =
       Cluster.with("upgrade", "access: [{namespaces: [nobody], user: usera, secretName: none}]");
+  private final String installation = ReleasedJob.installation();
   private final String stateDir = "/home/usera/" + cluster.name();
 
-  /** The repository keeps no binary, so the current init stands in the released one's folder. */
-  Upgrade() {
-    Job.shell(
-        """
-        set -e
-        mkdir -p %1$s/{jobs,secrets,spool,deleted,init/%2$s,init/unused}
-        cd %1$s/init
-        cp -R /opt/slipway-init/. %2$s/$(uname -m)
-        touch -d '1 year ago' %2$s unused
-        """
-            .formatted(stateDir, DIGEST));
+  /**
+   * The repository keeps no binary, so the current init stands in the released ones' folders.
+   * Format 2 also asks its init what to do, which a script in front of that answers.
+   */
+  Upgrade() throws IOException {
+    Sandbox.loginWithInput(
+            "usera",
+            Files.readString(ReleasedFormat.TWO.fixtures().resolve("slipway-init.sh")),
+            "bash",
+            "-c",
+            """
+            set -e
+            mkdir -p %1$s/{jobs,records,secrets,spool,deleted,init/unused} %2$s %3$s/$(uname -m)/bin
+            cp -R /opt/slipway-init/. %2$s/$(uname -m)
+            install /dev/stdin %3$s/$(uname -m)/bin/slipway-init
+            touch -d '1 year ago' %1$s/init/*
+            """
+                .formatted(stateDir, init(ReleasedFormat.ONE), init(ReleasedFormat.TWO)))
+        .ok();
   }
 
-  String releasedInit() {
-    return stateDir + "/init/" + DIGEST;
-  }
-
-  String clusterName() {
-    return cluster.name();
+  String init(ReleasedFormat format) {
+    return stateDir + "/init/" + format.initDigest();
   }
 
   /** A job that is not in Slurm. */
-  LeftJob stored(String state) throws IOException {
-    return leave(state, null, false);
+  LeftJob stored(ReleasedFormat format, String state) throws IOException {
+    return leave(format, state, null, false);
   }
 
   /** A job that is in Slurm, which runs the release's own batch script. */
-  LeftJob submitted(String state, String... sbatchOptions) throws IOException {
-    return leave(state, sbatchOptions, false);
+  LeftJob submitted(ReleasedFormat format, String state, String... sbatchOptions)
+      throws IOException {
+    return leave(format, state, sbatchOptions, false);
   }
 
   /** As a backup brings it back: with another UID, and no status. */
-  LeftJob restored(String state) throws IOException {
-    return leave(state, state.equals("finished") ? null : new String[0], true);
+  LeftJob restored(ReleasedFormat format, String state) throws IOException {
+    return leave(format, state, state.equals("finished") ? null : new String[0], true);
   }
 
   void handOver() {
@@ -87,23 +91,26 @@ final class Upgrade implements AutoCloseable {
     cluster.close();
   }
 
-  private LeftJob leave(String state, String[] sbatchOptions, boolean restored) throws IOException {
+  private LeftJob leave(
+      ReleasedFormat format, String state, String[] sbatchOptions, boolean restored)
+      throws IOException {
     Job job = Job.named(state).in(cluster.name());
-    job.create(ReleasedJob.load(state, Map.of()).object().get("spec").toString());
+    job.create(ReleasedJob.load(format, state, Map.of()).object().get("spec").toString());
     String uid = job.resource().require().getMetadata().getUid();
-    Map<String, String> words = words(job, restored ? UUID.randomUUID().toString() : uid);
+    Map<String, String> words = words(format, job, restored ? UUID.randomUUID().toString() : uid);
     String directory = stateDir + "/jobs/" + words.get("KEY");
-    write(ReleasedJob.load(state, words), path -> true);
+    String records = stateDir + "/" + format.records(words.get("KEY"));
+    write(ReleasedJob.load(format, state, words), path -> true);
     if (sbatchOptions != null) {
       words.put(
           "JOB_ID",
           Job.shell(
-              "cd %s && xargs -0 sbatch --parsable %s <.slipway/arguments"
-                  .formatted(directory, String.join(" ", sbatchOptions))));
-      write(ReleasedJob.load(state, words), path -> path.endsWith(".answer"));
+              "cd %s && xargs -0 sbatch --parsable %s <%s/arguments"
+                  .formatted(directory, String.join(" ", sbatchOptions), records)));
+      write(ReleasedJob.load(format, state, words), path -> path.endsWith(".answer"));
     }
 
-    JsonNode object = ReleasedJob.load(state, words).object();
+    JsonNode object = ReleasedJob.load(format, state, words).object();
     job.patch("{\"metadata\": " + object.get("metadata") + "}");
     if (!restored) {
       job.resource()
@@ -113,10 +120,10 @@ final class Upgrade implements AutoCloseable {
               "[{\"op\": \"add\", \"path\": \"/status\", \"value\": %s}]"
                   .formatted(object.get("status")));
     }
-    return new LeftJob(job, directory, words.get("JOB_ID"));
+    return new LeftJob(job, directory, records, words.get("JOB_ID"));
   }
 
-  private Map<String, String> words(Job job, String uid) {
+  private Map<String, String> words(ReleasedFormat format, Job job, String uid) {
     // The release's formula. The API server chooses the UID, so the id cannot be kept as it was.
     String stem = DigestUtils.sha256Hex(uid).substring(0, 10);
     String runId =
@@ -129,7 +136,8 @@ final class Upgrade implements AutoCloseable {
     words.put("RUN_ID", runId);
     words.put("KEY", job.namespace() + "." + job.name() + "." + runId);
     words.put("STATE", stateDir);
-    words.put("DIGEST", DIGEST);
+    words.put("DIGEST", format.initDigest());
+    words.put("INSTALLATION", installation);
     words.put("JOB_ID", FORGOTTEN);
     // So long ago that an operator which cannot find the job submits it again at once.
     words.put("CLAIM_TIME", Long.toString(Instant.now().minusSeconds(120).getEpochSecond()));

@@ -6,59 +6,35 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** The current operator takes over jobs that the release has left in each state. */
+/** The current operator takes over jobs that releases have left in each state, in each format. */
 class UpgradeIT {
   private static final List<String> ONCE = List.of("job.0");
   private static final List<String> RESTARTED = List.of("job.0", "job.1");
   private static final String ENDED = "ended kept";
 
+  private static final Map<ReleasedFormat, LeftJobs> LEFT = new ConcurrentHashMap<>();
+
   private static Upgrade upgrade;
-  private static LeftJob staged, neverArrived, arrived, queued, suspended, restarting, array;
-  private static LeftJob running, script, failedUnseen, toSuspend, toCancel, toDelete;
-  private static LeftJob finished, restoredRunning, restoredFinished;
 
   @BeforeAll
   static void leaveJobsAndHandOver() throws IOException {
     upgrade = new Upgrade();
-    array = upgrade.submitted("array");
-    suspended = upgrade.submitted("suspended");
-    restarting = upgrade.submitted("restarting");
-    failedUnseen = upgrade.submitted("running");
-    running = upgrade.submitted("running");
-    toSuspend = upgrade.submitted("running");
-    toCancel = upgrade.submitted("running");
-    toDelete = upgrade.submitted("running");
-    script = upgrade.submitted("script");
-    restoredRunning = upgrade.restored("running");
-    queued = upgrade.submitted("queued");
-    arrived = upgrade.submitted("unconfirmed", "--begin=now+3600");
-    neverArrived = upgrade.stored("unconfirmed");
-    staged = upgrade.stored("staged");
-    finished = upgrade.stored("finished");
-    restoredFinished = upgrade.restored("finished");
-
-    List.of(suspended, restarting, running, toSuspend, toCancel, toDelete, script, restoredRunning)
-        .forEach(left -> left.hasBegun("job.0"));
-    failedUnseen.mayExitWith(3);
-    // As the release suspends a job.
-    Job.shell(
-        ": >%s/.slipway/suspend && scancel --signal=TERM %s"
-            .formatted(suspended.directory(), suspended.id()));
-    array.hasBegun("2.0");
-    suspended.isHeld();
-    restarting.isHeld();
-    Job.until(
-        "the failure",
-        () -> Job.shell("squeue -h -t all -o %T -j " + failedUnseen.id()),
-        "FAILED"::equals);
+    for (ReleasedFormat format : ReleasedFormat.values()) {
+      LEFT.put(format, new LeftJobs(upgrade, format));
+    }
+    LEFT.values().forEach(LeftJobs::bringIntoTheirStates);
+    LEFT.values().forEach(LeftJobs::awaitTheirStates);
 
     upgrade.handOver();
     // The other jobs show their state whether or not the operator has looked at them.
-    restoredRunning.job().reaches(Phase.Running);
+    LEFT.values().forEach(left -> left.restoredRunning.job().reaches(Phase.Running));
   }
 
   @AfterAll
@@ -87,57 +63,73 @@ class UpgradeIT {
     assertThat(left.idsInSlurm()).isEmpty();
   }
 
-  @Test
-  void aStagedJobIsSubmittedOnce() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aStagedJobIsSubmittedOnce(ReleasedFormat format) throws IOException {
+    LeftJob staged = LEFT.get(format).staged;
     isSubmittedOnce(staged);
   }
 
-  @Test
-  void anUnconfirmedJobThatSlurmNeverGotIsSubmittedOnce() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void anUnconfirmedJobThatSlurmNeverGotIsSubmittedOnce(ReleasedFormat format) throws IOException {
+    LeftJob neverArrived = LEFT.get(format).neverArrived;
     neverArrived.mayExitWith(0);
     isSubmittedOnce(neverArrived);
   }
 
-  @Test
-  void anUnconfirmedJobThatSlurmHasIsFoundInTheQueue() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void anUnconfirmedJobThatSlurmHasIsFoundInTheQueue(ReleasedFormat format) throws IOException {
+    LeftJob arrived = LEFT.get(format).arrived;
     assertThat(arrived.job().waitsFor("BeginTime").jobId()).isEqualTo(arrived.id());
     arrived.mayExitWith(0);
     arrived.mayStartNow();
     succeedsAsTheSameJob(arrived, ONCE);
   }
 
-  @Test
-  void aQueuedJobRunsWhenItsTurnComes() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aQueuedJobRunsWhenItsTurnComes(ReleasedFormat format) throws IOException {
+    LeftJob queued = LEFT.get(format).queued;
     queued.mayStartNow();
     succeedsAsTheSameJob(queued, ONCE);
   }
 
-  @Test
-  void aSuspendedJobStaysHeldUntilItIsResumed() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aSuspendedJobStaysHeldUntilItIsResumed(ReleasedFormat format) throws IOException {
+    LeftJob suspended = LEFT.get(format).suspended;
     suspended.job().reaches(Phase.Suspended);
     assertThat(suspended.job().inSlurm()).contains("Priority=0");
     suspended.job().suspend(false);
     assertThat(succeedsAsTheSameJob(suspended, RESTARTED).restarts()).isEqualTo(1);
   }
 
-  @Test
-  void aRunningJobCanBeReadAndEnteredAndRunsToItsEnd() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aRunningJobCanBeReadAndEnteredAndRunsToItsEnd(ReleasedFormat format) throws IOException {
+    LeftJob running = LEFT.get(format).running;
     String name = running.job().name();
     assertThat(running.plugin("logs", name)).contains("began").doesNotContain(ENDED);
     assertThat(running.plugin("exec", name, "--", "printenv", "WORD")).isEqualTo("kept");
-    assertThat(ReleasedClasses.unknownIn(running.job())).isEmpty();
     running.mayExitWith(0);
     succeedsAsTheSameJob(running, ONCE);
   }
 
-  @Test
-  void aRunningScriptRunsToItsEnd() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aRunningScriptRunsToItsEnd(ReleasedFormat format) throws IOException {
+    LeftJob script = LEFT.get(format).script;
     script.mayExitWith(0);
     succeedsAsTheSameJob(script, ONCE);
   }
 
-  @Test
-  void aJobThatFailedDuringTheUpgradeShowsItsExitCodeAndLastLines() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aJobThatFailedDuringTheUpgradeShowsItsExitCodeAndLastLines(ReleasedFormat format)
+      throws IOException {
+    LeftJob failedUnseen = LEFT.get(format).failedUnseen;
     SlurmJobStatus status = failedUnseen.job().fails("Error");
     assertThat(status.exitCode()).isEqualTo(3);
     assertThat(status.failure().logTail()).contains(ENDED);
@@ -145,8 +137,10 @@ class UpgradeIT {
     failedUnseen.endedAfter(ONCE, ENDED);
   }
 
-  @Test
-  void aRunningJobCanBeSuspendedAndResumed() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aRunningJobCanBeSuspendedAndResumed(ReleasedFormat format) throws IOException {
+    LeftJob toSuspend = LEFT.get(format).toSuspend;
     toSuspend.job().suspend(true);
     toSuspend.job().reaches(Phase.Suspended);
     toSuspend.isHeld();
@@ -155,15 +149,19 @@ class UpgradeIT {
     succeedsAsTheSameJob(toSuspend, RESTARTED);
   }
 
-  @Test
-  void aRunningJobCanBeCancelled() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aRunningJobCanBeCancelled(ReleasedFormat format) throws IOException {
+    LeftJob toCancel = LEFT.get(format).toCancel;
     toCancel.plugin("cancel", toCancel.job().name());
     toCancel.job().fails("Cancelled");
     toCancel.endedAfter(ONCE, "began");
   }
 
-  @Test
-  void deletingARunningJobCancelsIt() {
+  @ParameterizedTest
+  @EnumSource
+  void deletingARunningJobCancelsIt(ReleasedFormat format) {
+    LeftJob toDelete = LEFT.get(format).toDelete;
     toDelete.isDeleted();
     Job.until(
         "cancelled",
@@ -172,47 +170,55 @@ class UpgradeIT {
     assertThat(toDelete.runs()).isEqualTo(ONCE);
   }
 
-  @Test
-  void aJobBetweenRestartsMakesItsNextAttempt() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aJobBetweenRestartsMakesItsNextAttempt(ReleasedFormat format) throws IOException {
+    LeftJob restarting = LEFT.get(format).restarting;
     Job.shell("scontrol release " + restarting.id());
     assertThat(succeedsAsTheSameJob(restarting, RESTARTED).restarts()).isEqualTo(1);
   }
 
-  @Test
-  void halfAnArrayRunsItsOtherHalf() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void halfAnArrayRunsItsOtherHalf(ReleasedFormat format) throws IOException {
+    LeftJob array = LEFT.get(format).array;
     array.mayExitWith(0);
     SlurmJobStatus status = succeedsAsTheSameJob(array, List.of("0.0", "1.0", "2.0", "3.0"));
     assertThat(status.array().succeeded()).isEqualTo("0-3");
   }
 
-  @Test
-  void aFinishedJobStaysAsItEnded() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aFinishedJobStaysAsItEnded(ReleasedFormat format) throws IOException {
+    LeftJob finished = LEFT.get(format).finished;
     staysSucceeded(finished);
   }
 
-  @Test
-  void aRunningJobThatIsRestoredWithoutStatusIsFollowedAgain() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aRunningJobThatIsRestoredWithoutStatusIsFollowedAgain(ReleasedFormat format)
+      throws IOException {
+    LeftJob restoredRunning = LEFT.get(format).restoredRunning;
     restoredRunning.mayExitWith(0);
     succeedsAsTheSameJob(restoredRunning, ONCE);
   }
 
-  @Test
-  void aFinishedJobThatIsRestoredWithoutStatusDoesNotRunAgain() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void aFinishedJobThatIsRestoredWithoutStatusDoesNotRunAgain(ReleasedFormat format)
+      throws IOException {
+    LeftJob restoredFinished = LEFT.get(format).restoredFinished;
     staysSucceeded(restoredFinished);
   }
 
-  @Test
-  void theSweepKeepsTheInitThatReleasedBatchScriptsName() {
-    String folder = upgrade.releasedInit();
+  @ParameterizedTest
+  @EnumSource
+  void theSweepKeepsTheInitThatReleasedBatchScriptsName(ReleasedFormat format) {
+    String folder = upgrade.init(format);
     Job.until(
         "an old init that no job names is removed",
         () -> Job.shell("ls " + folder + "/..").lines().toList(),
         inits -> !inits.contains("unused"));
     assertThat(Job.shell("ls " + folder + "/*/bin")).contains("slipway-init");
-  }
-
-  @Test
-  void theReleasedClassesCanReadTheCluster() throws IOException {
-    assertThat(ReleasedClasses.unknownInCluster(upgrade.clusterName())).isEmpty();
   }
 }

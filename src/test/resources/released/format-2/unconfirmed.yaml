@@ -1,0 +1,141 @@
+---
+object:
+  apiVersion: "slipway.dev/v1alpha1"
+  kind: "SlurmJob"
+  metadata:
+    annotations:
+      slipway.dev/run-id: "@RUN_ID@"
+      slipway.dev/staged: "@RUN_ID@"
+    finalizers:
+    - "slipway.dev/cancel"
+    name: "@NAME@"
+    namespace: "@NAMESPACE@"
+  spec:
+    command:
+    - "sh"
+    - "-c"
+    - |
+      echo ${SLURM_ARRAY_TASK_ID:-job}.${SLURM_RESTART_COUNT:-0} >>runs
+      echo began
+      until test -s go; do sleep 0.5; done; read code <go
+      echo ended $WORD
+      exit ${code:-0}
+    env:
+    - name: "WORD"
+      value: "kept"
+  status:
+    cluster: "@NAMESPACE@"
+    conditions:
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: ""
+      reason: "SubmitUnconfirmed"
+      status: "False"
+      type: "Submitted"
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Suspended"
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Complete"
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Failed"
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: "Slurm is being searched for the job, which it may or may not have: Socket timed out on send/recv operation."
+      reason: "SubmitUnconfirmed"
+      status: "True"
+      type: "Reconciling"
+    - lastTransitionTime: "2026-12-31T03:48:36Z"
+      message: ""
+      reason: "Pending"
+      status: "False"
+      type: "Stalled"
+    - lastTransitionTime: "2026-12-31T03:48:38Z"
+      message: ""
+      reason: "Connected"
+      status: "True"
+      type: "Reachable"
+    directory: "@STATE@/jobs/@KEY@"
+    message: "Slurm is being searched for the job, which it may or may not have: Socket timed out on send/recv operation."
+    observedGeneration: 1
+    phase: "Pending"
+    reason: "SubmitUnconfirmed"
+    user: "usera"
+files:
+  jobs/@KEY@/:
+    mode: "700"
+    text: ""
+  records/@KEY@/:
+    mode: "700"
+    text: ""
+  records/@KEY@/arguments:
+    mode: "600"
+    text: "--job-name=@NAME@\0--output=@STATE@/records/@KEY@/slurm.log\0--open-mode=append\0--requeue\0@STATE@/records/@KEY@/batch\0"
+  records/@KEY@/batch:
+    mode: "600"
+    text: |
+      #!/bin/bash
+      find_variables() {
+        return 0
+      }
+      state=@STATE@
+      key=@KEY@
+      init=@STATE@/init/@DIGEST@
+      slurm_cluster=''
+      passing_errors=('socket timed out' 'zero bytes were transmitted' 'send failure' 'receive failure' 'shutdown failure' 'unexpected message received' 'connection reset' 'broken pipe' 'transport endpoint' 'missing socket' 'connect failure' 'connection refused' 'communication connection failure' 'temporarily unavailable' 'standby mode' 'authentication error' 'munge encode failed' 'configuration source' 'rate limit')
+      site_setup=''
+      setup=''
+      lost_setup=''
+      working_dir=''
+      image=''
+      mount_sources=()
+      mount_targets=()
+      mount_modes=()
+      srun_args=()
+      first_log=rank-0.log
+      checkpoint_signal=''
+      restart_policy=(restartWhen= restartLimit=0 neverOnExitCodes= inPlace= spareNodes=0 excludeSuspects=)
+      in_place=''
+      node_count=''
+      task_count=''
+      own_exclusion=''
+      node_check=()
+      node_check_seconds=''
+      @COMMAND_BATCH@
+  records/@KEY@/format:
+    mode: "600"
+    text: |
+      2
+  records/@KEY@/launch.json:
+    mode: "600"
+    text: |
+      {
+        "command" : [ "sh", "-c", "echo ${SLURM_ARRAY_TASK_ID:-job}.${SLURM_RESTART_COUNT:-0} >>runs\necho began\nuntil test -s go; do sleep 0.5; done; read code <go\necho ended $WORD\nexit ${code:-0}\n" ],
+        "terminationGraceSeconds" : 30
+      }
+  records/@KEY@/owner:
+    mode: "600"
+    text: |
+      installation=@INSTALLATION@
+      name=@NAME@
+  records/@KEY@/submit.1:
+    mode: "644"
+    text: |
+      time=@CLAIM_TIME@
+  records/@KEY@/submit.1.answer:
+    mode: "644"
+    text: |
+      sbatch: error: Socket timed out on send/recv operation
+      exit=1
+  secrets/@KEY@/:
+    mode: "700"
+    text: ""
+  secrets/@KEY@/env:
+    mode: "600"
+    text: "WORD=kept\0"
