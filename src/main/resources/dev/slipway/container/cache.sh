@@ -9,12 +9,13 @@ choose_digest() {
   if [[ ! -L $own/image-digest ]]; then
     need_program curl
     known=$cache/tags/$(sha256sum <<<"$registry/$repository:$tag" | cut -c 1-64)
-    if resolve_tag; then
-      ln -sfn "$digest" "$known"
-    else
-      digest=$(readlink "$known") || fail "$registry cannot be asked for the image $image: $trouble"
-      echo "slipway: $registry cannot be asked ($trouble), so $image is taken to be $digest still" >&2
+    if ! resolve_tag; then
+      # The tag may have moved, so only the user can say that its last digest will do.
+      digest=$(readlink "$known") &&
+        trouble+=". To run what the tag last stood for, set image to $registry/$repository@$digest"
+      fail "$registry cannot be asked for the image $image: $trouble"
     fi
+    ln -sfn "$digest" "$known"
     ln -sn "$digest" "$own/image-digest" 2>/dev/null
   fi
   digest=$(readlink "$own/image-digest")

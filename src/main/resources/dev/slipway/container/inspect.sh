@@ -40,6 +40,7 @@ print_registry_config() {
   tag=${digest:-$tag}
   read_credentials
   ask_for_manifest ''
+  [[ $status != 000 ]] || { echo "${answer%%$'\n'*}" >&2 && return 1; }
   [[ $status != 401 ]] || authorized=$(authorization)
   manifest=$(read_from_registry manifests "$tag") && answer=$(print_config read_from_registry "$manifest") || return 1
   [[ $digest ]] && (umask 077 && mkdir -p "${kept%/*}" && echo "$answer" >"$kept.$self" && mv "$kept.$self" "$kept")

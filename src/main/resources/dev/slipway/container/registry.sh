@@ -15,10 +15,10 @@ read_credentials() {
   registry_user=${pair%%:*} registry_password=${pair#*:}
 }
 
-# ask_registry AUTHORIZATION CURL_ARGUMENT...
+# ask_registry AUTHORIZATION CURL_ARGUMENT...: curl tries again while it is away or busy, and heeds Retry-After.
 ask_registry() {
   curl --disable --silent --show-error --location --proto =https --proto-redir =https \
-    --connect-timeout 20 --max-time 120 --retry 2 --config - "${@:2}" \
+    --connect-timeout 20 --max-time 120 --retry 4 --retry-connrefused --retry-max-time 120 --config - "${@:2}" \
     < <([[ -z $1 ]] || printf 'header = "Authorization: %s"\n' "$1")
 }
 
@@ -29,15 +29,16 @@ ask_for_manifest() {
   status=${answer: -3}
 }
 
-# Prints what to send in answer to the registry's challenge.
+# Prints what to send in answer to the registry's challenge. Fails if whoever gives out tokens is away or busy.
 authorization() {
   local realm service='' token
   if [[ $answer =~ [Bb]earer\ [^$'\n']*realm=\"([^\"]+)\" ]]; then
     realm=${BASH_REMATCH[1]}
     [[ $answer =~ service=\"([^\"]+)\" ]] && service=${BASH_REMATCH[1]}
     token=$(ask_registry "${basic:+Basic $basic}" --get --data-urlencode "service=$service" \
-      --data-urlencode "scope=repository:$repository:pull" --url "$realm")
-    [[ $token =~ \"(access_)?token\"\ *:\ *\"([^\"\\]+)\" ]] && echo "Bearer ${BASH_REMATCH[2]}"
+      --data-urlencode "scope=repository:$repository:pull" --write-out '%{http_code}' --url "$realm")
+    [[ ${token: -3} =~ ^(000|408|429|5..)$ ]] && return 1
+    [[ ! $token =~ \"(access_)?token\"\ *:\ *\"([^\"\\]+)\" ]] || echo "Bearer ${BASH_REMATCH[2]}"
   elif [[ $basic ]]; then
     echo "Basic $basic"
   fi
@@ -45,9 +46,12 @@ authorization() {
 
 # Sets `digest`. Ends the job if the registry refuses, and returns 1 with `trouble` set if it is away.
 resolve_tag() {
-  local answer status
+  local answer status authorized
   ask_for_manifest ''
-  [[ $status != 401 ]] || ask_for_manifest "$(authorization)"
+  if [[ $status == 401 ]]; then
+    authorized=$(authorization) || { trouble="it hands out no token at present" && return 1; }
+    ask_for_manifest "$authorized"
+  fi
   case $status in
     200)
       [[ ${answer,,} =~ docker-content-digest:\ *(sha256:[0-9a-f]{64}) ]] || fail "$registry gives no digest for the image $image"

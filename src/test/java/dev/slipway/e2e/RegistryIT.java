@@ -14,12 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * What the sandbox's registry cannot do: hand out tokens as the public ones do, and fail. The pull
@@ -33,6 +36,8 @@ class RegistryIT {
   private HttpsServer server;
   private volatile String digest = FIRST;
   private volatile int status = 200;
+  private volatile int tokenStatus = 200;
+  private final AtomicInteger busyAnswers = new AtomicInteger();
 
   @BeforeEach
   void startRegistry() throws Exception {
@@ -74,13 +79,26 @@ class RegistryIT {
     assertThat(find("next", PULL).stdout()).contains("refuses access");
   }
 
-  @Test
-  void aTagKeepsItsLastDigestWhileTheRegistryIsAway() {
+  @ParameterizedTest
+  @CsvSource({"429, 200, HTTP 429", "521, 200, HTTP 521", "200, 503, no token at present"})
+  void whileTheRegistryIsAwayATagIsNotRunFromTheCacheButItsDigestIs(
+      int ofManifest, int ofToken, String why) {
     find("run", PULL).ok();
-    status = 521;
+    status = ofManifest;
+    tokenStatus = ofToken;
+    String pinned = address() + "/lab/train@" + FIRST;
+
     Result result = find("next", "false");
-    assertThat(result.ok()).endsWith("whole " + FIRST);
-    assertThat(result.stderr()).contains("cannot be asked (HTTP 521)");
+
+    assertThat(result.exitCode()).isEqualTo(125);
+    assertThat(result.stdout()).contains("cannot be asked", why, "set image to " + pinned);
+    assertThat(find(pinned, "pinned", "false").ok()).endsWith("whole " + FIRST);
+  }
+
+  @Test
+  void aBusyRegistryIsAskedAgain() {
+    busyAnswers.set(3);
+    assertThat(find("run", PULL).ok()).endsWith("whole " + FIRST);
   }
 
   @Test
@@ -99,7 +117,10 @@ class RegistryIT {
   }
 
   private Result find(String run, String pull) {
-    String image = address() + "/lab/train:2";
+    return find(address() + "/lab/train:2", run, pull);
+  }
+
+  private Result find(String image, String run, String pull) {
     return bash(
         """
         export CURL_CA_BUNDLE=$PWD/crt no_proxy=127.0.0.1
@@ -131,7 +152,8 @@ class RegistryIT {
   private void serveManifest(HttpExchange exchange) throws IOException {
     if ("Bearer t0k.en".equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
       exchange.getResponseHeaders().add("Docker-Content-Digest", digest);
-      exchange.sendResponseHeaders(status, -1);
+      exchange.getResponseHeaders().add("Retry-After", "1");
+      exchange.sendResponseHeaders(busyAnswers.getAndDecrement() > 0 ? 429 : status, -1);
     } else {
       String challenge = "Bearer realm=\"https://%s/token\",service=\"hub\"".formatted(address());
       exchange.getResponseHeaders().add("WWW-Authenticate", challenge);
@@ -148,7 +170,8 @@ class RegistryIT {
                 .getQuery()
                 .equals("service=hub&scope=repository:lab/train:pull");
     byte[] body = (allowed ? "{\"token\": \"t0k.en\"}" : "{}").getBytes(UTF_8);
-    exchange.sendResponseHeaders(allowed ? 200 : 401, body.length);
+    exchange.getResponseHeaders().add("Retry-After", "1");
+    exchange.sendResponseHeaders(allowed ? tokenStatus : 401, body.length);
     exchange.getResponseBody().write(body);
     exchange.close();
   }
