@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,10 +22,14 @@ class RendezvousIT {
 
   @RegisterExtension final Processes processes = new Processes();
 
+  private final String home = "HOME=" + processes.path(".");
   private final Step pair = Step.onOneNode(2);
 
   private Processes.Running rank(Step step, int rank, String options, String... changes) {
-    return processes.init(step.variables(rank, changes), "--quiet " + options + " -- sh -c", SHOW);
+    return processes.init(
+        Step.changed(step.variables(rank, home), changes),
+        "--quiet " + options + " -- sh -c",
+        SHOW);
   }
 
   private int firstChoice(Step step) {
@@ -47,7 +52,7 @@ class RendezvousIT {
               .mapToObj(
                   rank ->
                       processes.init(
-                          step.variables(rank, "MASTER_ADDR=127.0.0.1"),
+                          step.variables(rank, "MASTER_ADDR=127.0.0.1", home),
                           "--rendezvous " + rendezvous + " -- sh -c",
                           "echo $MASTER_PORT $GROUP_RANK"))
               .toList();
@@ -150,6 +155,24 @@ class RendezvousIT {
       assertThat(rank(pair, 1, "--rendezvous tcp", "SLIPWAY_RENDEZVOUS_TOKEN=right").ok())
           .isEqualTo(zero.ok());
     }
+  }
+
+  @Test
+  void withNoTokenOnlyTasksThatCanReadTheOwnersHomeJoin() throws IOException {
+    String other = "HOME=" + Files.createDirectory(processes.path("other"));
+    Processes.Running zero = rank(pair, 0, "--rendezvous tcp");
+
+    assertThat(rank(pair, 1, "--timeout 2", other).refusal())
+        .contains("share no home", "SLIPWAY_RENDEZVOUS_TOKEN");
+    assertThat(rank(pair, 1, "--rendezvous tcp").ok()).isEqualTo(zero.ok());
+    assertThat(Files.getPosixFilePermissions(processes.path(".slipway-init/rendezvous-token")))
+        .allMatch(permission -> permission.name().startsWith("OWNER"));
+  }
+
+  @Test
+  void withNoTokenAndNoHomeThereIsNoRendezvous() {
+    assertThat(rank(pair, 0, "--rendezvous tcp", "HOME=/dev/null").refusal())
+        .contains("needs a secret", "SLIPWAY_RENDEZVOUS_TOKEN");
   }
 
   @Test

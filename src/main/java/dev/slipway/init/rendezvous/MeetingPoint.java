@@ -28,6 +28,7 @@ final class MeetingPoint {
   private final BitSet missing = new BitSet();
   private final Map<Tcp, Visit> visits = new LinkedHashMap<>();
   private String elected;
+  private boolean turnedAway;
 
   private static final class Visit {
     String request = "";
@@ -47,7 +48,13 @@ final class MeetingPoint {
     try (Tcp listener = listen(ports)) {
       while (!missing.isEmpty()) {
         if (deadline.passed()) {
-          deadline.check(absentees() + " at the meeting point on " + task.nodeName());
+          deadline.check(
+              absentees()
+                  + " at the meeting point on "
+                  + task.nodeName()
+                  + (turnedAway
+                      ? ", where a visitor had another token. " + TcpChannel.SHARING
+                      : ""));
         }
         List<Tcp> watched = new ArrayList<>(visits.keySet());
         watched.add(listener);
@@ -111,6 +118,7 @@ final class MeetingPoint {
 
   private boolean answer(Tcp visitor, Visit visit) throws IOException {
     String request = seal.open(visit.request);
+    turnedAway |= request == null;
     String[] words = request == null ? new String[0] : request.split(" ", 3);
     long rank = words.length == 3 && words[0].equals("rank") ? Numbers.orNone(words[1]) : -1;
     if (rank < 0 || rank >= task.worldSize()) {

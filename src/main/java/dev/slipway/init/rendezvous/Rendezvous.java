@@ -101,8 +101,7 @@ public final class Rendezvous {
       return new DirectoryChannel(report, task);
     }
     if (auto || mode.equalsIgnoreCase("tcp")) {
-      return new TcpChannel(
-          task, env.text("SLIPWAY_RENDEZVOUS_TOKEN"), addresses.meetingHosts(), port.first());
+      return new TcpChannel(task, Token.of(env), addresses.meetingHosts(), port.first());
     }
     return new DirectoryChannel(options.resolve(mode), task);
   }

@@ -2,17 +2,13 @@ package dev.slipway.init.rendezvous;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.slipway.init.input.InitFailure;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks the lines of the TCP rendezvous as one run's. With a token, each line carries an HMAC, so
- * the token itself never reaches a stranger's listener.
+ * Marks the lines of the TCP rendezvous as one run's. Each line carries an HMAC, so the token
+ * itself never reaches a stranger's listener.
  */
 record Seal(String key, String token) {
   static final int LONGEST_LINE = 1024;
@@ -31,10 +27,7 @@ record Seal(String key, String token) {
     String given = line.substring(prefix().length(), space);
     String message = line.substring(space + 1, line.length() - 1);
     boolean genuine =
-        token.isEmpty()
-            ? given.equals("-")
-            : MessageDigest.isEqual(
-                given.getBytes(ISO_8859_1), signature(message).getBytes(ISO_8859_1));
+        MessageDigest.isEqual(given.getBytes(ISO_8859_1), signature(message).getBytes(ISO_8859_1));
     return genuine ? message : null;
   }
 
@@ -43,15 +36,8 @@ record Seal(String key, String token) {
   }
 
   private String signature(String message) {
-    if (token.isEmpty()) {
-      return "-";
-    }
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(token.getBytes(ISO_8859_1), "HmacSHA256"));
-      return HexFormat.of().formatHex(mac.doFinal((prefix() + message).getBytes(ISO_8859_1)));
-    } catch (GeneralSecurityException e) {
-      throw new InitFailure("cannot check the rendezvous token", e);
-    }
+    return HexFormat.of()
+        .formatHex(
+            Hmac.sha256(token.getBytes(ISO_8859_1), (prefix() + message).getBytes(ISO_8859_1)));
   }
 }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * which the task acknowledges with a byte, or "later".
  */
 final class TcpChannel implements Channel {
+  static final String SHARING = "Tasks that share no home need " + Token.VARIABLE;
+
   private static final int PORTS = 8;
   private static final int FIRST_PATIENCE_MILLIS = 500;
   private static final int MOST_PATIENCE_MILLIS = 8000;
@@ -70,7 +72,8 @@ final class TcpChannel implements Channel {
                   + String.join(" or ", hosts)
                   + ", ports "
                   + ports
-                  + "; is it running, and has it the same token?");
+                  + "; is it running, and has it the same token? "
+                  + SHARING);
     }
   }
 
