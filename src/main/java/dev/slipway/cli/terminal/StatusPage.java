@@ -1,6 +1,8 @@
 package dev.slipway.cli.terminal;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingLong;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.slurm.TimeLimit;
@@ -114,29 +116,30 @@ public record StatusPage(JsonNode job, JsonNode history, Instant now) {
     return table;
   }
 
-  /**
-   * Time is the longest attempt's, and memory one task's; the rest is over all tasks and attempts.
-   */
+  /** Time is that of an array's longest element, and memory one task's. All count every attempt. */
   private Table use() {
     JsonNode usage = job.at("/status/usage");
     JsonNode spec = job.path("spec");
-    long[] seconds =
+    Map<String, Long> byElement =
         history
             .path("attempts")
             .valueStream()
             .filter(one -> one.hasNonNull("endTime") || isLatest(one))
-            .mapToLong(this::seconds)
-            .toArray();
+            .collect(groupingBy(one -> text(one, "index"), summingLong(this::seconds)));
+    long[] seconds = byElement.values().stream().mapToLong(Long::longValue).toArray();
     Table table = new Table();
     if (seconds.length == 0) {
       return table;
     }
+    String limit = StatusText.timeLimit(job);
     table.add(List.of("RESOURCE", "USED", "ASKED FOR"));
     table.add(
         List.of(
             "Time",
             clock(LongStream.of(seconds).max().orElseThrow()),
-            job.at("/status/timeLimit").asText()));
+            limit.isEmpty() || history.path("attempts").size() == 1
+                ? limit
+                : limit + " for each attempt"));
     if (usage.has("cpuSeconds")) {
       double cpus = usage.get("cpuSeconds").asDouble() / Math.max(1, LongStream.of(seconds).sum());
       String used =

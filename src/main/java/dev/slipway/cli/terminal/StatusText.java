@@ -9,15 +9,18 @@ import java.util.Map;
 
 /** What a job's status says, in words. */
 public final class StatusText {
+  private static final String YEAR = "365-00:00:00";
+
   private StatusText() {}
 
+  /** Whether there is nothing to wait for: it has ended, or stands for a run that has. */
   public static boolean isFinished(JsonNode job) {
-    return phase(job).isFinal();
+    return phase(job).isFinal() || alreadyRan(job);
   }
 
   /** The workload's own code. A job that failed without one, such as a rejected one, gives 1. */
   public static int exitCode(JsonNode job) {
-    int code = job.at("/status/exitCode").asInt();
+    int code = alreadyRan(job) ? 0 : job.at("/status/exitCode").asInt();
     return phase(job) == Phase.Succeeded ? 0 : code == 0 ? 1 : code;
   }
 
@@ -50,11 +53,23 @@ public final class StatusText {
     if (phase(job) != Phase.Running || !start.isTextual()) {
       return "";
     }
-    String limit = job.at("/status/timeLimit").asText();
+    String limit = timeLimit(job);
     long seconds = Duration.between(Instant.parse(start.asText()), now).toSeconds();
     return ", elapsed "
         + new TimeLimit(Math.max(0, seconds)).slurm()
-        + (limit.isEmpty() || limit.equals(TimeLimit.UNLIMITED.slurm()) ? "" : " of " + limit);
+        + (limit.isEmpty() ? "" : " of " + limit);
+  }
+
+  /** Empty if there is none. Slurm gives a year to a job that it backfills with no limit. */
+  static String timeLimit(JsonNode job) {
+    String limit = job.at("/status/timeLimit").asText();
+    String asked = job.at("/spec/timeLimit").asText(TimeLimit.UNLIMITED.slurm());
+    boolean standsForNone = limit.equals(YEAR) && asked.equals(TimeLimit.UNLIMITED.slurm());
+    return standsForNone || limit.equals(TimeLimit.UNLIMITED.slurm()) ? "" : limit;
+  }
+
+  private static boolean alreadyRan(JsonNode job) {
+    return job.at("/status/reason").asText().equals("AlreadyRan");
   }
 
   private static Phase phase(JsonNode job) {

@@ -32,7 +32,7 @@ record JobHistory(List<AttemptSummary> attempts, List<Element> elements) {
 
   static void serve(Target target, Exchange exchange) throws IOException {
     List<AttemptSummary> attempts = List.of();
-    if (target.status().jobId() != null) {
+    if (target.hasReachedSlurm()) {
       try (Closeable unused = target.access().admitReader()) {
         attempts = AttemptSummary.read(target.access().files(), target.directory());
       }

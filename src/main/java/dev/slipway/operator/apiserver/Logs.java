@@ -58,8 +58,8 @@ final class Logs {
   }
 
   private int write(Outlet outlet) throws IOException, InterruptedException {
-    while (target.status().directory() == null || target.status().jobId() == null) {
-      if (target.status().finished()) {
+    while (!target.hasReachedSlurm()) {
+      if (target.isOver()) {
         outlet.notice(
             target.name() + " never ran, so it has no logs: " + target.status().message());
         return 0;
@@ -98,7 +98,7 @@ final class Logs {
 
   /** Without --follow, a rank that a running job lacks is not waited for until the job ends. */
   private boolean mayStillStart() {
-    if (target.status().finished()) {
+    if (target.isOver()) {
       return false;
     }
     if (exchange.flag("follow") || target.status().phase() != Phase.Running || !choice.narrows()) {
@@ -127,7 +127,7 @@ final class Logs {
   private void follow(LogReader reader, Outlet outlet) throws IOException, InterruptedException {
     Duration pause = QUICKEST_PASS;
     Instant lastPass = Instant.now();
-    while (!target.status().finished()) {
+    while (!target.isOver()) {
       try {
         boolean moved = reader.pass(target.access().files(), false);
         pause =

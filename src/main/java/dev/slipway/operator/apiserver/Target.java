@@ -25,6 +25,20 @@ record Target(Targets targets, SlurmJob job) {
     return job.status();
   }
 
+  /** Whether nothing more will run: the job has ended, or stands for a deleted run that has. */
+  boolean isOver() {
+    return status().finished() || alreadyRan();
+  }
+
+  /** Whether its directory may hold attempts and logs. */
+  boolean hasReachedSlurm() {
+    return status().directory() != null && (status().jobId() != null || alreadyRan());
+  }
+
+  private boolean alreadyRan() {
+    return "AlreadyRan".equals(status().reason());
+  }
+
   boolean isScript() {
     return job.getSpec().script() != null;
   }
@@ -58,7 +72,7 @@ record Target(Targets targets, SlurmJob job) {
   /** Slurm says whether it runs, since the status may lag. */
   Allocation allocation(@Nullable Integer index) {
     String jobId = status().jobId();
-    if (jobId == null || status().finished()) {
+    if (jobId == null || isOver()) {
       throw notRunning();
     }
     return new Allocation(access(), directory(), jobId, index, isScript());
