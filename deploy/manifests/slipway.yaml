@@ -66,7 +66,10 @@ rules:
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
-    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
+    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/check]
+    verbs: [create]
+  - apiGroups: [subresources.slipway.dev]
+    resources: [slurmjobs/signal, slurmjobs/restart, slurmjobs/cancel, slurmjobs/cancelelements]
     verbs: [create]
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
@@ -84,7 +87,10 @@ rules:
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
-    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/signal, slurmjobs/cancel, slurmjobs/check]
+    resources: [slurmjobs/exec, slurmjobs/portforward, slurmjobs/check]
+    verbs: [create]
+  - apiGroups: [subresources.slipway.dev]
+    resources: [slurmjobs/signal, slurmjobs/restart, slurmjobs/cancel, slurmjobs/cancelelements]
     verbs: [create]
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}

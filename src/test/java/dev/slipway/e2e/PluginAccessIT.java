@@ -70,6 +70,9 @@ class PluginAccessIT {
         .contains("Forbidden", "slurmjobs/portforward");
     assertThat(mistake("signal", as, job, "KILL")).contains("Forbidden", "slurmjobs/signal");
     assertThat(mistake("cancel", as, job)).contains("Forbidden", "slurmjobs/cancel");
+    assertThat(mistake("restart", as, job)).contains("Forbidden", "slurmjobs/restart");
+    assertThat(mistake("cancel", as, job, "--index=1"))
+        .contains("Forbidden", "slurmjobs/cancelelements");
     assertThat(mistake("doctor", as)).contains("Forbidden", "slurmjobs/check");
   }
 
@@ -83,6 +86,15 @@ class PluginAccessIT {
         .contains("[rank 0] is up");
     assertThat(Sandbox.kubectl("get", "--as=" + reader, "--raw", path + "/cancel").stderr())
         .contains("MethodNotAllowed");
+  }
+
+  @Test
+  void anOlderPluginsRequestToRestartOrCancelIsNeverTakenForASignal() {
+    for (String action : List.of("restart", "cancel&index=0", "cancel&signal=KILL")) {
+      String path = API + NAMESPACE + "/slurmjobs/" + job + "/signal?action=" + action;
+      assertThat(Sandbox.kubectl("create", "--raw", path, "-f", "/dev/null").stderr())
+          .contains("BadRequest", "upgrade kubectl slurm");
+    }
   }
 
   @Test

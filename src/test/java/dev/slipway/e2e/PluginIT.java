@@ -9,6 +9,7 @@ import dev.slipway.run.JobDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -217,8 +218,11 @@ class PluginIT {
     slurm("wait", name).ok();
     String directory = new Job(NAMESPACE, name).status().directory();
     String runId = directory.substring(directory.lastIndexOf('.') + 1);
-    assertThat(rendered.replace("RUN-ID", runId))
-        .contains(Sandbox.login("cat", JobDirectory.at(directory).batch()).ok());
+    for (String record : List.of("batch", "launch.json")) {
+      String path = JobDirectory.at(directory).records() + "/" + record;
+      assertThat(rendered.replace("RUN-ID", runId))
+          .contains("==> " + path + " <==\n" + Sandbox.login("cat", path).ok());
+    }
   }
 
   @ParameterizedTest

@@ -54,10 +54,7 @@ public final class CancelCommand implements Callable<Integer> {
             indices == null
                 ? jobs.ask(name, Subresource.CANCEL, new Query(), null)
                 : jobs.ask(
-                    name,
-                    Subresource.SIGNAL,
-                    new Query().with("action", "cancel").with("index", indices),
-                    null);
+                    name, Subresource.CANCELELEMENTS, new Query().with("index", indices), null);
         Console.print(
             format == null ? JobName.withMessage(name, status) + "\n" : format.of(jobs.get(name)));
       } catch (PluginException e) {

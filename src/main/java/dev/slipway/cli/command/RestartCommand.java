@@ -22,9 +22,7 @@ public final class RestartCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    JsonNode answer =
-        Jobs.of(connection)
-            .ask(job.name, Subresource.SIGNAL, new Query().with("action", "restart"), null);
+    JsonNode answer = Jobs.of(connection).ask(job.name, Subresource.RESTART, new Query(), null);
     Console.print(JobName.withMessage(job.name, answer) + "\n");
     return 0;
   }

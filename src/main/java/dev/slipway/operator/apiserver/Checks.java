@@ -29,7 +29,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -107,15 +106,17 @@ final class Checks {
     } catch (InvalidJob | MissingInput e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
+    String records = directory(job).records();
     Map<String, String> staged = new TreeMap<>();
-    // Programs know the files by these names, wherever the cluster keeps them.
-    submission
-        .records()
-        .forEach((name, bytes) -> staged.put(".slipway/" + name, new String(bytes, UTF_8)));
+    for (String name : List.of("batch", "launch.json", "script")) {
+      byte[] bytes = submission.records().get(name);
+      if (bytes != null) {
+        staged.put(records + "/" + name, new String(bytes, UTF_8));
+      }
+    }
     List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
-    String arguments = requireNonNull(staged.get(".slipway/arguments"));
+    String arguments = new String(requireNonNull(submission.records().get("arguments")), UTF_8);
     command.addAll(List.of(arguments.substring(0, arguments.length() - 1).split("\0", -1)));
-    staged.keySet().retainAll(Set.of(".slipway/batch", ".slipway/launch.json", ".slipway/script"));
     return new Rendering(command, staged, warnings(submission));
   }
 
@@ -144,7 +145,6 @@ final class Checks {
     ClusterAccess entry = targets.entry(job);
     SiteFacts facts = Targets.facts(entry);
     String namespace = job.getMetadata().getNamespace();
-    String key = JobDirectory.key(namespace, job.getMetadata().getName(), "RUN-ID");
     Script script = job.getSpec().script();
     if (job.getSpec().source() != null
         && script != null
@@ -158,10 +158,13 @@ final class Checks {
             ? null
             : preflight(job).readScript(workingDir(job), script.path(), Limits.SCRIPT_BYTES + 1);
     return Translation.of(
-        job,
-        entry.site(facts, new JobDirectory(facts.stateDir(), key)),
-        new NamespaceSources(client, namespace),
-        fetched);
+        job, entry.site(facts, directory(job)), new NamespaceSources(client, namespace), fetched);
+  }
+
+  private JobDirectory directory(SlurmJob job) throws IOException {
+    return new JobDirectory(
+        Targets.facts(targets.entry(job)).stateDir(),
+        JobDirectory.key(job.getMetadata().getNamespace(), job.getMetadata().getName(), "RUN-ID"));
   }
 
   private Preflight preflight(SlurmJob job) {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The subresources that answer at once: {@code top}, {@code signal} and {@code cancel}. */
+/** The subresources that answer at once: {@code top}, and those that signal or stop a job. */
 final class Controls {
   // Linux's, in the order of their numbers. scancel knows only some of the names.
   private static final List<String> SIGNALS =
@@ -29,20 +29,7 @@ final class Controls {
     exchange.reply(Map.of("ranks", target.allocation(exchange.number("index")).measure()));
   }
 
-  /**
-   * Also stops a part of a job. That is not left to {@code cancel}, where an earlier release would
-   * overlook the parameter and stop all of it.
-   */
-  static void signal(Target target, Exchange exchange) throws IOException {
-    switch (requireNonNullElse(exchange.text("action"), "signal")) {
-      case "signal" -> send(target, exchange);
-      case "restart" -> restart(target, exchange);
-      case "cancel" -> cancelElements(target, exchange);
-      default -> throw new IllegalArgumentException("action must be signal, restart or cancel");
-    }
-  }
-
-  private static void restart(Target target, Exchange exchange) throws IOException {
+  static void restart(Target target, Exchange exchange) throws IOException {
     SlurmJobStatus status = target.status();
     if (status.array() != null) {
       throw new ApiError(
@@ -57,7 +44,7 @@ final class Controls {
     exchange.succeed("is restarting; attempt " + attempt + " is being stopped");
   }
 
-  private static void cancelElements(Target target, Exchange exchange) throws IOException {
+  static void cancelElements(Target target, Exchange exchange) throws IOException {
     IndexSet chosen = IndexSet.parse(requireNonNullElse(exchange.text("index"), ""));
     Allocation allocation = target.allocation(null);
     SlurmJobStatus.Elements elements = target.status().array();
@@ -78,7 +65,11 @@ final class Controls {
     exchange.succeed("element " + cancelled + " cancelled");
   }
 
-  private static void send(Target target, Exchange exchange) throws IOException {
+  static void signal(Target target, Exchange exchange) throws IOException {
+    if (exchange.text("action") != null) {
+      throw new IllegalArgumentException(
+          "restart and cancel --index have subresources of their own: upgrade kubectl slurm");
+    }
     String name = requireNonNullElse(exchange.text("signal"), "");
     String number = Integer.toString(signalNumber(name));
     target.allocation(exchange.number("index")).signal(number, exchange.flag("batch"));

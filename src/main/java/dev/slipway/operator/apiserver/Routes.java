@@ -68,6 +68,8 @@ final class Routes {
       case EXEC -> ExecStreams.exec(targets.find(namespace, name), exchange);
       case PORTFORWARD -> ExecStreams.forward(targets.find(namespace, name), exchange);
       case SIGNAL -> Controls.signal(targets.find(namespace, name), exchange);
+      case RESTART -> Controls.restart(targets.find(namespace, name), exchange);
+      case CANCELELEMENTS -> Controls.cancelElements(targets.find(namespace, name), exchange);
       case CANCEL -> Controls.cancel(targets.find(namespace, name), exchange, user);
       case CHECK -> checks.serve(namespace, name, exchange);
     }

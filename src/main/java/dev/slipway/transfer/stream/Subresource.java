@@ -11,7 +11,12 @@ public enum Subresource {
   EXEC("create"),
   PORTFORWARD("create"),
   SIGNAL("create"),
+  RESTART("create"),
   CANCEL("create"),
+  /**
+   * Not a parameter of cancel, which an earlier operator would overlook, and stop the whole job.
+   */
+  CANCELELEMENTS("create"),
   CHECK("create"),
   UPLOAD("create"),
   SNAPSHOT("create"),
