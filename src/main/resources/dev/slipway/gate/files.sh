@@ -1,54 +1,104 @@
 # shellcheck shell=bash disable=SC2154 # find_records sets $own
-# Logs and files. A call is answered with words that end in NUL: first "ok", "missing WHY" or "forbidden WHY".
+# Logs and files. A call is answered with words that end in NUL: first "ok", or "missing", "forbidden" or "conflict" and why.
 
-# What the state directory holds beside jobs/.
+# Of any state directory, these are neither served nor written to; nor is ~/.ssh.
 OWN_FOLDERS=(deleted images init records secrets snapshots sources spool)
+
+# By a copy's name for an open file: its descriptor, its size and time when opened, how much has been read, and when.
+declare -A held=() held_as=() held_offset=() held_when=()
+login_variables=()
 
 record() { printf '%s\0' "$@"; }
 
 is_under() { [[ $1 == "$2" || $1 == "${2%/}"/* ]]; }
 
-# admit REAL_PATH ROOT SECRETS NAME: whether a path, with its links resolved, may be shown.
-admit() {
-  local places place
-  mapfile -d '' places < <(realpath -zm -- "$2" "$3" ~/.ssh "${closed[@]}")
-  for place in "${places[@]:3}"; do
-    is_under "$1" "$place" && record "forbidden $4 is among Slipway's own records, which are not served" && return 1
-  done
-  if ((${#places[@]} != 3 + ${#closed[@]})) || is_under "$1" "${places[1]}" || is_under "$1" "${places[2]}"; then
-    record "forbidden $4 is among the login's secrets, which are never served"
-    return 1
-  elif ! is_under "$1" "${places[0]}"; then
-    record "forbidden $4 leads out of the job's working directory"
-    return 1
-  fi
-  hidden=("${places[@]:1}")
-}
-
-# locate STATE_DIR KEY AREA PATH: sets $root to the directory that reading may not leave, $closed to
-# those that it may not enter, and $file.
-# A script's header may send its output anywhere.
+# locate STATE_DIR KEY AREA PATH: sets $file to the path, $root to the directory that it may not leave, and
+# $closed to the places that it may not enter. A script's header may send its output anywhere.
 locate() {
-  local own
+  local own name places=(~/.ssh)
   find_records "$1" "$2"
-  closed=("$1/snapshots" "$1/sources")
   case $3 in
-    home)
-      root=/ closed=("${OWN_FOLDERS[@]/#/$1/}")
-      [[ $4 == /* ]] || set -- "${@:1:3}" "$HOME/$4"
-      ;;
+    home | output) root=/ ;;
     logs) root=$1/jobs/$2/logs ;;
-    output) root=/ ;;
     *) root=$own/workdir ;;
   esac
-  if [[ $4 == /* ]]; then file=$4; else file=$root/$4; fi
+  if [[ $4 == /* ]]; then file=$4; elif [[ $3 == home ]]; then file=$HOME/$4; else file=$root/$4; fi
+  for name in "${OWN_FOLDERS[@]}"; do places+=("$1/$name"); done
+  mapfile -d '' closed < <(realpath -zm -- "$root" ~ "${places[@]}")
+  ((${#closed[@]} == 2 + ${#places[@]})) || exit
+  root=${closed[0]} closed=("${closed[1]}/.ssh" "${closed[@]:2}")
 }
 
-# search STATE_DIR KEY AREA PATH MOST DEPTH PATTERN all|changed: "TYPE MODE SIZE SECONDS NAME" for PATH and
-# all under it that matches find's PATTERN, then an empty record. Links under PATH are listed, not followed.
-# "changed" leaves out a source's files that are as the job got them, and all from before the job.
+# in_state_directory REAL_PATH TOP FOLDER...: whether it lies in one of those folders of a state directory, at
+# or below TOP. The account's other SlurmClusters have their own, which are known only by what they hold.
+in_state_directory() {
+  local above=$1 name
+  while [[ $above == "${2%/}"/* ]]; do
+    name=${above##*/} above=${above%/*}
+    [[ " ${*:3} " == *" $name "* && -d $above/spool && -d $above/secrets ]] && return
+  done
+  return 1
+}
+
+# is_protected REAL_PATH: whether it is among the places that nobody may read or write.
+is_protected() {
+  local place
+  for place in "${closed[@]}"; do is_under "$1" "$place" && return; done
+  in_state_directory "$1" / "${OWN_FOLDERS[@]}"
+}
+
+# find_private AREA: sets $private to the home's hidden files below $root. A viewer may read a job's
+# working directory, and that may be the home.
+find_private() {
+  local place
+  private=()
+  [[ $1 == workdir ]] || return 0
+  while IFS= read -r -d '' place; do
+    is_under "$root" "$place" || ! is_under "$place" "$root" || private+=("$place")
+  done < <(realpath -zm -- ~/.[!.]* ~/..?*)
+}
+
+# admit REAL_PATH AREA NAME: whether a path, with its links resolved, may be shown.
+admit() {
+  local place
+  is_protected "$1" && record "forbidden $3 is among the login's secrets or Slipway's own records, which are never served" && return 1
+  is_under "$1" "$root" || { record "forbidden $3 leads out of the job's working directory" && return 1; }
+  find_private "$2"
+  for place in "${private[@]}"; do
+    is_under "$1" "$place" && record "forbidden $3 is among the home's hidden files, which are served only as :PATH" && return 1
+  done
+  if [[ $2 == workdir ]] && in_state_directory "$1" "$root" jobs; then
+    record "forbidden $3 is among other jobs' files, which are served only by those jobs' names"
+    return 1
+  fi
+}
+
+# find_pruning AREA: sets $prune to the words that keep find out of all that admit would refuse.
+find_pruning() {
+  local place name names=()
+  prune=()
+  for place in "${closed[@]}" "${private[@]}"; do
+    [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
+  done
+  for name in "${OWN_FOLDERS[@]}"; do names+=(-o -name "$name"); done
+  [[ $1 != workdir ]] || names+=(-o -name jobs)
+  prune+=(-type d \( -false "${names[@]}" \) -exec test -d '{}/../spool' -a -d '{}/../secrets' \; -prune -o)
+}
+
+# search STATE_DIR KEY AREA PATH MOST DEPTH PATTERN WHAT: records of "TYPE MODE SIZE SECONDS NAME", and then an empty one.
 search() {
-  local root file closed real hidden place prune=() filter=(-path "$7") given=$1/sources/$2
+  case $8 in
+    expanded) say_expanded "$4" ;;
+    held) hold_file "${@:1:4}" "$7" ;;
+    *) list_files "$@" ;;
+  esac
+}
+
+# PATH and all under it that matches find's PATTERN. A link under PATH is not followed, and the record
+# after it has its text. WHAT is "all", or "changed", which leaves out a source's files that are as the
+# job got them, and all from before the job.
+list_files() {
+  local root file closed private real prune filter=(-path "$7") given=$1/sources/$2
   if [[ $8 == changed && -f $given ]]; then
     filter+=(\( -newermm "$given" -o -newercc "$given" \))
   elif [[ $8 == changed && -f $1/records/$2/format ]]; then
@@ -56,34 +106,105 @@ search() {
   fi
   locate "$@"
   IFS= read -r -d '' real < <(realpath -zm -- "$file")
-  admit "$real" "$root" "$1/secrets" "$4" || return
+  admit "$real" "$3" "$4" || return
   [[ -e $real ]] || { record "missing $4: no such file or directory" && return; }
-  for place in "${hidden[@]}"; do
-    [[ -e $place ]] && prune+=(-samefile "$place" -prune -o)
-  done
+  find_pruning "$3"
   record ok
-  find "$real" ${6:+-maxdepth "$6"} "${prune[@]}" "${filter[@]}" \
-    \( \( -type l -o -readable \) -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$5"
+  find "$real" ${6:+-maxdepth "$6"} "${prune[@]}" "${filter[@]}" \( -type l -printf 'l %m %s %Ts %P\0t 0 0 0 %l\0' \
+    -o -readable -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$5"
   record ''
+}
+
+# say_expanded PATH: with its variables filled in. This channel has not read the account's profile, so a
+# login shell is asked for them, once.
+say_expanded() {
+  local entry
+  if ((${#login_variables[@]} == 0)); then
+    {
+      IFS= read -r -d '' _ # the profile's banner
+      while IFS= read -r -d '' entry && [[ $entry ]]; do login_variables+=("$entry"); done
+    } < <("${SHELL:-/bin/sh}" -l <<<"exec bash -c 'head -c 1 /dev/zero; env -0; head -c 1 /dev/zero'")
+  fi
+  if expand_path "$1" "${login_variables[@]}"; then record ok "d 0 0 0 $expanded" ''; else record "conflict $expanded"; fi
+}
+
+# open_file STATE_DIR KEY AREA PATH: sets $descriptor.
+open_file() {
+  local root file closed private real
+  locate "$@"
+  if [[ ! -f $file ]] || ! exec {descriptor}<"$file"; then
+    record "missing $4: not a readable file"
+    return 1
+  fi
+  # Judge the file that is open, not the name, which the job may change meanwhile.
+  IFS= read -r -d '' real < <(readlink -z "/proc/self/fd/$descriptor")
+  admit "${real% (deleted)}" "$3" "$4" && return
+  exec {descriptor}<&-
+  return 1
+}
+
+describe_open() { stat -L -c "$1" "/proc/self/fd/$descriptor"; }
+
+# send_bytes SKIP LEFT MOST: a count, then so many bytes from $descriptor. Sets $count.
+send_bytes() {
+  local report
+  count=$(($2 < 0 ? 0 : $2 > $3 ? $3 : $2))
+  record ok "$count"
+  { report=$(dd bs=1M iflag=skip_bytes,count_bytes "skip=$1" "count=$count" <&"$descriptor" 2>&1 >&4); } 4>&1
+  # The file has shrunk, and the reader would wait for the rest for ever.
+  [[ $report == *$'\n'"$count byte"* ]] || exit
 }
 
 # part STATE_DIR KEY AREA PATH OFFSET MOST: a count, then so many bytes of a file.
 part() {
-  local root file closed real hidden count report
-  locate "$@"
-  set -- "$root" "$1/secrets" "${@:4}"
-  [[ -f $file && -r $file ]] || { record "missing $3: not a readable file" && return; }
-  {
-    # Judge the file that is open, not the name, which the job may change meanwhile.
-    IFS= read -r -d '' real < <(readlink -z /proc/self/fd/3)
-    admit "$real" "$1" "$2" "$3" || return 0
-    count=$(($(stat -L -c %s /proc/self/fd/3) - $4))
-    count=$((count < 0 ? 0 : count > $5 ? $5 : count))
-    record ok "$count"
-    report=$(dd bs=1M iflag=skip_bytes,count_bytes "skip=$4" "count=$count" <&3 2>&1 >&4)
-    # The file has shrunk, and the reader would wait for the rest for ever.
-    [[ $report == *$'\n'"$count byte"* ]] || exit
-  } 3<"$file" 4>&1 || record "missing $3: not a readable file"
+  local descriptor count
+  if [[ $3 == held ]]; then
+    held_part "${@:4}"
+  elif open_file "$@"; then
+    send_bytes "$5" $(($(describe_open %s) - $5)) "$6"
+    exec {descriptor}<&-
+  fi
+}
+
+# hold_file STATE_DIR KEY AREA PATH NAME: keeps a file open as NAME in the area "held", so that all its
+# parts are of one version, whatever is renamed into its place.
+hold_file() {
+  local descriptor name now mode size seconds time
+  printf -v now '%(%s)T' -1
+  for name in "${!held[@]}"; do ((now - held_when[$name] < 120)) || let_go "$name"; done
+  is name "$5" || exit
+  open_file "$@" || return
+  read -r mode size seconds time < <(describe_open '%a %s %Y %y')
+  held[$5]=$descriptor held_as[$5]="$size $time" held_offset[$5]=0 held_when[$5]=$now
+  record ok "f $mode $size $seconds " ''
+}
+
+# held_part NAME OFFSET MOST: in rising order. Asking for nothing closes the file.
+held_part() {
+  local now was
+  if ! is name "$1" || [[ -z ${held[$1]-} ]] || (($2 < held_offset[$1])); then
+    record "missing the file is no longer open"
+    return
+  fi
+  descriptor=${held[$1]} was=${held_as[$1]}
+  now=$(describe_open '%s %y')
+  # What a log gains at its end changes nothing before.
+  if [[ $now != "$was" ]] && ((${now%% *} + 0 <= ${was%% *})); then
+    record "conflict a file was rewritten while it was copied: copy it again"
+  else
+    send_bytes $(($2 - held_offset[$1])) $((${was%% *} - $2)) "$3"
+    held_offset[$1]=$(($2 + count))
+    printf -v now '%(%s)T' -1
+    held_when[$1]=$now
+    (($3)) && return
+  fi
+  let_go "$1"
+}
+
+let_go() {
+  local descriptor=${held[$1]}
+  exec {descriptor}<&-
+  unset "held[$1]" "held_as[$1]" "held_offset[$1]" "held_when[$1]"
 }
 
 # logs STATE_DIR KEY ELEMENT...: "SIZE PATH" for each log, of all elements if none is named. The

@@ -3,14 +3,11 @@
 
 # Ends the command if a path, with its links resolved, may not be written.
 check_writable() {
-  local place
-  is_under "$1" "$top" || { echo "forbidden $shown leads out of the job's working directory" && exit 1; }
-  for place in "${barred[@]}"; do
-    if is_under "$1" "$place" || [[ $1/ == "$jobs"/*/.slipway/* ]]; then
-      echo "forbidden $shown would write to ~/.ssh or to Slipway's own records, which take no upload"
-      exit 1
-    fi
-  done
+  is_under "$1" "$root" || { echo "forbidden $shown leads out of the job's working directory" && exit 1; }
+  if is_protected "$1" || [[ $1/ == "$jobs"/*/.slipway/* ]]; then
+    echo "forbidden $shown would write to ~/.ssh or to Slipway's own records, which take no upload"
+    exit 1
+  fi
   if [[ -z $home_uploads ]] && runs_on_login_node "$1"; then
     echo "forbidden $shown would write to the site's gate or to a hidden file of the home, which take no upload here"
     exit 1
@@ -23,7 +20,11 @@ merge() {
   for entry in "$1"/*; do
     to=$2/${entry##*/}
     check_writable "$to"
-    if [[ -d $entry && -L $to ]]; then
+    if [[ -L $entry && (-L $to || ! -d $to) ]]; then
+      continue
+    elif [[ -L $entry ]]; then
+      echo "$to is in the way: one is a link and the other a folder" && exit 1
+    elif [[ -d $entry && -L $to ]]; then
       echo "refused to write through the link $to" && exit 1
     elif [[ -d $entry && -d $to ]]; then
       merge "$entry" "$to" "${3-}"
@@ -33,21 +34,20 @@ merge() {
       mv -fT -- "$entry" "$to" || exit
     fi
   done
-  [[ ${3-} ]] || find "$1" -maxdepth 1 -type f -exec mv -f -t "$2" -- {} + || exit
+  [[ ${3-} ]] || find "$1" -maxdepth 1 ! -type d -exec mv -f -t "$2" -- {} + || exit
 }
 
-# receive STATE_DIR KEY AREA PATH NAME, from a tar archive of "content" and then "complete".
+# receive STATE_DIR KEY AREA PATH NAME, from a tar archive of "content" and then "complete" or "linked".
 # NAME is what it is called inside PATH, if that is a folder.
 receive() {
-  local root file closed shown=$4 top jobs barred target
+  local root file closed shown=$4 jobs target
   if [[ $3 != workdir && -z $home_uploads ]]; then
     echo "forbidden the site's slipway-gate takes uploads only into a job's directory; its option --allow-home-uploads changes that"
     exit 1
   fi
   locate "$@"
   [[ -d $root ]] || refuse "the job has no working directory until it starts"
-  mapfile -d '' barred < <(realpath -zm -- "$root" "$1/jobs" "$file" ~/.ssh "${OWN_FOLDERS[@]/#/$1/}")
-  top=${barred[0]} jobs=${barred[1]} target=${barred[2]} barred=("${barred[@]:3}" "$(cd ~ && pwd -P)/.ssh")
+  { IFS= read -r -d '' jobs && IFS= read -r -d '' target; } < <(realpath -zm -- "$1/jobs" "$file")
   [[ -L $file && ! -d $file ]] && refuse "refused to write through the link $shown"
   [[ (-d $target || $4 == */) && $5 ]] && target=${target%/}/$5
   [[ -L $target ]] && refuse "refused to write through the link $target"
@@ -58,7 +58,7 @@ receive() {
   trap exit HUP PIPE TERM
   echo ok
   exec >&2
-  TAR_OPTIONS='' tar -xif - -b 256 -B -C "$staging" --no-same-owner --warning=no-timestamp && [[ -e $staging/complete ]] || exit
+  TAR_OPTIONS='' tar -xif - -b 256 -B -C "$staging" --no-same-owner --warning=no-timestamp && [[ -e $staging/complete || -e $staging/linked ]] || exit
   shopt -s dotglob
   if [[ -d $staging/content && -d $target ]]; then
     merge "$staging/content" "$target" check

@@ -80,14 +80,16 @@ class FolderIT {
         shell(
             """
             mkdir -p lab/sub; echo 1 >lab/$'caf\\351.txt'; echo 2 >lab/sub/$'\\303\\251.txt'; head -c 5M /dev/urandom >lab/big
+            ln -s ../big lab/sub/near; ln -s /opt/python/ lab/far
             job=$(slurm submit --parsable --wait --source lab -o here.out --wrap 'wc -c big')
-            slurm cp $job:. back && cat back/here.out && rm back/here.out && diff -r lab back
+            slurm cp $job:. back && cat back/here.out && rm back/here.out && diff -r --no-dereference lab back
             slurm cp lab $job:again && slurm cp "$job:again/**/*.txt" globbed && find globbed -type f | wc -l
-            slurm cp lab :%1$s/ && slurm ls :%1$s/lab/sub && slurm cp :%1$s/lab mine && diff -r lab mine
+            slurm cp lab ':$SCRATCH/%1$s/' && slurm ls :scratch/%1$s/lab/sub && slurm cp ':$SCRATCH/%1$s/lab' mine
+            diff -r --no-dereference lab mine; slurm cp $job:sub/near - | cmp - lab/big
             LC_ALL= LANG=en_US.UTF-8 LC_TIME=xx_XX slurm cp $job:sub/$'\\303\\251.txt' . && cat $'\\303\\251.txt'
             """
                 .formatted(home));
-    assertThat(result.ok().lines()).containsExactly("5242880 big", "2", "é.txt", "2");
+    assertThat(result.ok().lines()).containsExactly("5242880 big", "2", "near", "é.txt", "2");
   }
 
   @Test

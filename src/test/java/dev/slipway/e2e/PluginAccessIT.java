@@ -153,7 +153,9 @@ class PluginAccessIT {
     slurm("cp", job + ":" + scratch + "/inside", local.toString()).ok();
     slurm("cp", job + ":" + scratch, local.toString()).ok();
     assertThat(local.resolve("inside")).hasContent("fine");
-    assertThat(local.resolve(scratch).toFile().list()).containsExactly("plain");
+    assertThat(local.resolve(scratch).toFile().list())
+        .containsOnly("plain", "secret", "outside", "up", "inside");
+    assertThat(local.resolve(scratch + "/outside")).isSymbolicLink();
   }
 
   @Test
@@ -164,6 +166,8 @@ class PluginAccessIT {
       assertThat(mistake("cp", "--as=" + VIEWER, job + ":" + path, local.toString()))
           .contains("among the login's secrets");
     }
+    assertThat(mistake("cp", "--as=" + VIEWER, job + ":.slipway/jobs", local.toString()))
+        .contains("hidden files");
     assertThat(local).isEmptyDirectory();
     assertThat(slurm("exec", "--as=" + USER, job, "--", "cat", scratch + "/secret").ok())
         .isEqualTo(TOKEN);

@@ -173,12 +173,12 @@ class PluginIT {
             command:
               - sh
               - -c
-              - mkdir -p 'out/a b/empty'; seq 900000 >'out/a b/é.txt'; touch out/run; chmod +x out/run; ln -s run out/link
+              - mkdir -p 'out/a b/empty'; seq 900000 >'out/a b/é.txt'; touch out/run; chmod +x out/run; ln -s run out/link; mkfifo out/pipe
             """);
     slurm("wait", job).ok();
     Sandbox.Result copied = slurm("cp", job + ":out", local.toString());
     assertThat(copied.ok()).isEmpty();
-    assertThat(copied.stderr()).hasLineCount(1).contains("left out \"link\"");
+    assertThat(copied.stderr()).hasLineCount(1).contains("left out \"pipe\"");
     assertThat(
             Sandbox.run(
                     "sh",
@@ -188,13 +188,21 @@ class PluginIT {
                 .ok())
         .isEqualTo("empty\né.txt");
     assertThat(local.resolve("out/run")).isEmptyFile().isExecutable();
-    assertThat(local.resolve("out/link")).doesNotExist();
+    assertThat(Files.readSymbolicLink(local.resolve("out/link"))).hasToString("run");
     try (Running copy =
         Running.onTerminal("kubectl slurm cp '" + job + ":out/a b/é.txt' " + local + "/renamed")) {
       assertThat(copy.exitCode()).isZero();
       assertThat(copy.output()).contains("####] 100%");
     }
     assertThat(Files.readAllLines(local.resolve("renamed"))).hasSize(900_000);
+    String rest =
+        "kubectl get --raw \"$0/files?path=out/a%20b/%C3%A9.txt&from=6188888%20FILE%206188895%20$1%20\"";
+    String path = "/apis/subresources.slipway.dev/v1alpha1/namespaces/default/slurmjobs/" + job;
+    long modified =
+        Files.getLastModifiedTime(local.resolve("renamed")).toInstant().getEpochSecond();
+    assertThat(Sandbox.run("sh", "-c", rest, path, "" + modified).ok()).isEqualTo("900000");
+    assertThat(Sandbox.run("sh", "-c", rest, path, "1").stdout()).isEmpty();
+    assertThat(mistake("cp", job + ":out", "-")).contains("only a file can be printed");
     assertThat(mistake("cp", job + ":nothing", local.toString())).contains("no such file");
   }
 

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  kubectl slurm cp train:checkpoints ./run1",
       "  kubectl slurm cp 'train:out/*.json' results",
-      "  kubectl slurm cp corpus.tar :data/"
+      "  kubectl slurm cp train:metrics.json - | jq .loss",
+      "  kubectl slurm cp corpus.tar ':$SCRATCH/data/'"
     })
 public final class CopyCommand implements Callable<Integer> {
   @Parameters(
@@ -37,7 +38,7 @@ public final class CopyCommand implements Callable<Integer> {
   @Parameters(
       index = "1",
       paramLabel = "TO",
-      description = "Its new name, or an existing folder to put it in.")
+      description = "Its new name, an existing folder to put it in, or - to print a file.")
   String destination = "";
 
   @Option(
@@ -52,7 +53,10 @@ public final class CopyCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     boolean sends = RemotePath.isRemote(destination);
     if (RemotePath.isRemote(source) && !(sends && Files.exists(Path.of(source)))) {
-      return fetch(RemotePath.parse(source, cluster), Path.of(destination));
+      RemotePath remote = RemotePath.parse(source, cluster);
+      return destination.equals("-")
+          ? new Fetching(Jobs.of(connection), remote).print()
+          : fetch(remote, Path.of(destination));
     }
     if (!sends) {
       throw new PluginException("one side must be on the cluster: write JOB:PATH or :PATH");

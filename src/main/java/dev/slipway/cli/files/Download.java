@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.ScriptFile;
 import dev.slipway.cli.terminal.ProgressBar;
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Writes what {@code cp} receives. Whatever the other side names, nothing is written outside the
  * target or through a link, and a file gets its name only once it is whole.
  */
-public final class Download implements Closeable {
+public final class Download implements Receiver {
   private final Path target;
   private final Consent consent;
   private final ProgressBar bar = new ProgressBar();
@@ -54,6 +54,22 @@ public final class Download implements Closeable {
       this.partial = file.resolveSibling(".slipway-" + UUID.randomUUID());
       this.out = Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW);
     }
+
+    /** Until now it was a plain file with the entry's content. */
+    void takeType() throws IOException {
+      if (entry.type() == FileEntry.Type.LINK) {
+        Path text = LocalNames.path(RawNames.decode(Files.readAllBytes(partial)));
+        Files.delete(partial);
+        Files.createSymbolicLink(partial, text);
+        return;
+      }
+      if (entry.type() == FileEntry.Type.PROGRAM) {
+        Set<PosixFilePermission> mode = new HashSet<>(Files.getPosixFilePermissions(partial));
+        mode.add(PosixFilePermission.OWNER_EXECUTE);
+        Files.setPosixFilePermissions(partial, mode);
+      }
+      Files.setLastModifiedTime(partial, FileTime.from(entry.modified(), TimeUnit.SECONDS));
+    }
   }
 
   Download(Path target) {
@@ -77,8 +93,8 @@ public final class Download implements Closeable {
     return requireNonNull(parent).toRealPath().resolve(local.getFileName());
   }
 
-  /** Where another request should go on, or nothing at the start. */
-  String position() {
+  @Override
+  public String position() {
     Incoming open = incoming;
     return open == null ? position : open.entry.position(open.received);
   }
@@ -88,7 +104,8 @@ public final class Download implements Closeable {
     return files;
   }
 
-  synchronized void accept(Frame frame) throws IOException {
+  @Override
+  public synchronized void accept(Frame frame) throws IOException {
     if (closed) {
       return;
     }
@@ -100,7 +117,8 @@ public final class Download implements Closeable {
   }
 
   /** Gives the last file its name. */
-  synchronized void finish() throws IOException {
+  @Override
+  public synchronized void finish() throws IOException {
     Incoming done = incoming;
     if (done == null || closed) {
       return;
@@ -109,12 +127,7 @@ public final class Download implements Closeable {
     if (done.received != done.entry.size()) {
       throw new PluginException(done.file + " changed while it was copied: copy it again");
     }
-    if (done.entry.type() == FileEntry.Type.PROGRAM) {
-      Set<PosixFilePermission> mode = new HashSet<>(Files.getPosixFilePermissions(done.partial));
-      mode.add(PosixFilePermission.OWNER_EXECUTE);
-      Files.setPosixFilePermissions(done.partial, mode);
-    }
-    Files.setLastModifiedTime(done.partial, FileTime.from(done.entry.modified(), TimeUnit.SECONDS));
+    done.takeType();
     if (consent.allows(done.file)) {
       Files.move(done.partial, done.file, StandardCopyOption.ATOMIC_MOVE);
       files++;
@@ -138,6 +151,9 @@ public final class Download implements Closeable {
   private void begin(FileEntry entry) throws IOException {
     finish();
     Path file = place(entry.path());
+    if (entry.type() != FileEntry.Type.LINK) {
+      refuseLink(file);
+    }
     if (entry.type() == FileEntry.Type.FOLDER) {
       makeFolder(file);
       position = entry.position(0);
@@ -157,14 +173,14 @@ public final class Download implements Closeable {
   }
 
   private Path place(String path) throws IOException {
-    Path file = refuseLink(target);
+    Path file = target;
     for (String name : path.isEmpty() ? new String[0] : path.split("/", -1)) {
       if (name.matches("\\.{0,2}")) {
         throw new PluginException("refused \"" + path + "\", which leads out of " + target);
       }
       // A glob's matches come without the folders above them.
-      makeFolder(file);
-      file = refuseLink(LocalNames.child(file, name));
+      makeFolder(refuseLink(file));
+      file = LocalNames.child(file, name);
     }
     return file;
   }
@@ -176,7 +192,7 @@ public final class Download implements Closeable {
     if (Files.exists(folder)) {
       throw new PluginException(folder + " is a file, where the copy needs a folder");
     }
-    Files.createDirectory(folder);
+    Files.createDirectories(folder);
   }
 
   private static Path refuseLink(Path file) {

@@ -25,6 +25,11 @@ public record Fetching(Jobs jobs, RemotePath source) {
     return receive(new Download(target), source::query);
   }
 
+  /** One file, to standard output. */
+  public int print() throws IOException, InterruptedException {
+    return receive(new Printout(source.path()), source::query);
+  }
+
   /** All that a glob matches, under a folder. */
   public int matches(Path folder) throws IOException, InterruptedException {
     return receive(new Download(folder), () -> source.query().with("glob", true));
@@ -54,7 +59,7 @@ public record Fetching(Jobs jobs, RemotePath source) {
   }
 
   /** The API server ends such a request after a minute, so a long copy takes several. */
-  private int receive(Download download, Supplier<Query> query)
+  private int receive(Receiver download, Supplier<Query> query)
       throws IOException, InterruptedException {
     Reconnection connection = new Reconnection();
     try (download;

@@ -9,7 +9,7 @@ import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.ScriptFile;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.ProgressBar;
-import dev.slipway.transfer.TarHeader;
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
 import java.io.IOException;
@@ -18,9 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/**
- * Sends a file or a folder, as {@code cp} does. Links in a folder are left out, as on the way back.
- */
+/** Sends a file or a folder, as {@code cp} does. */
 public final class FileUpload {
   private static final int PIECE_BYTES = 1 << 20;
 
@@ -50,8 +48,8 @@ public final class FileUpload {
   }
 
   private void add(LocalFile file) throws IOException {
-    if (file.type() == null || file.type() == TarHeader.Type.LINK) {
-      Console.warn("left out \"" + file.path() + "\", a link or special file");
+    if (file.type() == null) {
+      Console.warn("left out \"" + file.path() + "\", a socket, pipe or device");
       return;
     }
     files.add(file);
@@ -67,8 +65,13 @@ public final class FileUpload {
     for (LocalFile file : files) {
       FileEntry.Type type = FileEntry.Type.valueOf(requireNonNull(file.type()).name());
       long modified = file.modified().to(TimeUnit.SECONDS);
-      byte[] entry = new FileEntry(type, file.size(), modified, file.path()).text().getBytes(UTF_8);
+      byte[] link = RawNames.encode(file.link());
+      byte[] entry =
+          new FileEntry(type, file.size() + link.length, modified, file.path())
+              .text()
+              .getBytes(UTF_8);
       sending.send(Frame.Kind.ENTRY, entry, entry.length);
+      sending.send(Frame.Kind.DATA, link, link.length);
       for (long offset = 0; offset < file.size(); offset += PIECE_BYTES) {
         int length = (int) Math.min(PIECE_BYTES, file.size() - offset);
         file.read(offset, piece, 0, length);

@@ -93,9 +93,13 @@ public record LocalFile(
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
+  /** A link's text, or else empty. */
+  String link() throws IOException {
+    return type == TarHeader.Type.LINK ? LocalNames.text(Files.readSymbolicLink(file)) : "";
+  }
+
   /** Without the time, so that equal folders have equal archives. */
   TarHeader header() throws IOException {
-    String link = type == TarHeader.Type.LINK ? LocalNames.text(Files.readSymbolicLink(file)) : "";
-    return new TarHeader(requireNonNull(type), path, size, 0, link);
+    return new TarHeader(requireNonNull(type), path, size, 0, link());
   }
 }

@@ -31,11 +31,15 @@ public final class LocalNames {
 
   /** What has this name in a folder. */
   public static Path child(Path folder, String name) {
-    if (isAscii(name)) {
-      return folder.resolve(name);
-    }
-    String escaped = HexFormat.of().withPrefix("%").formatHex(RawNames.encode(name));
-    return folder.resolve(Path.of(URI.create("file:///" + escaped)).getFileName());
+    return isAscii(name) ? folder.resolve(name) : folder.resolve(path(name));
+  }
+
+  /** The inverse of {@link #text}. Unlike {@code Path.of}, it keeps a slash at the end. */
+  static Path path(String text) {
+    String names = text.replaceFirst("^/+", "");
+    String escaped = HexFormat.of().withPrefix("%").formatHex(RawNames.encode(names));
+    Path absolute = Path.of(URI.create("file:///" + escaped));
+    return text.startsWith("/") ? absolute : absolute.subpath(0, absolute.getNameCount());
   }
 
   private static boolean isAscii(String text) {

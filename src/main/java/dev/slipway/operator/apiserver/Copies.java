@@ -3,7 +3,10 @@ package dev.slipway.operator.apiserver;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.sessions.Folder;
+import dev.slipway.site.sessions.OpenFile;
+import dev.slipway.site.sessions.Refusal;
 import dev.slipway.site.sessions.RemoteFiles;
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
 import java.io.Closeable;
@@ -26,6 +29,7 @@ final class Copies {
   private final Folder folder;
   private final Outlet outlet;
   private final Instant deadline = Instant.now().plus(TURN);
+  private int exitCode;
 
   private Copies(Folder folder, Outlet outlet) {
     this.folder = folder;
@@ -39,9 +43,10 @@ final class Copies {
       throw new IllegalArgumentException("from is not a position in a copy");
     }
     boolean list = exchange.flag("list");
-    Folder.Selection wanted =
-        new Folder.Selection(path, exchange.flag("glob"), list, exchange.flag("changed"));
     try (Closeable unused = area.access().admitReader()) {
+      Folder.Selection wanted =
+          new Folder.Selection(
+              area.expand(path), exchange.flag("glob"), list, exchange.flag("changed"));
       Folder folder = new Folder(area.access().files(), area.fence(), wanted);
       exchange.stream(
           outlet ->
@@ -71,21 +76,47 @@ final class Copies {
       }
       entries = entries.stream().filter(e -> e.path().compareTo(last.path()) > 0).toList();
     }
-    int exitCode = 0;
     for (RemoteFiles.Entry entry : entries) {
-      if (entry.type() == 'f' || entry.type() == 'd') {
-        outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
-        if (!sendBytes(entry, 0)) {
-          return UNFINISHED;
-        }
-      } else if (entry.type() == '?' || entry.path().isEmpty()) {
-        outlet.notice("Warning: could not read \"" + entry.path() + '"');
-        exitCode = 1;
-      } else {
-        outlet.notice("Warning: left out \"" + entry.path() + "\", a link or special file");
+      if (!send(entry)) {
+        return UNFINISHED;
       }
     }
     return exitCode;
+  }
+
+  /** Whether there was time for all of it, and is time for more. */
+  private boolean send(RemoteFiles.Entry entry) throws IOException {
+    if (entry.type() == 'f') {
+      return sendFile(entry);
+    } else if (entry.type() == 'd' || entry.type() == 'l') {
+      outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
+      outlet.write(RawNames.encode(entry.link()));
+    } else if (entry.type() == '?' || entry.path().isEmpty()) {
+      warnOfUnread(entry);
+    } else {
+      outlet.notice("Warning: left out \"" + entry.path() + "\", a socket, pipe or device");
+    }
+    return true;
+  }
+
+  private boolean sendFile(RemoteFiles.Entry listed) throws IOException {
+    OpenFile file;
+    try {
+      file = folder.open(listed);
+    } catch (Refusal e) {
+      // A running job's temporary file may have gone since it was listed.
+      warnOfUnread(listed);
+      return true;
+    }
+    try (file) {
+      outlet.frames().send(Frame.Kind.ENTRY, describe(file.entry()).text());
+      return sendBytes(file, 0);
+    }
+  }
+
+  private void warnOfUnread(RemoteFiles.Entry entry) throws IOException {
+    outlet.notice("Warning: could not read \"" + entry.path() + '"');
+    exitCode = 1;
   }
 
   /** Halves of two versions of a checkpoint must not be joined. */
@@ -94,22 +125,30 @@ final class Copies {
       return true;
     }
     for (RemoteFiles.Entry entry : folder.entries()) {
-      if (describe(entry).equals(last)) {
-        return sendBytes(entry, offset);
+      if (entry.type() == 'l' && offset == 0 && describe(entry).equals(last)) {
+        outlet.write(RawNames.encode(entry.link()));
+        return true;
+      }
+      if (entry.type() == 'f' && entry.path().equals(last.path())) {
+        try (OpenFile file = folder.open(entry)) {
+          if (describe(file.entry()).equals(last)) {
+            return sendBytes(file, offset);
+          }
+        }
       }
     }
     throw new ApiError(
         ApiError.Reason.Conflict, "a file changed while it was copied: copy it again");
   }
 
-  /** Whether there was time for all of them, and is time for more. */
-  private boolean sendBytes(RemoteFiles.Entry entry, long from) throws IOException {
+  private boolean sendBytes(OpenFile file, long from) throws IOException {
+    long size = file.entry().size();
     long offset = from;
     FutureTask<byte[]> ahead = null;
-    while (entry.type() == 'f' && offset < entry.size()) {
-      byte[] bytes = ahead == null ? folder.read(entry, offset) : await(ahead);
+    while (offset < size) {
+      byte[] bytes = ahead == null ? file.read(offset) : await(ahead);
       offset += bytes.length;
-      ahead = offset < entry.size() ? readAhead(entry, offset) : null;
+      ahead = offset < size ? readAhead(file, offset) : null;
       outlet.write(bytes);
       if (outlet.isFramed() && Instant.now().isAfter(deadline)) {
         return false;
@@ -119,8 +158,8 @@ final class Copies {
   }
 
   /** The login node reads the next piece while this one is on its way to the caller. */
-  private FutureTask<byte[]> readAhead(RemoteFiles.Entry entry, long offset) {
-    FutureTask<byte[]> piece = new FutureTask<>(() -> folder.read(entry, offset));
+  private static FutureTask<byte[]> readAhead(OpenFile file, long offset) {
+    FutureTask<byte[]> piece = new FutureTask<>(() -> file.read(offset));
     Daemons.start("read-ahead", piece::run);
     return piece;
   }
@@ -139,6 +178,13 @@ final class Copies {
   private static FileEntry describe(RemoteFiles.Entry entry) {
     if (entry.type() == 'd') {
       return new FileEntry(FileEntry.Type.FOLDER, 0, entry.modified(), entry.path());
+    }
+    if (entry.type() == 'l') {
+      return new FileEntry(
+          FileEntry.Type.LINK,
+          RawNames.encode(entry.link()).length,
+          entry.modified(),
+          entry.path());
     }
     if (entry.type() != 'f') {
       return new FileEntry(FileEntry.Type.OTHER, 0, entry.modified(), entry.path());

@@ -17,4 +17,8 @@ record FileArea(RemoteFiles.Fence fence, LoginAccess access) {
   String stateDir() {
     return fence.job().stateDir();
   }
+
+  String expand(String path) throws IOException {
+    return access.files().expand(fence, path);
+  }
 }

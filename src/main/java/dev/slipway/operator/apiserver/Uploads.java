@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.site.sessions.IncomingFiles;
 import dev.slipway.site.sessions.SnapshotStore;
 import dev.slipway.transfer.ChunkList;
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.TarHeader;
 import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
@@ -43,7 +44,7 @@ final class Uploads {
   /** The caller sends entries and their data, as a copy from the cluster does. */
   static void files(FileArea area, Exchange exchange) throws IOException {
     exchange.requireUpgrade();
-    String path = requireNonNullElse(exchange.text("path"), ".");
+    String path = area.expand(requireNonNullElse(exchange.text("path"), "."));
     String name = requireNonNullElse(exchange.text("name"), "");
     try (IncomingFiles files = new IncomingFiles(area.access(), area.fence(), path, name)) {
       exchange.upload(
@@ -64,7 +65,11 @@ final class Uploads {
         case ENTRY -> {
           FileEntry entry = FileEntry.parse(frame.text());
           TarHeader.Type type = TarHeader.Type.valueOf(entry.type().name());
-          files.begin(type, entry.path(), entry.size(), entry.modified());
+          if (type == TarHeader.Type.LINK) {
+            files.link(entry.path(), linkText(caller), entry.modified());
+          } else {
+            files.begin(type, entry.path(), entry.size(), entry.modified());
+          }
         }
         case DATA -> files.write(frame.bytes());
         case END_OF_INPUT -> {
@@ -74,5 +79,13 @@ final class Uploads {
       }
     }
     throw new EOFException("the caller has gone");
+  }
+
+  private static String linkText(InputStream caller) throws IOException {
+    Frame text = Frame.read(caller);
+    if (text == null || text.kind() != Frame.Kind.DATA) {
+      throw new IllegalArgumentException("a link's text must follow it");
+    }
+    return RawNames.decode(text.bytes());
   }
 }

@@ -3,6 +3,8 @@ package dev.slipway.site.sessions;
 import dev.slipway.transfer.Glob;
 import dev.slipway.transfer.RawNames;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Files that a user has asked for, as they were when they were listed. */
@@ -37,12 +39,17 @@ public final class Folder {
     // Matches keep the folders that were typed, unless those would lead out of the copy's target.
     prefix = RawNames.staysInside(glob.folder() + "name") ? glob.folder() : "";
     Integer depth = wanted.shallow() && !glob.names().contains("**") ? glob.names().size() : null;
-    entries =
-        files.search(fence, path, depth, "*/" + glob.forFind(), wanted.changed()).stream()
-            .filter(
-                found -> wanted.shallow() ? glob.matches(found.path()) : glob.covers(found.path()))
-            .map(found -> found.under(prefix))
-            .toList();
+    entries = new ArrayList<>();
+    for (RemoteFiles.Entry found :
+        files.search(fence, path, depth, "*/" + glob.forFind(), wanted.changed())) {
+      if (wanted.shallow() ? glob.matches(found.path()) : glob.covers(found.path())) {
+        boolean named =
+            found.type() == 'l' && !wanted.shallow() && !inMatchedFolder(glob, found.path());
+        entries.addAll(named ? follow(found, Glob.hasWildcard(wanted.path())) : List.of(found));
+      }
+    }
+    entries.replaceAll(found -> found.at(prefix + found.path()));
+    entries.sort(Comparator.comparing(RemoteFiles.Entry::path));
     if (entries.isEmpty()) {
       throw new Refusal(Refusal.Kind.MISSING, "no file matches " + wanted.path());
     }
@@ -52,14 +59,36 @@ public final class Folder {
     return entries;
   }
 
-  /** The next bytes of a file, up to its listed size. */
-  public byte[] read(RemoteFiles.Entry file, long offset) throws IOException {
+  public OpenFile open(RemoteFiles.Entry file) throws IOException {
     String name =
         file.path().isEmpty() ? path : path + "/" + file.path().substring(prefix.length());
-    byte[] bytes = files.read(fence, name, offset, file.size() - offset);
-    if (bytes.length == 0) {
-      throw new Refusal(Refusal.Kind.CONFLICT, name + " shrank while it was copied: copy it again");
+    return new OpenFile(files, fence, name, file);
+  }
+
+  private static boolean inMatchedFolder(Glob glob, String found) {
+    return found.contains("/") && glob.covers(found.substring(0, found.lastIndexOf('/')));
+  }
+
+  /**
+   * A link that is asked for by name stands for what it leads to. One that a wildcard finds does so
+   * only if that is a file which may be served.
+   */
+  private List<RemoteFiles.Entry> follow(RemoteFiles.Entry link, boolean byWildcard)
+      throws IOException {
+    List<RemoteFiles.Entry> found;
+    try {
+      found = files.search(fence, path + "/" + link.path(), byWildcard ? 0 : null, "*", false);
+    } catch (Refusal e) {
+      if (!byWildcard) {
+        throw e;
+      }
+      return List.of(link);
     }
-    return bytes;
+    if (byWildcard && found.stream().noneMatch(one -> one.type() == 'f')) {
+      return List.of(link);
+    }
+    return found.stream()
+        .map(one -> one.at(link.path() + (one.path().isEmpty() ? "" : "/" + one.path())))
+        .toList();
   }
 }

@@ -6,13 +6,15 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * A user's files on their way to the login node. The archive is written here, of plain files and
- * folders alone, so that the sender chooses nothing but names inside the target.
+ * A user's files on their way to the login node. The archive is written here, of plain files,
+ * folders and links alone, so that the sender chooses nothing but names inside the target. GNU tar
+ * makes a link that leads out only when all else is written.
  */
 public final class IncomingFiles implements Closeable {
   private final ExecSession session;
   private long size;
   private long left;
+  private boolean linked;
 
   /**
    * Has the login node judge the target.
@@ -37,6 +39,15 @@ public final class IncomingFiles implements Closeable {
     next(new TarHeader(type, path.isEmpty() ? "content" : "content/" + path, bytes, modified, ""));
   }
 
+  /** Adds a link inside the upload. */
+  public void link(String path, String text, long modified) throws IOException {
+    if (!RawNames.staysInside(path)) {
+      throw new IllegalArgumentException("refused \"" + path + "\", which leads out of the target");
+    }
+    next(new TarHeader(TarHeader.Type.LINK, "content/" + path, 0, modified, text));
+    linked = true;
+  }
+
   public void write(byte[] bytes) throws IOException {
     left -= bytes.length;
     if (left < 0) {
@@ -47,7 +58,8 @@ public final class IncomingFiles implements Closeable {
 
   /** Puts everything in its place. Without this, closing leaves nothing. */
   public void finish() throws IOException {
-    next(new TarHeader(TarHeader.Type.FILE, "complete", 0, 0, ""));
+    // A site's older gate would follow the links as it merges folders. Without "complete" it stops.
+    next(new TarHeader(TarHeader.Type.FILE, linked ? "linked" : "complete", 0, 0, ""));
     pass(new byte[2 * TarHeader.BLOCK]);
     session.stdin().close();
     session.output();

@@ -43,7 +43,9 @@ public final class RemoteFiles {
       WORKDIR,
       LOGS,
       /** A script's header may send its output anywhere. */
-      OUTPUT
+      OUTPUT,
+      /** The files that {@link RemoteFiles#hold} has opened. */
+      HELD
     }
 
     public static Fence workdir(JobDirectory job) {
@@ -52,6 +54,10 @@ public final class RemoteFiles {
 
     public static Fence home(String stateDir) {
       return new Fence(new JobDirectory(stateDir, "none"), Area.HOME);
+    }
+
+    Fence held() {
+      return new Fence(job, Area.HELD);
     }
 
     List<String> call(String verb, Object... more) {
@@ -67,10 +73,20 @@ public final class RemoteFiles {
    *
    * @param type find's letter for it, or "?" if it cannot be read
    * @param path empty for the listed path itself
+   * @param link a link's text, or else empty
    */
-  public record Entry(char type, boolean executable, long size, long modified, String path) {
-    Entry under(String folder) {
-      return new Entry(type, executable, size, modified, folder + path);
+  public record Entry(
+      char type, boolean executable, long size, long modified, String path, String link) {
+    Entry at(String other) {
+      return new Entry(type, executable, size, modified, other, link);
+    }
+
+    Entry withSize(long other) {
+      return new Entry(type, executable, other, modified, path, link);
+    }
+
+    Entry linkingTo(String text) {
+      return new Entry(type, executable, size, modified, path, text);
     }
 
     static Entry parse(String record) {
@@ -80,7 +96,8 @@ public final class RemoteFiles {
           (Integer.parseInt(fields[1], 8) & 0100) != 0,
           Long.parseLong(fields[2]),
           Long.parseLong(fields[3]),
-          fields[4]);
+          fields[4],
+          "");
     }
   }
 
@@ -103,17 +120,39 @@ public final class RemoteFiles {
         fence.call(
             "search",
             path,
-            MOST_ENTRIES + 1,
+            2 * MOST_ENTRIES + 2,
             depth == null ? "" : depth,
             pattern,
             changed ? "changed" : "all");
-    List<String> records = ask(RemoteFiles::records, call);
-    if (records.size() > MOST_ENTRIES) {
+    List<Entry> entries = new ArrayList<>();
+    for (String record : ask(RemoteFiles::records, call)) {
+      Entry entry = Entry.parse(record);
+      // A link's text comes as the path of a record of its own.
+      entries.add(
+          entry.type() == 't' ? entries.remove(entries.size() - 1).linkingTo(entry.path()) : entry);
+    }
+    if (entries.size() > MOST_ENTRIES) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
           "%s holds over %d files: ask for less".formatted(path, MOST_ENTRIES));
     }
-    return records.stream().map(Entry::parse).sorted(Comparator.comparing(Entry::path)).toList();
+    return entries.stream().sorted(Comparator.comparing(Entry::path)).toList();
+  }
+
+  /** Opens a file, to be read under a name in {@link Fence#held}, and describes what was opened. */
+  Entry hold(Fence fence, String path, String name) throws IOException {
+    return Entry.parse(
+        ask(RemoteFiles::records, fence.call("search", path, 1, 0, name, "held")).get(0));
+  }
+
+  /** In the account's own files, a path may name its variables, as {@code workingDir} may. */
+  public String expand(Fence fence, String path) throws IOException {
+    if (fence.area() != Fence.Area.HOME || !path.contains("$")) {
+      return path;
+    }
+    return Entry.parse(
+            ask(RemoteFiles::records, fence.call("search", path, 1, 0, "", "expanded")).get(0))
+        .path();
   }
 
   /** Makes a call that is followed by bytes, and is safe to repeat. */

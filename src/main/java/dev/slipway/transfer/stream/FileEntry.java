@@ -1,17 +1,18 @@
 package dev.slipway.transfer.stream;
 
 /**
- * A file or folder of a copy.
+ * A file, folder or link of a copy.
  *
  * @param modified seconds since 1970
  * @param path from what was asked for, which itself has the empty path
  */
 public record FileEntry(Type type, long size, long modified, String path) {
-  /** What is copied. Links and devices are only listed. */
+  /** A link's content is its text. Anything else, such as a device, is only listed. */
   public enum Type {
     FOLDER,
     FILE,
     PROGRAM,
+    LINK,
     OTHER
   }
 

@@ -3,6 +3,7 @@ package dev.slipway.cli.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameWriter;
 import java.io.ByteArrayInputStream;
@@ -31,6 +32,22 @@ class DownloadTest {
     }
     assertThat(outside).isEmptyDirectory();
     assertThat(folder.toFile().list()).containsOnly("outside", "target");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"file", "../lib/", "./a/../b", "/", "/opt/caf\u00e9"})
+  void aLinkIsKeptAsItsTextAndNeverWrittenThrough(String text) throws IOException {
+    Files.createSymbolicLink(folder.resolve("link"), Path.of("earlier"));
+
+    try (Download download = new Download(folder)) {
+      download.accept(frame(Frame.Kind.ENTRY, "LINK " + RawNames.encode(text).length + " 0 link"));
+      download.accept(frame(Frame.Kind.DATA, text));
+
+      assertThatThrownBy(() -> download.accept(frame(Frame.Kind.ENTRY, "FILE 1 0 link/a")))
+          .hasMessageStartingWith("refused");
+    }
+
+    assertThat(LocalFile.of(folder.resolve("link"), "").link()).isEqualTo(text);
   }
 
   @Test

@@ -33,6 +33,18 @@ class InterruptedTransferTest {
   }
 
   @Test
+  void aFileIsPrintedOnceThoughTheConnectionDrops() throws Exception {
+    server.serve("TOTAL 6,ENTRY FILE 6 7 ,DATA abc", "DATA def,EXIT 0");
+
+    Process copy = server.plugin("cp", "a:model", "-");
+
+    assertThat(copy.getInputStream()).hasContent("abcdef");
+    assertThat(copy.waitFor()).isZero();
+    assertThat(server.queries.get(1)).contains("from=3 FILE 6 7 ");
+    assertThat(home.resolve("work")).isEmptyDirectory();
+  }
+
+  @Test
   void aSignalLeavesNoPartOfAFile() throws Exception {
     server.serve("ENTRY FILE 6 7 ,DATA abc,STALL");
     Process copy = server.plugin("cp", "a:model", "model");

@@ -37,7 +37,7 @@ class IncomingFilesTest {
     bash(
         home,
         """
-        mkdir -p .ssh outside state/{records/a.b,snapshots,jobs} work/old/sub work/linked
+        mkdir -p .ssh outside state/{records/a.b,snapshots,jobs} other/{spool,secrets} work/old/sub work/linked
         ln -s "$PWD/work" state/records/a.b/workdir; ln -s ../outside work/out; ln -s ../../outside work/linked/sub
         echo kept >work/old/kept; echo old >work/old/sub/file; ln -s ../outside/file work/pointer
         """);
@@ -78,12 +78,43 @@ class IncomingFilesTest {
     "home, .ssh, name, sub, no upload",
     "home, ., '', .ssh, no upload",
     "home, state, '', records, no upload",
+    "home, other, '', secrets, no upload",
     "home, state/snapshots/a, name, sub, no upload"
   })
   void nothingIsWrittenOutsideTheTargetOrAmongTheRecords(
       String area, String path, String name, String inner, String why) throws IOException {
     String before = bash(home, TREE);
     assertThatThrownBy(() -> send(area, path, name, inner)).hasMessageContaining(why);
+    await().ignoreExceptions().untilAsserted(() -> assertThat(bash(home, TREE)).isEqualTo(before));
+  }
+
+  @Test
+  void linksLandAsTheirTextInPlaceOfFilesAndLinks() throws IOException {
+    try (IncomingFiles files = new IncomingFiles(login, fences.get("job"), ".", "")) {
+      files.begin(TarHeader.Type.FOLDER, "", 0, 0);
+      files.link("out", "old/", 0);
+      files.link("old/kept", "/nowhere", 0);
+      files.link("new/up", "../../outside", 0);
+      files.finish();
+    }
+
+    assertThat(bash(home, "cd work; readlink out old/kept new/up").lines())
+        .containsExactly("old/", "/nowhere", "../../outside");
+    assertThat(home.resolve("outside")).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"old, other, in the way", "new, new/file, Not a directory"})
+  void anUploadsOwnLinkIsNeverFollowed(String link, String file, String why) throws IOException {
+    bash(home, "echo mine >outside/mine");
+    String before = bash(home, TREE);
+
+    try (IncomingFiles files = new IncomingFiles(login, fences.get("job"), ".", "")) {
+      files.link(link, home + "/outside", 0);
+      files.begin(TarHeader.Type.FILE, file, 0, 0);
+      assertThatThrownBy(files::finish).hasMessageContaining(why);
+    }
+
     await().ignoreExceptions().untilAsserted(() -> assertThat(bash(home, TREE)).isEqualTo(before));
   }
 

@@ -111,7 +111,7 @@ class LogReaderTest {
             RemoteFiles.Fence.workdir(job()),
             new Folder.Selection(".", false, false, false));
     assertThat(folder.entries()).noneMatch(entry -> entry.path().contains("secrets"));
-    assertThat(folder.read(folder.entries().get(1), 1)).asString().isEqualTo("dd");
+    assertThat(folder.open(folder.entries().get(1)).read(1)).asString().isEqualTo("dd");
   }
 
   private JobDirectory job() {
