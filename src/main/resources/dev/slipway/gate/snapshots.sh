@@ -9,20 +9,35 @@
 
 take() { dd bs=1M iflag=fullblock,count_bytes "count=$1" status=none <&"$input"; }
 
-# with_bytes COUNT COMMAND...: answers with the outcome of a command that reads those bytes.
+# blame_disk DIRECTORY: if $complaint is that there is no room, it is made to say where.
+blame_disk() {
+  [[ $complaint =~ No\ space\ left\ on\ device|Disk\ quota\ exceeded ]] || return
+  complaint="there is no room for it in $1, on the disk $(df --output=target "$1" | tail -n 1) (${BASH_REMATCH[0]})"
+}
+
+# with_bytes STATE_DIR COUNT COMMAND...: answers with the outcome of a command that reads those bytes.
 with_bytes() {
   local complaint
-  if complaint=$(take "$1" | {
+  if complaint=$(take "$2" | {
     umask 077
-    "${@:2}" 2>&1
+    "${@:3}" 2>&1
     set -- $?
     cat >/dev/null
     exit "$1"
   }); then
     record ok
   else
+    # On a full disk no job of the account could be staged, so what no snapshot names must go.
+    blame_disk "$1" && (cd "$1/snapshots" && rm -f incoming.* && printf '%s\n' *.pack | remove_unnamed)
     record "conflict the snapshot cannot be stored: ${complaint:0:500}"
   fi
+}
+
+# In the store: removes those of the packs named on standard input that no snapshot needs.
+remove_unnamed() {
+  local pack
+  cut -d . -f 1 | sort | comm -23 - <(find . -name '*.ranges' -exec cut -d ' ' -f 1 {} + | sort -u) |
+    while read -r pack; do rm -f "./$pack".{index,pack}; done
 }
 
 # write_whole FILE COUNT [FIRST_LINE]
@@ -48,12 +63,16 @@ find_chunks() {
 }
 
 # fill_pack STATE_DIR ID OFFSET COUNT
-fill_pack() {
-  with_bytes "$4" dd bs=1M oflag=seek_bytes "seek=$3" conv=notrunc status=none "of=$1/snapshots/incoming.$2"
+fill_pack() { with_bytes "$1" "$4" write_at "$1/snapshots/incoming.$2" "$3"; }
+
+# write_at FILE OFFSET. Past the file's end, dd would leave zeros in place of what was removed.
+write_at() {
+  (($2 == 0 || $2 <= $(stat -c %s "$1" || echo 0))) || { echo "a part of it was removed meanwhile; try again" && return 1; }
+  dd bs=1M oflag=seek_bytes "seek=$2" conv=notrunc status=none "of=$1"
 }
 
 # seal_pack STATE_DIR ID SIZE COUNT, from the lines of its index.
-seal_pack() { with_bytes "$4" write_index "$1/snapshots" "${@:2}"; }
+seal_pack() { with_bytes "$1" "$4" write_index "$1/snapshots" "${@:2}"; }
 
 write_index() {
   local sum
@@ -64,7 +83,7 @@ write_index() {
 }
 
 # name_snapshot STATE_DIR HEX COUNT, from its ranges.
-name_snapshot() { with_bytes "$3" write_whole "$1/snapshots/$2.ranges" "$3"; }
+name_snapshot() { with_bytes "$1" "$3" write_whole "$1/snapshots/$2.ranges" "$3"; }
 
 # Fails if a snapshot's pack is gone or altered, and removes that pack, so that it is sent again.
 packs_intact() {
@@ -99,8 +118,6 @@ sweep_snapshots() (
     hex=${file#./}
     grep -rqsxF --exclude-dir='incoming.*' --exclude='*.sums' "sha256:${hex%.*}" "$1/sources" || rm -f "$file"
   done < <(older_than "$2" . -name '*.ranges' -mmin +60)
-  older_than "$2" . -name '*.pack' -mmin +60 -printf '%f\n' | cut -d . -f 1 | sort |
-    comm -23 - <(find . -name '*.ranges' -exec cut -d ' ' -f 1 {} + | sort -u) |
-    while read -r file; do rm -f "./$file".{index,pack}; done
+  older_than "$2" . -name '*.pack' -mmin +60 -printf '%f\n' | remove_unnamed
   find . -name 'incoming.*' -mmin +60 -delete
 )

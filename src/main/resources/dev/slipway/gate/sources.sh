@@ -2,14 +2,18 @@
 # A run's own copy of its source, in jobs/KEY/source. The record sources/KEY says that it is whole,
 # and holds its digest or commit. A verb that cannot make it says "problem".
 
+PASSING_GIT_ERRORS='resolve host|[Cc]onnect|timed out|hung up|early EOF|RPC failed|error: (429|5[0-9][0-9])'
+
 # provide_source STATE_DIR KEY COMMAND...: the command fills $incoming/source, and prints its name or a complaint.
 provide_source() {
-  local incoming=$1/sources/incoming.$BASHPID.$RANDOM content
+  local incoming=$1/sources/incoming.$BASHPID.$RANDOM content complaint
+  local -x LC_ALL=C
   read_record "$1/sources/$2" 128 && [[ $content =~ ^(sha256:)?[0-9a-f]{40,64}$'\n'$ ]] && return
   if ! content=$({ (umask 077 && mkdir -p "$incoming" "$1/jobs/$2") && "${@:3}"; } 2>&1) ||
     ! content=$(place_source "$1" "$2" "${content##*$'\n'}" 2>&1); then
-    content=${content:-it cannot be unpacked}
-    say problem "${content:0:1000}"
+    complaint=${content:-it cannot be unpacked}
+    blame_disk "$1"
+    say problem "${complaint:0:1000}"
   fi
   remove_trees "$incoming"
 }
@@ -44,7 +48,6 @@ from_snapshot() {
 # check_out STATE_DIR KEY URL REVISION CREDENTIAL PRIVATE_KEY KNOWN_HOSTS. The last three may be empty.
 # They reach git in files, which last only as long as the fetch.
 check_out() {
-  local -x LC_ALL=C
   local keys=$1/secrets/incoming.$BASHPID.$RANDOM
   provide_source "$1" "$2" from_git "${@:3}"
   rm -rf "$keys"
@@ -52,7 +55,7 @@ check_out() {
 
 # shellcheck disable=SC2016 # git's own shell expands $SLIPWAY_GIT
 from_git() {
-  local url=$1 commit git=(timeout -k 5 300 git -c core.hooksPath=/dev/null -c gc.auto=0)
+  local url=$1 commit host lfs='' git=(timeout -k 5 300 git -c core.hooksPath=/dev/null -c gc.auto=0)
   command -v git >/dev/null || { echo "the login node has no git" && return 1; }
   if [[ $url == [/~\$]* ]]; then
     expand_path "$url" || { echo "$expanded" && return 1; }
@@ -60,28 +63,82 @@ from_git() {
   fi
   (umask 077 && mkdir "$keys" && cd "$keys" && printf %s "$3" >credential && printf '%s\n' "$4" >key &&
     printf '%s\n' "$5" >known_hosts) || return
-  export GIT_DIR=$incoming/git GIT_TERMINAL_PROMPT=0 GIT_ALLOW_PROTOCOL=https:ssh:file SLIPWAY_GIT=$keys
+  unset GIT_DIR GIT_WORK_TREE
+  export GIT_TERMINAL_PROMPT=0 GIT_ALLOW_PROTOCOL=https:ssh SLIPWAY_GIT=$keys
   export GIT_SSH_COMMAND="${GIT_SSH_COMMAND:-ssh} -o BatchMode=yes"
-  [[ $3 ]] && git+=(-c credential.helper= -c 'credential.helper=!f() { cat "$SLIPWAY_GIT/credential"; }; f')
+  # A submodule names its own URL: that of a remote repository may not be a path here, nor get the password elsewhere.
+  [[ $url == /* ]] && GIT_ALLOW_PROTOCOL+=:file
+  [[ $url =~ ^([a-z]+://)?([^/@]*@)?([^/]+) ]] && host=${BASH_REMATCH[3]}
+  [[ $url == https://* ]] || host=${host%%:*}
+  [[ $3 ]] && git+=(-c credential.helper= -c "credential.https://$host.helper="'!f() { cat "$SLIPWAY_GIT/credential"; }; f')
   [[ $4 ]] && GIT_SSH_COMMAND+=' -o IdentitiesOnly=yes -i "$SLIPWAY_GIT/key"'
   [[ $5 ]] && GIT_SSH_COMMAND+=' -o StrictHostKeyChecking=yes -o "UserKnownHostsFile=\"$SLIPWAY_GIT/known_hosts\""'
-  "${git[@]}" init -q --bare --template= >/dev/null 2>&1 && mkdir "$incoming/source" || return
-  fetch_commit "$url" "$2" && "${git[@]}" --work-tree="$incoming/source" read-tree --reset -u "$commit" &&
-    fingerprints "$incoming/source" >"$incoming/sums" && echo "$commit"
+  command -v git-lfs >/dev/null && lfs='git-lfs filter-process'
+  git+=(-c "filter.lfs.process=$lfs" -c filter.lfs.smudge= -c filter.lfs.required=false)
+  mkdir "$incoming/source" && cd "$incoming/source" || return
+  fetch_commit "$url" "$2" && "${git[@]}" checkout -q --detach "$commit" && fetch_submodules && refuse_pointers &&
+    find . -name .git -prune -exec rm -rf {} + && fingerprints . >"$incoming/sums" && echo "$commit"
+}
+
+# start_clone URL GIT_INIT_OPTION...
+start_clone() {
+  rm -rf .git && "${git[@]}" init -q --template= "${@:2}" >/dev/null 2>&1 && "${git[@]}" config remote.origin.url "$1"
+}
+
+# persist GIT_ARGUMENT...: sets $complaint. What may be the network's fault is tried three times.
+persist() {
+  local pause code
+  for pause in 1 4 ''; do
+    complaint=$("${git[@]}" "$@" 2>&1) && return
+    code=$?
+    ((code != 124 && code != 137)) || { complaint="it took over 5 minutes" && break; }
+    [[ $pause && $complaint =~ $PASSING_GIT_ERRORS ]] || break
+    sleep "$pause"
+  done
+  return "$code"
 }
 
 # fetch_commit URL REVISION: sets $commit. Only the whole history can tell what a shortened id stands for.
 fetch_commit() {
   local complaint revision=FETCH_HEAD
-  complaint=$("${git[@]}" fetch -q --depth=1 -- "$1" "$2" 2>&1) || case $? in
-    124 | 137) echo "$1 was not fetched within 5 minutes" && return 1 ;;
-    *)
-      [[ $complaint =~ find\ remote\ ref|our\ ref|unadvertised|shallow ]] || { echo "$1 cannot be fetched: $complaint" && return 1; }
+  start_clone "$1" "${@:3}" || return
+  if ! persist fetch -q --depth=1 -- "$1" "$2"; then
+    if [[ $complaint =~ find\ remote\ ref|our\ ref|unadvertised|shallow ]]; then
       revision=$2
-      [[ $2 == *[!0-9a-f]* && $complaint != *shallow* ]] || "${git[@]}" fetch -q -- "$1" '+refs/heads/*:refs/heads/*' '+refs/tags/*:refs/tags/*' || return
-      ;;
-  esac
-  commit=$("${git[@]}" rev-parse -q --verify "$revision^{commit}") || { echo "$1 has no revision $2" && return 1; }
+      [[ $2 == *[!0-9a-f]* && $complaint != *shallow* ]] ||
+        persist fetch -q --update-head-ok -- "$1" '+refs/heads/*:refs/heads/*' '+refs/tags/*:refs/tags/*' || revision=
+    else
+      revision=
+    fi
+  fi
+  if [[ $revision ]]; then
+    commit=$("${git[@]}" rev-parse -q --verify "$revision^{commit}") || { echo "$1 has no revision $2" && return 1; }
+  elif [[ $complaint == *'mismatched algorithms'* && $# == 2 ]]; then
+    fetch_commit "$1" "$2" --object-format=sha256
+  elif [[ $complaint =~ dubious\ ownership\ in\ repository\ at\ \'([^\']+) ]]; then
+    echo "$1 belongs to another account. If you trust it, run this on the cluster: git config --global --add safe.directory ${BASH_REMATCH[1]@Q}"
+    return 1
+  else
+    echo "$1 cannot be fetched: $complaint" && return 1
+  fi
+}
+
+# Not every server gives out a commit by its id alone, so their history comes too.
+fetch_submodules() {
+  local complaint
+  [[ ! -f .gitmodules ]] || persist submodule -q update --init --recursive ||
+    { echo "a submodule cannot be fetched: $complaint" && return 1; }
+}
+
+# Where git-lfs is missing or has failed, git leaves a pointer in the file's place.
+refuse_pointers() {
+  local file pointers=()
+  while IFS= read -r -d '' file; do
+    "${git[@]}" -C "${file%/*}" check-attr filter -- "${file##*/}" | grep -q ': lfs$' && pointers+=("${file#./}")
+  done < <(find . -name .git -prune -o -type f -size -3 -exec grep -lZx 'version https://git-lfs.github.com/spec/v1' {} +)
+  ((${#pointers[@]} == 0)) && return
+  echo "these are in Git LFS, which needs git-lfs on the login node's PATH and a server that has them: ${pointers[*]}"
+  return 1
 }
 
 # fingerprints DIRECTORY [FINGERPRINTS]: a sorted record for each file, link and folder, with its path from

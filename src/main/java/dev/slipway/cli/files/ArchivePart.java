@@ -1,5 +1,7 @@
 package dev.slipway.cli.files;
 
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.transfer.ChunkList;
 import dev.slipway.transfer.TarHeader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,6 +21,10 @@ public sealed interface ArchivePart {
   List<LocalFile> files();
 
   byte[] read() throws IOException;
+
+  default boolean hasChanged() {
+    return files().stream().anyMatch(LocalFile::hasChanged);
+  }
 
   /**
    * Whole small members. The last may be a large file's header, so that renaming it sends no
@@ -84,6 +90,11 @@ public sealed interface ArchivePart {
         parts.add(new Members(files.subList(first, i + 1)));
         first = i + 1;
         filled = 0;
+      }
+      if (parts.size() + file.size() / SLICE + 1 >= ChunkList.MOST) {
+        throw new PluginException(
+            "the folder is too large for a snapshot, whose %d chunks end at %s: send data with cp"
+                .formatted(ChunkList.MOST, file.path()));
       }
       for (long offset = 0; file.size() >= SMALL && offset < file.size(); offset += SLICE) {
         parts.add(new Slice(file, offset));

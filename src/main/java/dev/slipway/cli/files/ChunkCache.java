@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -26,7 +27,7 @@ public final class ChunkCache {
   private final Path file;
   private final FileTime settled;
   private final Map<String, Chunk> known = new HashMap<>();
-  private final StringBuilder next = new StringBuilder();
+  private final Map<String, Chunk> next = new HashMap<>();
 
   /**
    * Loads what a file holds, if it is there and whole. The folder was scanned after {@code began}.
@@ -49,13 +50,14 @@ public final class ChunkCache {
 
   /** Where a folder's cache is kept. */
   public static Path fileFor(Path folder) throws IOException {
-    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
     String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-    return Path.of(cache.isEmpty() ? home + "/.cache" : cache, "kubectl-slurm", "folders")
+    return Path.of(
+            cache.isEmpty() ? LocalFile.home() + "/.cache" : cache, "kubectl-slurm", "folders")
         .resolve(checksum(folder.toRealPath().toString()));
   }
 
-  public Chunk chunkOf(ArchivePart part) throws IOException {
+  /** Nothing if one of its files is no longer as it was scanned. */
+  public Optional<Chunk> chunkOf(ArchivePart part) throws IOException {
     StringBuilder stamps = new StringBuilder();
     stamps.append(part instanceof ArchivePart.Slice slice ? slice.offset() : -1);
     boolean trusted = true;
@@ -68,20 +70,36 @@ public final class ChunkCache {
       }
     }
     String key = checksum(stamps.toString());
-    Chunk cached = known.get(key);
-    Chunk chunk = cached != null ? cached : Chunk.of(part.read());
-    if (trusted) {
-      next.append(key).append(' ').append(chunk.hash()).append(' ').append(chunk.length());
-      next.append('\n');
+    Optional<Chunk> chunk = known.containsKey(key) ? Optional.of(known.get(key)) : read(part);
+    if (chunk.isPresent()) {
+      known.put(key, chunk.get());
+      if (trusted) {
+        next.put(key, chunk.get());
+      }
     }
     return chunk;
   }
 
+  private static Optional<Chunk> read(ArchivePart part) throws IOException {
+    try {
+      Chunk chunk = Chunk.of(part.read());
+      return part.hasChanged() ? Optional.empty() : Optional.of(chunk);
+    } catch (IOException e) {
+      if (part.hasChanged()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /** Keeps the chunks that were asked for, and forgets the rest. */
   public void save() {
+    StringBuilder lines = new StringBuilder();
+    next.forEach(
+        (key, chunk) -> lines.append(key + " " + chunk.hash() + " " + chunk.length() + "\n"));
     try {
       Files.createDirectories(requireNonNull(file.getParent()));
-      Files.writeString(file, checksum(next.toString()) + "\n" + next, ISO_8859_1);
+      Files.writeString(file, checksum(lines.toString()) + "\n" + lines, ISO_8859_1);
     } catch (IOException e) {
       // A home that cannot be written to costs only time.
     }

@@ -3,8 +3,9 @@ package dev.slipway.cli.files;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.Mistakes;
 import dev.slipway.transfer.TarHeader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -16,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +59,30 @@ public record LocalFile(
         (FileTime) requireNonNull(stat.get("ctime")));
   }
 
+  /** The user's home, as her shell has it. */
+  static Path home() {
+    return Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
+  }
+
   public boolean isFolder() {
     return type == TarHeader.Type.FOLDER;
+  }
+
+  /** The same file as it is now; nothing if it has gone, or is no longer a file or link. */
+  Optional<LocalFile> now() {
+    try {
+      return isFolder()
+          ? Optional.of(this)
+          : Optional.of(of(file, path)).filter(now -> now.type != null && !now.isFolder());
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw Mistakes.asPluginException(e);
+    }
+  }
+
+  boolean hasChanged() {
+    return !now().equals(Optional.of(this));
   }
 
   /** What this folder holds, in an order that is the same on every machine. */
@@ -83,7 +107,7 @@ public record LocalFile(
       ByteBuffer buffer = ByteBuffer.wrap(into, at, length);
       while (buffer.hasRemaining()) {
         if (channel.read(buffer, offset + buffer.position() - at) < 0) {
-          throw new PluginException(file + " shrank while it was read: try again");
+          throw new EOFException(file + " shrank while it was read: try again");
         }
       }
     }

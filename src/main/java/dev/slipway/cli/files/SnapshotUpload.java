@@ -17,7 +17,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -37,22 +36,11 @@ public final class SnapshotUpload {
   SnapshotUpload(Path folder, FolderLimits limits) throws IOException {
     Instant began = Instant.now();
     contents = FolderScan.of(folder, limits, Console::warn);
-    parts = ArchivePart.cut(contents.kept());
-    if (parts.size() > ChunkList.MOST) {
-      throw new PluginException(
-          "%s is too large for a snapshot, with %d chunks of the %d allowed: send data with cp"
-              .formatted(folder, parts.size(), ChunkList.MOST));
-    }
     ChunkCache cache = new ChunkCache(ChunkCache.fileFor(folder), began);
-    List<Chunk> chunks = new ArrayList<>();
-    for (ArchivePart part : parts) {
-      if (chunks.size() % 256 == 0) {
-        Console.progress("reading " + folder + ": " + 100 * chunks.size() / parts.size() + "%");
-      }
-      chunks.add(cache.chunkOf(part));
-    }
+    FolderArchive archive = FolderArchive.read(contents.kept(), cache);
     cache.save();
-    list = new ChunkList(chunks);
+    parts = archive.parts();
+    list = archive.list();
   }
 
   void tellLeftOut() {
@@ -67,11 +55,14 @@ public final class SnapshotUpload {
 
   /** Returns once the snapshot is stored. A new connection goes on from what has arrived. */
   public void send(Jobs jobs, @Nullable String cluster) throws IOException, InterruptedException {
-    Query query = new Query().with("cluster", cluster);
     Reconnection connection = new Reconnection();
-    while (true) {
+    for (int tries = 0; ; tries++) {
+      Query query = new Query().with("cluster", cluster).with("again", tries > 0);
       try (Answer answer =
           connection.open(() -> jobs.upgrade(Subresource.NO_JOB, Subresource.SNAPSHOT, query))) {
+        if (tries == 0) {
+          connection.heard();
+        }
         if (offer(answer, connection)) {
           break;
         }
@@ -107,7 +98,8 @@ public final class SnapshotUpload {
     bar.setTotal(lacking.stream().mapToLong(i -> list.chunks().get(i).length()).sum());
     for (int i = lacking.nextSetBit(0); i >= 0; i = lacking.nextSetBit(i + 1)) {
       byte[] bytes = parts.get(i).read();
-      if (mayHaveChanged(parts.get(i)) && !Chunk.of(bytes).equals(list.chunks().get(i))) {
+      // The operator checks each chunk too, but cannot name its files.
+      if (parts.get(i).hasChanged() && !Chunk.of(bytes).equals(list.chunks().get(i))) {
         throw new PluginException(
             "a file changed while it was sent, so try again: "
                 + some(parts.get(i).files().stream().map(LocalFile::path).toList()));
@@ -116,18 +108,6 @@ public final class SnapshotUpload {
       bar.advance(bytes.length);
       connection.heard();
     }
-  }
-
-  /**
-   * Spares a second hash of everything. The operator checks each chunk, but cannot name its files.
-   */
-  private static boolean mayHaveChanged(ArchivePart part) throws IOException {
-    for (LocalFile file : part.files()) {
-      if (!LocalFile.of(file.file(), file.path()).equals(file)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void send(byte[] bytes, Sending to) throws IOException {

@@ -24,8 +24,6 @@ final class Copies {
   /** The API server ends a request for files after a minute; the plugin then asks for the rest. */
   private static final Duration TURN = Duration.ofSeconds(30);
 
-  private static final int UNFINISHED = -1;
-
   private final Folder folder;
   private final Outlet outlet;
   private final Instant deadline = Instant.now().plus(TURN);
@@ -72,13 +70,13 @@ final class Copies {
       String[] position = from.split(" ", 2);
       FileEntry last = FileEntry.parse(position[1]);
       if (!resume(last, Long.parseLong(position[0]))) {
-        return UNFINISHED;
+        return Outlet.UNFINISHED;
       }
       entries = entries.stream().filter(e -> e.path().compareTo(last.path()) > 0).toList();
     }
     for (RemoteFiles.Entry entry : entries) {
       if (!send(entry)) {
-        return UNFINISHED;
+        return Outlet.UNFINISHED;
       }
     }
     return exitCode;

@@ -163,8 +163,11 @@ final class Exchange {
     }
   }
 
-  /** Turns the connection into frames in both directions. The caller's are in {@link #frames}. */
-  void upgrade(Streamer streamer) throws IOException {
+  /**
+   * Turns the connection into frames in both directions. The caller's are in {@link #frames}.
+   * Returns false if the stream is left unfinished.
+   */
+  boolean upgrade(Streamer streamer) throws IOException {
     ClassicHttpResponse response = response(101);
     response.setHeader("Connection", "Upgrade");
     response.addHeader("Upgrade", Frame.PROTOCOL);
@@ -172,18 +175,21 @@ final class Exchange {
     // The caller speaks first, so that no frame ends up in a buffer that was meant for headers.
     Frame.read(frames());
     socket.setSoTimeout(0);
-    new Outlet(socket.getOutputStream(), true).run(streamer);
+    return new Outlet(socket.getOutputStream(), true).run(streamer);
   }
 
   /** An upgrade in which the caller does the talking, and so may not fall silent. */
   void upload(Streamer streamer) throws IOException {
-    upgrade(
-        outlet -> {
-          socket.setSoTimeout(UPLOAD_SILENCE_MILLIS);
-          return streamer.write(outlet);
-        });
+    boolean ended =
+        upgrade(
+            outlet -> {
+              socket.setSoTimeout(UPLOAD_SILENCE_MILLIS);
+              return streamer.write(outlet);
+            });
     // Closing with bytes unread would reset the connection, and lose the reason for a failure.
-    frames().transferTo(OutputStream.nullOutputStream());
+    if (ended) {
+      frames().transferTo(OutputStream.nullOutputStream());
+    }
   }
 
   InputStream frames() throws IOException {

@@ -13,6 +13,9 @@ import org.jboss.logging.Logger;
 
 /** The operator's end of a stream. Written to as a stream, it sends data frames. */
 final class Outlet extends OutputStream {
+  /** In place of an exit code, it cuts the stream off, for the caller to take up again. */
+  static final int UNFINISHED = -1;
+
   private static final Logger LOG = Logger.getLogger(Outlet.class);
   private static final long PING_MILLIS = 10_000;
 
@@ -77,16 +80,15 @@ final class Outlet extends OutputStream {
     }
   }
 
-  /**
-   * Ends the stream with an exit code or a reason; a negative code leaves it to be taken up again.
-   */
-  void run(Exchange.Streamer streamer) throws IOException {
+  /** Ends the stream with an exit code or a reason. Returns false if it is left unfinished. */
+  boolean run(Exchange.Streamer streamer) throws IOException {
     Thread pings = Daemons.start("ping", this::ping);
     try {
       int exitCode = streamer.write(this);
-      if (exitCode >= 0) {
-        frames.send(Frame.Kind.EXIT, Integer.toString(exitCode));
+      if (exitCode == UNFINISHED) {
+        return false;
       }
+      frames.send(Frame.Kind.EXIT, Integer.toString(exitCode));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("the operator is stopping");
@@ -102,6 +104,7 @@ final class Outlet extends OutputStream {
     } finally {
       pings.interrupt();
     }
+    return true;
   }
 
   /** Ends a pause. */

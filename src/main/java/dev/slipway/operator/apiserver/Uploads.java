@@ -2,6 +2,7 @@ package dev.slipway.operator.apiserver;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.site.LoginException;
 import dev.slipway.site.sessions.IncomingFiles;
 import dev.slipway.site.sessions.SnapshotStore;
 import dev.slipway.transfer.ChunkList;
@@ -35,6 +36,14 @@ final class Uploads {
               outlet.write(store.lacking().toByteArray());
               outlet.frames().send(Frame.Kind.END_OF_INPUT, "");
               store.fill(new FrameInput(exchange.frames()));
+            } catch (LoginException e) {
+              if (e.kind() != LoginException.Kind.UNREACHABLE) {
+                throw e;
+              }
+              if (!exchange.flag("again")) {
+                outlet.notice("waiting for the login node: " + e.getMessage());
+              }
+              return Outlet.UNFINISHED;
             }
             return 0;
           });

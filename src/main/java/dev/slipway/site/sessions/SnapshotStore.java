@@ -59,6 +59,16 @@ public final class SnapshotStore implements Closeable {
 
   /** Stores the chunks that are lacking, and only then names the snapshot. */
   public void fill(InputStream in) throws IOException {
+    try {
+      store(in);
+    } catch (Refusal e) {
+      // The login node has dropped what had arrived, so there is nothing to keep.
+      index.setLength(0);
+      throw e;
+    }
+  }
+
+  private void store(InputStream in) throws IOException {
     for (int position : lacking().stream().toArray()) {
       Chunk chunk = snapshot.chunks().get(position);
       byte[] bytes = new byte[chunk.length()];

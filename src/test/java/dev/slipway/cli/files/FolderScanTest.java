@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.transfer.Chunk;
+import dev.slipway.transfer.TarHeader;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,6 +40,17 @@ class FolderScanTest {
           printf 'data/\\nlab\\n*.log' >.gitignore; echo '!data/' >.slipwayignore | . | a.py data/x.csv
           git init -q; git add .; printf 'data\\n*.log' >.slipwayignore     | .   | a.py lab/b.py
           printf '!venv\\n!.env\\n*.log\\n[' >lab/.slipwayignore             | lab | .env b.py venv/pyvenv.cfg
+          git init -q; echo '*.log' >.git/info/exclude                     | lab | b.py
+          git init -q; echo '*.log' >.git/all; git config core.excludesFile "$PWD/.git/all" | lab | b.py
+          git init -q; echo '*.log' >.git/info/exclude; echo '!b.*' >.gitignore | . | a.py data/x.csv lab/b.log lab/b.py
+          git init -q; echo '*.LOG' >.gitignore; git config core.ignoreCase true | lab | b.py
+          git init -q; echo '*.LOG' >.gitignore; git config core.ignoreCase false | lab | b.log b.py
+          git init -q; git init -q lab; echo '*.log' >.gitignore; echo b.py >lab/.git/info/exclude | . | a.py data/x.csv lab/b.log
+          git init -q; git init -q lab; git -C lab add b.log; echo 'b.*' >lab/.gitignore | . | a.log a.py data/x.csv lab/b.log
+          git init -q; git init -q lab; echo lab >.gitignore               | .   | a.log a.py data/x.csv
+          git init -q; touch lab/.env.{local,example}; git add lab/.env{,.example} | lab | .env.example b.log b.py
+          cd lab; mkdir -p .ssh .docker env/conda-meta; touch .ssh/a .netrc .docker/{config.json,a} env/a | lab | .docker/a b.log b.py
+          printf '# caf\\351\\n*.log' >.gitignore                            | .   | a.py data/x.csv lab/b.py
           ln -s ../data lab/data; mkfifo lab/pipe                          | lab | b.log b.py data
           """)
   void theIgnoreFilesAndGitDecideWhatIsSent(String setup, String folder, String sent)
@@ -56,6 +72,56 @@ class FolderScanTest {
                 "by .slipwayignore", List.of("a.log"),
                 "as a virtual environment", List.of("lab/venv/"),
                 "as it may hold secrets", List.of("lab/.env")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ".gitignore, UTF-16, UTF-16",
+    ".slipwayignore, UTF-16LE, UTF-16",
+    ".slipwayignore, windows-1252, Windows-1252"
+  })
+  void anIgnoreFileInAnotherEncodingIsRefused(String name, String charset, String called)
+      throws IOException {
+    Files.writeString(root.resolve(name), "cl\u00e9s/\r\n", Charset.forName(charset));
+
+    assertThatThrownBy(() -> scan(root, FolderLimits.DEFAULT))
+        .hasMessageContainingAll(name + " is not UTF-8", called);
+  }
+
+  @Test
+  void aRelativeLinkThatLeavesTheFolderIsNamed() throws IOException {
+    bash(root, "mkdir lab; ln -s ../common common; ln -s ../a lab/a; ln -s /scratch/data data");
+    List<String> warnings = new ArrayList<>();
+
+    FolderScan.of(root, FolderLimits.DEFAULT, warnings::add);
+
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("link common", "../common", "--source");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"echo epochs = 5000 >a", "echo >a", "rm a", "seq 99999 >>big", "seq 99 >big"})
+  void aFileThatChangesAfterTheScanIsReadAgain(String change) throws IOException {
+    Path folder = root.resolve("folder");
+    bash(folder, "echo epochs = 5 >a; seq 99999 >big");
+    List<LocalFile> scanned = scan(folder, FolderLimits.DEFAULT).kept();
+    bash(folder, change);
+
+    FolderArchive archive =
+        FolderArchive.read(scanned, new ChunkCache(root.resolve("cache"), Instant.now()));
+
+    assertThat(archive.list()).isEqualTo(Folders.chunks(folder));
+  }
+
+  @Test
+  void aFileOfTerabytesIsRefusedByTheLimitOnChunks() {
+    FileTime time = FileTime.fromMillis(0);
+    LocalFile huge = new LocalFile(root, "huge", TarHeader.Type.FILE, 15L << 40, time, time);
+
+    assertThatThrownBy(() -> ArchivePart.cut(List.of(huge)))
+        .hasMessageContainingAll("huge", "200000 chunks");
   }
 
   @Test
@@ -93,12 +159,12 @@ class FolderScanTest {
     bash(folder, "echo one >a; touch -d @1000 a");
     ArchivePart part = Folders.parts(folder).get(0);
     ChunkCache first = new ChunkCache(root.resolve("cache"), later);
-    Chunk chunk = first.chunkOf(part);
+    Chunk chunk = first.chunkOf(part).orElseThrow();
     first.save();
     bash(folder, "sleep 0.02; echo two >a; touch -d @1000 a");
     ChunkCache second = new ChunkCache(root.resolve("cache"), later);
-    assertThat(second.chunkOf(part)).isEqualTo(chunk);
-    assertThat(second.chunkOf(Folders.parts(folder).get(0))).isNotEqualTo(chunk);
+    assertThat(second.chunkOf(part)).contains(chunk);
+    assertThat(second.chunkOf(Folders.parts(folder).get(0))).get().isNotEqualTo(chunk);
   }
 
   private static FolderScan.Contents scan(Path folder, FolderLimits limits) throws IOException {

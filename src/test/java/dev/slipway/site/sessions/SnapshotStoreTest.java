@@ -30,10 +30,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From a folder, through the real gate's store, to a run's source. */
 class SnapshotStoreTest {
+  private static final String COMMIT =
+      "git add .; git -c user.name=a -c user.email=a@b commit -qm a;";
+
   @TempDir Path root;
   private Path folder;
   private LocalSite site;
@@ -161,14 +165,13 @@ class SnapshotStoreTest {
 
   @Test
   void aRevisionIsPinnedToItsCommitAndOneThatIsMissingIsNamed() throws IOException {
-    String commit = "git add .; git -c user.name=a -c user.email=a@b commit -qm a;";
     String first =
         bash(
             folder,
             "git init -q; echo 1 >a;"
-                + commit
+                + COMMIT
                 + "git tag v1; git rev-parse HEAD; echo 2 >a;"
-                + commit);
+                + COMMIT);
     for (String revision : List.of("v1", first, first.substring(0, 8))) {
       JobDirectory run = run(revision);
       assertThat(node.unpack(run, git(folder, revision)).record().source()).isEqualTo(first);
@@ -204,7 +207,7 @@ class SnapshotStoreTest {
         """
         for ((at = 1; at <= $#; at++)); do
           [[ ${!at} == fetch ]] && echo "$*" >>%1$s &&
-            echo url=https://host | command -p git "${@:1:at-1}" credential fill >>%1$s
+            for host in host other; do echo url=https://$host | command -p git "${@:1:at-1}" credential fill >>%1$s; done
         done
         command -p git "$@"
         """
@@ -223,6 +226,87 @@ class SnapshotStoreTest {
         .filteredOn(line -> line.matches(".*(WORD|KEY).*"))
         .containsExactly("password=WORD", "KEY");
     assertThat(bash(site.state(), "grep -rl -e WORD -e KEY . || true")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sha1", "sha256"})
+  void aCommitComesWithItsSubmodulesInEitherHash(String hash) throws IOException {
+    String init = "git init -q --object-format=" + hash + ";";
+    bash(root.resolve("dep"), init + "echo inner >b;" + COMMIT);
+    String commit =
+        bash(
+            folder,
+            init
+                + "git -c protocol.file.allow=always submodule -q add ../dep lib/dep;"
+                + COMMIT
+                + "git rev-parse HEAD");
+
+    assertThat(node.unpack(run("a"), git(folder, "HEAD")).record().source()).isEqualTo(commit);
+    assertThat(node.unpack(run("b"), git(folder, commit.substring(0, 9))).record().source())
+        .isEqualTo(commit);
+    assertThat(bash(Path.of(run("a").source()), "find . -name .git; cat lib/dep/b"))
+        .isEqualTo("inner");
+
+    bash(root, "rm -rf dep");
+    assertThat(node.unpack(run("c"), git(folder, "HEAD")).error()).contains("submodule", "lib/dep");
+  }
+
+  @Test
+  void aFileThatLfsDoesNotBringIsNamed() throws IOException {
+    bash(
+        folder,
+        """
+        git init -q; mkdir data; echo '*.bin filter=lfs' >.gitattributes
+        printf '%s\\n' 'version https://git-lfs.github.com/spec/v1' oid\\ sha256:$(printf %064d 0) 'size 9' | tee data/w.bin >plain
+        """
+            + COMMIT);
+
+    assertThat(node.unpack(run("a"), git(folder, "HEAD")).error())
+        .contains("Git LFS")
+        .endsWith(": data/w.bin");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          Connection reset by peer                                   |
+          detected dubious ownership in repository at '/p/lab/.git'  | --add safe.directory '/p/lab/.git'
+          Authentication failed                                      | cannot be fetched: fatal: Authentication failed
+          """)
+  void aFetchIsTriedAgainOnlyIfItsFailureMayPass(String complaint, String error)
+      throws IOException {
+    bash(folder, "git init -q; echo 1 >a;" + COMMIT);
+    site.program(
+        "git",
+        """
+        [[ $* == *' fetch '* ]] && mkdir "$0.failed" 2>/dev/null && echo "fatal: %s" >&2 && exit 128
+        command -p git "$@"
+        """
+            .formatted(complaint));
+
+    String problem = node.unpack(run("a"), git(folder, "HEAD")).error();
+
+    assertThat(String.valueOf(problem)).endsWith(String.valueOf(error));
+  }
+
+  @Test
+  void aSnapshotThatFillsTheDiskLeavesOnlyWhatOthersNameAndTheDiskIsNamed() throws IOException {
+    bash(folder, "echo a >a");
+    String named = upload();
+    String before = bash(site.state(), "ls snapshots");
+    bash(site.state(), "touch snapshots/unnamed.{pack,index}");
+    bash(folder, "head -c 10M /dev/urandom >big");
+    site.program("dd", "[[ $* == *' seek='[1-9]* ]] && set -- of=/dev/full; command -p dd \"$@\"");
+
+    assertThatThrownBy(this::upload)
+        .hasMessageContainingAll("no room for it in " + site.state(), "on the disk /");
+    assertThat(bash(site.state(), "ls snapshots")).isEqualTo(before);
+
+    site.program("tar", "cat >/dev/full");
+    assertThat(problem("a", named)).contains("no room for it in " + site.state(), "on the disk /");
   }
 
   private static SourceOrigin git(Path repository, String revision) {
