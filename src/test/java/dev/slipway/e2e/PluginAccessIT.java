@@ -70,6 +70,9 @@ class PluginAccessIT {
         .contains("Forbidden", "slurmjobs/portforward");
     assertThat(mistake("signal", as, job, "KILL")).contains("Forbidden", "slurmjobs/signal");
     assertThat(mistake("cancel", as, job)).contains("Forbidden", "slurmjobs/cancel");
+    assertThat(mistake("restart", as, job)).contains("Forbidden", "slurmjobs/restart");
+    assertThat(mistake("cancel", as, job, "--index=1"))
+        .contains("Forbidden", "slurmjobs/cancelelements");
     assertThat(mistake("doctor", as)).contains("Forbidden", "slurmjobs/check");
   }
 
@@ -83,6 +86,15 @@ class PluginAccessIT {
         .contains("[rank 0] is up");
     assertThat(Sandbox.kubectl("get", "--as=" + reader, "--raw", path + "/cancel").stderr())
         .contains("MethodNotAllowed");
+  }
+
+  @Test
+  void anOlderPluginsRequestToRestartOrCancelIsNeverTakenForASignal() {
+    for (String action : List.of("restart", "cancel&index=0", "cancel&signal=KILL")) {
+      String path = API + NAMESPACE + "/slurmjobs/" + job + "/signal?action=" + action;
+      assertThat(Sandbox.kubectl("create", "--raw", path, "-f", "/dev/null").stderr())
+          .contains("BadRequest", "upgrade kubectl slurm");
+    }
   }
 
   @Test
@@ -141,7 +153,9 @@ class PluginAccessIT {
     slurm("cp", job + ":" + scratch + "/inside", local.toString()).ok();
     slurm("cp", job + ":" + scratch, local.toString()).ok();
     assertThat(local.resolve("inside")).hasContent("fine");
-    assertThat(local.resolve(scratch).toFile().list()).containsExactly("plain");
+    assertThat(local.resolve(scratch).toFile().list())
+        .containsOnly("plain", "secret", "outside", "up", "inside");
+    assertThat(local.resolve(scratch + "/outside")).isSymbolicLink();
   }
 
   @Test
@@ -152,6 +166,8 @@ class PluginAccessIT {
       assertThat(mistake("cp", "--as=" + VIEWER, job + ":" + path, local.toString()))
           .contains("among the login's secrets");
     }
+    assertThat(mistake("cp", "--as=" + VIEWER, job + ":.slipway/jobs", local.toString()))
+        .contains("hidden files");
     assertThat(local).isEmptyDirectory();
     assertThat(slurm("exec", "--as=" + USER, job, "--", "cat", scratch + "/secret").ok())
         .isEqualTo(TOKEN);
