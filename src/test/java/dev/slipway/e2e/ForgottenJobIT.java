@@ -68,8 +68,12 @@ class ForgottenJobIT {
     Callable<String> init = () -> Sandbox.login("pgrep", "-of", find).stdout().strip();
     String pid = Job.until("the init", init, found -> !found.isEmpty());
     String jvm =
-        Job.until("its JVM", () -> Sandbox.login("pgrep", "-P", pid).stdout().strip(), found -> !found.isEmpty());
-    Job.shell("for signal in INT HUP USR1 USR2 TERM; do kill -s $signal %s %s; done".formatted(pid, jvm));
+        Job.until(
+            "its JVM",
+            () -> Sandbox.login("pgrep", "-P", pid).stdout().strip(),
+            found -> !found.isEmpty());
+    Job.shell(
+        "for signal in INT HUP USR1 USR2 TERM; do kill -s $signal %s %s; done".formatted(pid, jvm));
     assertThat(Sandbox.login("pgrep", "-P", pid).ok()).isEqualTo(jvm);
     run.shell("printf '%s\\n' cause=Error exitCode=9 final=final time=1 >attempts/job.0/ended");
 

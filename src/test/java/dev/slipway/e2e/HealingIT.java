@@ -50,7 +50,8 @@ class HealingIT {
     assertThat(job.logs().lines().filter(line -> line.startsWith("alone")).distinct()).hasSize(3);
     assertThat(job.logs().lines().filter(line -> line.startsWith("alone"))).hasSize(6);
     assertThat(job.logs().lines().filter(line -> line.startsWith("restart count")).distinct())
-        .containsExactly("restart count unset in 0", "restart count 1 in 1", "restart count 2 in 2");
+        .containsExactly(
+            "restart count unset in 0", "restart count 1 in 1", "restart count 2 in 2");
     assertThat(Plugin.slurm("logs", job.name(), "--attempt=1").ok())
         .contains("sleep 600", "looked at ");
     String second = HostList.parse(status.nodeList()).get(1);

@@ -23,11 +23,10 @@ class LightningIT {
           .formatted(Sandbox.PYTHON);
 
   @Test
-  void theDefaultSignalReachesItsHandlerAndItsOwnRequeueCountsAsTheTimeLimitAndItGoesOnFromItsCheckpoint() {
+  void
+      theDefaultSignalReachesItsHandlerAndItsOwnRequeueCountsAsTheTimeLimitAndItGoesOnFromItsCheckpoint() {
     Job job =
-        Job.run(
-            "requeuing",
-            TRAINING + "checkpoint: {}\nrestart: {when: [TimeLimit], limit: 1}");
+        Job.run("requeuing", TRAINING + "checkpoint: {}\nrestart: {when: [TimeLimit], limit: 1}");
     job.prints("batch 2 of attempt 0", 1);
 
     Job.shell("scancel --batch --signal=URG " + job.status().jobId());

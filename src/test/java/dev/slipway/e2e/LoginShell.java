@@ -1,21 +1,22 @@
 package dev.slipway.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.shell.Shell;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import dev.slipway.shell.Shell;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-
-import java.util.Base64;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * A shell on the login node that runs one command after another. Entering the sandbox and reading a
- * profile for each would take most of a core while tests poll. It ends with its input, and so with us.
+ * profile for each would take most of a core while tests poll. It ends with its input, and so with
+ * us.
  */
 final class LoginShell {
   private static final String LOOP =

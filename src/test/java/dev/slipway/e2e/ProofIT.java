@@ -1,11 +1,12 @@
 package dev.slipway.e2e;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A job succeeds only if its workload is on record as started, and as having done its work. */
 class ProofIT {
@@ -44,7 +45,10 @@ class ProofIT {
     SlurmJobStatus status = job.succeeds();
     Job.until("it has left", job::inSlurm, text -> text.contains("JobState=COMPLETED"));
     Job.shell("scontrol requeue " + status.jobId());
-    Job.until("a second start", job::inSlurm, text -> text.matches("(?s).*JobState=COMPLETED.*Restarts=1.*"));
+    Job.until(
+        "a second start",
+        job::inSlurm,
+        text -> text.matches("(?s).*JobState=COMPLETED.*Restarts=1.*"));
     assertThat(Job.shell("cat " + status.directory() + "/runs")).isEqualTo("ran");
   }
 
@@ -79,7 +83,9 @@ class ProofIT {
     for (Job job : jobs) {
       Job.until(
           "both ranks have had the signal",
-          () -> Job.shell("cat " + job.records() + "/attempts/*/rank-* | grep -c ^checkpoint= || true"),
+          () ->
+              Job.shell(
+                  "cat " + job.records() + "/attempts/*/rank-* | grep -c ^checkpoint= || true"),
           "2"::equals);
       Job.shell("touch " + job.status().directory() + "/end");
     }
@@ -102,13 +108,16 @@ class ProofIT {
                     srun sh -c 'trap "echo saved; exit" USR2; touch ready; while :; do sleep 0.1; done'
                 """);
     String directory = job.reaches(Phase.Running).directory();
-    Job.until("its step runs", () -> Job.shell("ls " + directory), files -> files.contains("ready"));
+    Job.until(
+        "its step runs", () -> Job.shell("ls " + directory), files -> files.contains("ready"));
     Job.shell("scontrol update TimeLimit=2 JobId=" + job.status().jobId());
     job.fails("TimeLimit");
     assertThat(job.output()).containsOnlyOnce("saved");
   }
 
-  /** Slurm delivers a signal to such an element and yet refuses it, on which scancel sends it again. */
+  /**
+   * Slurm delivers a signal to such an element and yet refuses it, on which scancel sends it again.
+   */
   @Test
   @SlurmSensitive
   void anElementOfAnArrayThatHasPendingOnesGetsTheSignalOnce() {
@@ -128,8 +137,7 @@ class ProofIT {
                     for i in 1 2 3 4 5 6 7; do sleep 1; done; echo saved
                 """);
     job.prints("ready", 1);
-    Job.shell(
-        "kill -URG $(pgrep -f '^[^ ]*slipway-init job %s ')".formatted(job.records()));
+    Job.shell("kill -URG $(pgrep -f '^[^ ]*slipway-init job %s ')".formatted(job.records()));
     job.fails("TimeLimit");
     assertThat(job.logs()).containsOnlyOnce("signalled").contains("saved");
   }
@@ -139,7 +147,9 @@ class ProofIT {
     try (Cluster cluster = Cluster.with("purged", "stateDir: /home/usera/NAMESPACE")) {
       Job job = cluster.run("running", "command: [sh, -c, '" + UNTIL_TOLD + "']");
       job.prints("ready", 1);
-      Job.shell("rm -r %s/init/*/$(uname -m); touch %s/end".formatted(cluster.name(), job.status().directory()));
+      Job.shell(
+          "rm -r %s/init/*/$(uname -m); touch %s/end"
+              .formatted(cluster.name(), job.status().directory()));
       job.succeeds();
     }
   }

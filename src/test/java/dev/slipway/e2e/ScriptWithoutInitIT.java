@@ -1,11 +1,10 @@
 package dev.slipway.e2e;
 
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -69,7 +68,9 @@ class ScriptWithoutInitIT {
         "install -D %s broken/$(uname -m)/bin/slipway-init; sed -i \"s|^init=.*|init=$PWD/broken|\" batch"
             .formatted(Sandbox.INIT));
     for (String restarts : List.of("0", "1")) {
-      assertThat(run.startAs(StrayRun.FORGOTTEN, "CODE=0", "CAUSE=none", "SLURM_RESTART_COUNT=" + restarts))
+      assertThat(
+              run.startAs(
+                  StrayRun.FORGOTTEN, "CODE=0", "CAUSE=none", "SLURM_RESTART_COUNT=" + restarts))
           .isZero();
     }
     assertThat(run.shell("cat slurm.log")).containsOnlyOnce("last words");

@@ -63,7 +63,9 @@ class SoakIT {
     return index % 8 == 0 || index % 8 == 2;
   }
 
-  /** Half of the scripts leave requeueing to Slurm, which runs them again after their node's death. */
+  /**
+   * Half of the scripts leave requeueing to Slurm, which runs them again after their node's death.
+   */
   private static boolean isRequeueable(int index) {
     return index % 4 == 3;
   }
@@ -86,7 +88,10 @@ class SoakIT {
     String spec =
         index % 2 == 0
             ? "command: [sh, -c, '" + (heals(index) ? healing + work + "']" + restart : work + "']")
-            : "script: {inline: \"#!/bin/sh\\n" + (isRequeueable(index) ? attempt : "#SBATCH --no-requeue\\n") + work + "\"}";
+            : "script: {inline: \"#!/bin/sh\\n"
+                + (isRequeueable(index) ? attempt : "#SBATCH --no-requeue\\n")
+                + work
+                + "\"}";
     Job.until(
         "applied",
         () -> job(index).resource().get() != null || job(index).create(node + spec) != null,
@@ -178,7 +183,9 @@ class SoakIT {
 
   private void checkEachFurtherRun(int index, SlurmJobStatus status, int runs) {
     if (runs > 1) {
-      assertThat(status.attempts()).as("the runs of %s", job(index)).hasSizeGreaterThanOrEqualTo(runs);
+      assertThat(status.attempts())
+          .as("the runs of %s", job(index))
+          .hasSizeGreaterThanOrEqualTo(runs);
       assertThat(status.attempts().subList(0, status.attempts().size() - 1))
           .as("the earlier runs of %s", job(index))
           .allMatch(attempt -> Set.of("NodeFailure", "Signalled").contains(attempt.reason()));
@@ -222,7 +229,8 @@ class SoakIT {
         jobCount, killCount, deleted.size(), ran.size(), outcomes);
 
     assertThat(ran).filteredOn(index -> !isRequeueable(index)).isNotEmpty().doesNotHaveDuplicates();
-    ends.forEach((index, status) -> checkEachFurtherRun(index, status, Collections.frequency(ran, index)));
+    ends.forEach(
+        (index, status) -> checkEachFurtherRun(index, status, Collections.frequency(ran, index)));
     assertThat(Job.shell("cat " + stem + ".attempts").lines()).isNotEmpty().doesNotHaveDuplicates();
     assertThat(ends)
         .hasSize(jobCount - deleted.size())

@@ -44,7 +44,8 @@ final class Controller {
   }
 
   /**
-   * Whether it was done, or there is no job to do it to. A requeue whose answer was lost must not reach the job's next start.
+   * Whether it was done, or there is no job to do it to. A requeue whose answer was lost must not
+   * reach the job's next start.
    */
   boolean control(Effect.Control control) {
     boolean requeues = control == Effect.Control.REQUEUE || control == Effect.Control.HOLD;

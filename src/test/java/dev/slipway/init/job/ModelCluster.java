@@ -1,5 +1,7 @@
 package dev.slipway.init.job;
 
+import java.util.function.Consumer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.init.launcher.Signals;
@@ -32,6 +34,7 @@ public final class ModelCluster {
 
   private final FakeSlurm slurm;
   private final Random random;
+  private final Consumer<String> trace;
   private final long[] clock = {1_000_000};
   private final Map<FakeRun, ModelRun> runs = new HashMap<>();
   private final Map<FakeSlurm.Row, ModelStart> running = new HashMap<>();
@@ -41,7 +44,8 @@ public final class ModelCluster {
 
   private boolean faults;
 
-  public ModelCluster(FakeSlurm slurm, Random random) {
+  public ModelCluster(FakeSlurm slurm, Random random, Consumer<String> trace) {
+    this.trace = trace;
     this.slurm = slurm;
     this.random = random;
   }
@@ -251,6 +255,7 @@ public final class ModelCluster {
     if (row.entry().running() && row.restarts == start.restarts()) {
       row.state = Objects.equals(code, 0) ? "COMPLETED" : "FAILED";
     }
+    trace.accept("%s exits with %s and is %s after %s".formatted(row.run.directory.key(), code, row.state, row.run.attempts.get(row.element)));
     if (row.state.equals("COMPLETED")) {
       assertThat(runs.get(row.run).completed)
           .as("what Slurm calls completed")

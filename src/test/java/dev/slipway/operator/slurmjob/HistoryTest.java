@@ -1,5 +1,7 @@
 package dev.slipway.operator.slurmjob;
 
+import dev.slipway.site.FakeSlurm;
+
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,14 +34,19 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Random histories of a few jobs, through the real sync, life cycle, tracker and lanes, with a fake
- * login node that loses requests and answers, and an operator that keeps crashing.
+ * Random histories of a few jobs, through the real sync, life cycle, tracker, lanes and job's
+ * program, with a fake login node that loses requests and answers, and an operator that keeps
+ * crashing.
  */
 class HistoryTest {
   private static final Map<String, String> SPECS =
       new TreeMap<>(
           Map.of(
               "plain", "command: [train]",
+              "saving",
+                  "command: [train], checkpoint: {}, restart: {when: [TimeLimit, Preempted, NodeFailure]}",
+              "retried",
+                  "script: {inline: \"#!/bin/sh\\ntrain\"}, restart: {when: [Error, NodeFailure]}",
               "restarting",
                   "command: [train], restart: {when: [Error], limit: "
                       + ModelCluster.RESTART_LIMIT
@@ -63,6 +70,7 @@ class HistoryTest {
         throw new AssertionError("seed " + seed + ":\n" + String.join("\n", history.trace), e);
       }
       reasons.addAll(history.reasons);
+      history.cluster.close();
     }
 
     assertThat(reasons)
@@ -74,6 +82,8 @@ class HistoryTest {
             "Lost",
             "NodeFailure",
             "Hung",
+            "Preempted",
+            "TimeLimit",
             "Suspended",
             "Requeued",
             "SubmitDeferred",
@@ -98,7 +108,7 @@ class HistoryTest {
 
     History(int seed) {
       random = new Random(seed);
-      cluster = new ModelCluster(node.slurm, random);
+      cluster = new ModelCluster(node.slurm, random, trace::add);
       node.slurm.accounting = seed % 2 == 0;
       node.slurm.sbatch = this::sbatch;
       node.callsPerRequest = 1 + seed % 5;
@@ -213,7 +223,7 @@ class HistoryTest {
 
     void check() {
       assertThat(cluster.starts).doesNotHaveDuplicates();
-      assertThat(node.slurm.rows).allMatch(row -> row.entry().ended());
+      assertThat(node.slurm.rows).extracting(FakeSlurm.Row::entry).filteredOn(row -> !row.ended()).isEmpty();
       store.jobs.forEach(this::check);
       int writes = store.writes;
       restart();
@@ -252,6 +262,9 @@ class HistoryTest {
             .as(name + " succeeded")
             .isEqualTo(allSucceeded);
       }
+      if (status.phase() == Phase.Succeeded) {
+        assertThat(cluster.hasCompleted(run, elements.size())).as(name + " did its work").isTrue();
+      }
       if (status.reason().equals("Lost") && !name.equals("dependent")) {
         assertThat(cluster.harmed.contains(run) || run.cancelled)
             .as(name + " was lost for a reason")
@@ -259,7 +272,10 @@ class HistoryTest {
       }
       if (name.equals("healing") && status.phase() == Phase.Succeeded) {
         List<JobRecord.Attempt> attempts = elements.get(0);
-        assertThat(status.restarts()).isEqualTo(attempts.get(attempts.size() - 1).number());
+        // An attempt that was cut off may succeed after Slurm has requeued the job.
+        int last = attempts.get(attempts.size() - 1).number();
+        assertThat(status.restarts())
+            .isIn(cluster.harmed.contains(run) ? List.of(last, last + 1) : List.of(last));
         assertThat(status.attempts())
             .extracting(SlurmJobStatus.Attempt::reason)
             .isEqualTo(
