@@ -69,7 +69,7 @@ final class Completion {
       ConnectionFlags connection =
           CommandLine.populateCommand(new ConnectionFlags(), flags.toArray(new String[0]));
       Jobs.of(connection)
-          .list()
+          .list(null)
           .path("items")
           .forEach(j -> names.add(j.at("/metadata/name").asText()));
       return names;

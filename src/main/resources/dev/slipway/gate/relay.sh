@@ -67,7 +67,7 @@ relay() {
         for other in "${sockets[@]}"; do exec {other}>&-; done
         "$onward" | grep --line-buffered ''
       )
-      echo "$verb $id $rest" >&"$next" || exit
+      echo "$verb $id $rest" 2>/dev/null 1>&"$next" || exit
     elif [[ $verb == open ]]; then
       echo "refused $id nothing listens on port $rest of $HOSTNAME"
     fi

@@ -93,6 +93,69 @@ class FolderIT {
   }
 
   @Test
+  void aProjectsSweepBringsItsResultsAtTheDefaultLimitsAndIsFoundByItsCommit() {
+    try (Cluster cluster = Cluster.with("daily", "limits: null")) {
+      Sandbox.kubectl(
+              "create",
+              "rolebinding",
+              USER,
+              "-n",
+              cluster.name(),
+              "--clusterrole=slipway-user",
+              "--user=" + USER)
+          .ok();
+      cluster.shows("Connected");
+
+      Sandbox.Result result =
+          shell(
+              """
+              slurm() { kubectl slurm --as=%s -n %s "$@"; }
+              mkdir sub; echo top | tee 0.txt >sub/kept
+              echo '{kind: SlurmJob, spec: {env: [{name: WORD, value: project}]}}' >.slipway.yaml
+              git init -qb work; git add .; git -c user.name=a -c user.email=a@b commit -qm a
+              slurm run --name sweep --label study=a --set workingDir=sub --sweep 'SIZE=[1,2],[3,4]' --fetch '*.txt' -- \\
+                sh -c 'echo $WORD "$0" >$1.real; ln -s $1.real $1.txt; echo ran' '$(SIZE)' '$(SLURM_ARRAY_TASK_ID)' >/dev/null
+              grep . 0.txt sub/*.txt
+              slurm run --name next --label study=a --detach -- echo ran >/dev/null
+              slurm logs -f -l study=a | grep ' ran$' | sort
+              slurm wait next sweep >/dev/null
+              slurm list -l study=a | awk -v commit=$(git rev-parse --short=8 HEAD) 'sub(commit, "HEAD", $6) {print $1, $2, $6}' | sort
+              """
+                  .formatted(USER, cluster.name()));
+
+      assertThat(result.ok().lines())
+          .containsExactly(
+              "0.txt:top",
+              "sub/0.txt:project [1,2]",
+              "sub/1.txt:project [3,4]",
+              "[next] [rank 0] ran",
+              "[sweep] [index 0 rank 0] ran",
+              "[sweep] [index 1 rank 0] ran",
+              "next Succeeded HEAD-dirty",
+              "sweep Succeeded HEAD");
+      assertThat(result.stderr()).contains("Starting from .slipway.yaml");
+      assertThat(
+              new Job(cluster.name(), "sweep").resource().require().getMetadata().getAnnotations())
+          .containsEntry("slipway.dev/git-branch", "work");
+    }
+  }
+
+  @Test
+  void aDryRunAndAMistypedOptionLeaveNoJob() {
+    Job job = Job.named("never");
+    String name = "--name=" + job.name();
+    String source = "--source=" + folder;
+
+    assertThat(slurm("run", name, source, "--dry-run=client", "--", "echo", "hi").ok())
+        .contains("kind: SlurmJob", "- hi", "snapshot: ")
+        .doesNotContain("uid");
+    assertThat(slurm("run", name, source, "--dry-run=server", "-o", "json", "--", "true").ok())
+        .contains("\"uid\"");
+    assertThat(mistake("run", name, source, "--restart", "x")).contains("--restart is no option");
+    assertThat(job.resource().get()).isNull();
+  }
+
+  @Test
   void aViewerUploadsNothingAndCannotReadTheAccountsFiles() {
     String as = "--as=" + VIEWER;
     String local = folder.toString();

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +130,40 @@ class PluginIT {
         .isNotEmpty()
         .allMatch(line -> line.startsWith("[rank 1 worker] "));
     assertThat(mistake("logs", job, "--rank=2")).contains("no log of that rank");
+  }
+
+  @Test
+  void portForwardWaitsForTheJobAndGoesOnAcrossARestart() {
+    Job job = Job.named("served");
+    int port = 29_000 + new Random().nextInt(1000);
+    job.create(
+        """
+        suspend: true
+        restart: {when: [Error], limit: 1, inPlace: true}
+        command:
+          - sh
+          - -c
+          - |
+            socat TCP-LISTEN:%d,bind=127.0.0.1,fork,reuseaddr SYSTEM:'echo attempt $SLIPWAY_ATTEMPT' &
+            until rm stop 2>/dev/null; do sleep 0.2; done
+            kill $!; exit 1
+        """
+            .formatted(port));
+    try (Running forward = Running.slurm("port-forward", job.name(), ":" + port)) {
+      forward.expect(job.name() + ": ");
+      job.suspend(false);
+      forward.expect("-> " + port);
+      String local = forward.output().replaceAll("(?s).*from (\\S+) ->.*", "TCP:$1");
+
+      for (String answer : List.of("attempt 0", "attempt 1")) {
+        Job.until(
+            answer, () -> Sandbox.run("socat", "-u", local, "-").stdout().strip(), answer::equals);
+        Job.shell("touch " + job.status().directory() + "/stop");
+      }
+
+      assertThat(forward.exitCode()).isOne();
+      assertThat(forward.output()).contains("nothing to forward to").doesNotContain("slipway-gate");
+    }
   }
 
   @Test

@@ -32,14 +32,16 @@ public final class BatchJobArgument {
 
   public static void check(ParseResult parsed) throws IOException, InterruptedException {
     for (var parameter : parsed.matchedPositionals()) {
-      Matcher argument = ARGUMENT.matcher(parameter.originalStringValues().get(0));
       boolean takesJob = parameter.paramLabel().startsWith("JOB");
       boolean copies = parsed.commandSpec().userObject() instanceof CopyCommand;
-      if (argument.matches() && (takesJob || (copies && argument.group("path") != null))) {
-        ConnectionFlags connection =
-            (ConnectionFlags)
-                requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
-        await(Jobs.of(connection), argument.group("name"), patience(parsed));
+      for (String word : parameter.originalStringValues()) {
+        Matcher argument = ARGUMENT.matcher(word);
+        if (argument.matches() && (takesJob || (copies && argument.group("path") != null))) {
+          ConnectionFlags connection =
+              (ConnectionFlags)
+                  requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
+          await(Jobs.of(connection), argument.group("name"), patience(parsed));
+        }
       }
     }
   }

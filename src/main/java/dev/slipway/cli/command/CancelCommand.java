@@ -10,25 +10,17 @@ import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Stop jobs, and keep their objects and logs.",
     footer = {"  kubectl slurm cancel train", "  kubectl slurm cancel sweep --index 4"})
 public final class CancelCommand implements Callable<Integer> {
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "SlurmJobs.")
-  List<String> names = new ArrayList<>();
+  @Mixin JobSelection selection = new JobSelection();
 
   @Option(
       names = "--index",
@@ -48,7 +40,7 @@ public final class CancelCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Jobs jobs = Jobs.of(connection);
     int exitCode = 0;
-    for (String name : names) {
+    for (String name : selection.resolve(jobs)) {
       try {
         JsonNode status =
             indices == null

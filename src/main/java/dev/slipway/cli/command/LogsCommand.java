@@ -2,17 +2,26 @@ package dev.slipway.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.api.Phase;
+import dev.slipway.cli.Mistakes;
 import dev.slipway.cli.follow.Frames;
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.LabelledLines;
 import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +36,7 @@ import picocli.CommandLine.Option;
       "  kubectl slurm logs sweep --failed --tail 5"
     })
 public final class LogsCommand implements Callable<Integer> {
-  @Mixin JobArgument job = new JobArgument();
+  @Mixin JobSelection selection = new JobSelection();
 
   @Option(
       names = {"-f", "--follow"},
@@ -70,39 +79,75 @@ public final class LogsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Jobs jobs = Jobs.of(connection);
-    if (failed) {
-      chooseWhatFailed(jobs.get(job.name));
+    List<String> names = selection.resolve(jobs);
+    if (names.size() == 1) {
+      try (Answer answer = open(jobs, names.get(0))) {
+        return Frames.print(answer);
+      }
     }
-    Query query =
-        new Query()
-            .with("follow", follow)
-            .with("rank", rank)
-            .with("role", role)
-            .with("index", index)
-            .with("attempt", attempt)
-            .with("tail", tail < 0 ? null : tail)
-            .with("prefix", prefix);
-    try (Answer answer = jobs.stream(job.name, Subresource.LOG, query)) {
-      return Frames.print(answer);
+    ExecutorService readers = Executors.newFixedThreadPool(follow ? names.size() : 1);
+    try {
+      List<CompletableFuture<Integer>> exitCodes =
+          names.stream()
+              .map(name -> CompletableFuture.supplyAsync(() -> printLabelled(jobs, name), readers))
+              .toList();
+      return exitCodes.stream().mapToInt(CompletableFuture::join).max().orElseThrow();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof Console.ReaderGone gone ? gone : e;
+    } finally {
+      readers.shutdownNow();
     }
   }
 
-  private void chooseWhatFailed(JsonNode object) {
-    JsonNode status = object.path("status");
-    if (status.at("/array/failed").isTextual()) {
-      IndexSet all = IndexSet.parse(status.at("/array/failed").asText());
-      IndexSet chosen = index == null ? all : all.intersect(IndexSet.parse(index));
-      if (chosen.isEmpty()) {
-        throw new PluginException(
-            "of the elements of " + job.name + ", only " + all + " have failed");
-      }
-      index = chosen.toString();
-    } else if (!status.has("failure")
+  /** One job's failure does not end the others' logs. */
+  private int printLabelled(Jobs jobs, String name) {
+    try (Answer answer = open(jobs, name);
+        LabelledLines lines = new LabelledLines("[" + name + "] ")) {
+      return Frames.receive(answer, frame -> lines.write(frame.bytes()))
+          .orElseThrow(Frames::cutOff);
+    } catch (IOException | PluginException e) {
+      Console.tell(name + ": " + Mistakes.describe(e));
+      return 1;
+    }
+  }
+
+  private Answer open(Jobs jobs, String name) throws IOException {
+    JsonNode status = failed ? failedStatus(jobs.get(name), name) : Documents.object();
+    JsonNode failedRank = status.at("/failure/rank");
+    boolean isArray = status.at("/array/failed").isTextual();
+    Query query =
+        new Query()
+            .with("follow", follow)
+            .with(
+                "rank",
+                rank == null && !isArray && failedRank.isInt()
+                    ? Integer.valueOf(failedRank.asInt())
+                    : rank)
+            .with("role", role)
+            .with("index", isArray ? failedElements(status, name) : index)
+            .with("attempt", attempt)
+            .with("tail", tail < 0 ? null : tail)
+            .with("prefix", prefix);
+    return jobs.stream(name, Subresource.LOG, query);
+  }
+
+  private static JsonNode failedStatus(JsonNode job, String name) {
+    JsonNode status = job.path("status");
+    if (!status.at("/array/failed").isTextual()
+        && !status.has("failure")
         && !status.path("phase").asText().equals(Phase.Failed.name())) {
       throw new PluginException(
-          "nothing of " + job.name + " has failed: it is " + StatusText.describe(object));
-    } else if (rank == null && status.at("/failure/rank").isInt()) {
-      rank = status.at("/failure/rank").asInt();
+          "nothing of " + name + " has failed: it is " + StatusText.describe(job));
     }
+    return status;
+  }
+
+  private IndexSet failedElements(JsonNode status, String name) {
+    IndexSet all = IndexSet.parse(status.at("/array/failed").asText());
+    IndexSet chosen = index == null ? all : all.intersect(IndexSet.parse(index));
+    if (chosen.isEmpty()) {
+      throw new PluginException("of the elements of " + name + ", only " + all + " have failed");
+    }
+    return chosen;
   }
 }

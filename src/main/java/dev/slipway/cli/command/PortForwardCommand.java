@@ -1,14 +1,16 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.follow.Frames;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.cli.follow.JobWatch;
+import dev.slipway.cli.follow.Reconnection;
 import dev.slipway.cli.follow.Tunnel;
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
-import dev.slipway.transfer.stream.Frame;
-import dev.slipway.transfer.stream.FrameWriter;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,13 +28,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Reach a port on a running job's node, such as TensorBoard's or Jupyter's.",
+    description = "Reach a port on a job's node, such as Jupyter's, whenever the job runs.",
     footer = {
       "  kubectl slurm port-forward train 6006",
       "  kubectl slurm port-forward notebook 9999:8888 :8787"
     })
 public final class PortForwardCommand implements Callable<Integer> {
   private static final int LAST_PORT = 65_535;
+  private static final int CONFLICT = 409;
+  private static final long PAUSE_MILLIS = 3000;
+  private static final Pattern NOT_YET = Pattern.compile("is not running|try again in a moment");
 
   @Mixin JobArgument job = new JobArgument();
 
@@ -57,20 +63,42 @@ public final class PortForwardCommand implements Callable<Integer> {
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     Map<ServerSocket, Integer> listeners = new LinkedHashMap<>();
     for (String pair : ports) {
       String[] sides = pair.split(":", 2);
       int remote = port(sides[sides.length - 1], 1, pair);
       listeners.put(listen(sides[0].isEmpty() ? 0 : port(sides[0], 0, pair)), remote);
     }
-    Query query = new Query().with("rank", rank).with("index", index);
-    try (Answer answer = Jobs.of(connection).upgrade(job.name, Subresource.PORTFORWARD, query)) {
-      FrameWriter operator = new FrameWriter(answer.socket().getOutputStream());
-      operator.send(Frame.Kind.PING, "");
-      Frames.receive(answer, new Tunnel(operator, listeners)::accept).orElseThrow(Frames::cutOff);
-      throw new PluginException("forwarding has ended: the job is no longer on that node");
+    Jobs jobs = Jobs.of(connection);
+    Tunnel tunnel = new Tunnel(listeners);
+    Reconnection outages = new Reconnection();
+    while (true) {
+      try (Answer stream = outages.open(() -> reachRelay(jobs))) {
+        tunnel.carryOver(stream);
+        outages.heard();
+        Console.tell("the job is no longer reached on that node; waiting for it to run again");
+      } catch (PluginException e) {
+        // The status may say that it runs a little before its tasks do, and after.
+        if (e.httpStatus() != CONFLICT || !NOT_YET.matcher(String.valueOf(e.getMessage())).find()) {
+          throw e;
+        }
+      }
+      Thread.sleep(PAUSE_MILLIS);
     }
+  }
+
+  private Answer reachRelay(Jobs jobs) throws IOException, InterruptedException {
+    JsonNode now = new JobWatch(jobs, jobs.get(job.name)).until(StatusText::isRunning);
+    if (StatusText.isFinished(now)) {
+      throw new PluginException(
+          "there is nothing to forward to: "
+              + JobName.reference(job.name)
+              + " "
+              + StatusText.describe(now));
+    }
+    return jobs.upgrade(
+        job.name, Subresource.PORTFORWARD, new Query().with("rank", rank).with("index", index));
   }
 
   private ServerSocket listen(int port) {

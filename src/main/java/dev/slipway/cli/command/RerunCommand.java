@@ -3,12 +3,15 @@ package dev.slipway.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
+import dev.slipway.cli.files.GitState;
 import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.StatusText;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,6 +54,13 @@ public final class RerunCommand implements Callable<Integer> {
         .put(
             name != null ? "name" : "generateName",
             name != null ? name : first.at("/metadata/generateName").asText(job.name + "-"));
+    ObjectNode commit = Documents.object();
+    for (String key : List.of(GitState.COMMIT, GitState.BRANCH, GitState.DIRTY)) {
+      first.at("/metadata/annotations").optional(key).ifPresent(value -> commit.set(key, value));
+    }
+    if (!commit.isEmpty()) {
+      manifest.withObjectProperty("metadata").set("annotations", commit);
+    }
     ObjectNode spec = first.path("spec").deepCopy();
     JsonNode status = first.path("status");
     spec.remove("suspend");

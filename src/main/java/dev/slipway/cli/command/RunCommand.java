@@ -15,6 +15,7 @@ import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,19 +42,22 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (detach && !flags.fetch.isEmpty()) {
+    if (detach && !flags.results.globs.isEmpty()) {
       throw new PluginException("--fetch waits for the job: leave out --detach, or use cp later");
     }
     SbatchOptions.CommandLine line = SbatchOptions.parseCommandLine(flags.sbatchWords);
-    if (line.operands().isEmpty() && flags.file == null) {
-      throw new PluginException("give the command after --; see kubectl slurm run --help");
-    }
     Manifest manifest = flags.manifest(line.options());
     RunManifest draft = new RunManifest((ObjectNode) manifest.job());
     sweep.forEach(draft::sweep);
     draft.command(line.operands());
-    JsonNode created = flags.create(manifest);
-    String name = created.at("/metadata/name").asText();
+    if (!draft.hasWorkload()) {
+      throw new PluginException("give the command after --; see kubectl slurm run --help");
+    }
+    Optional<JsonNode> created = flags.create(manifest);
+    if (created.isEmpty()) {
+      return 0;
+    }
+    String name = created.get().at("/metadata/name").asText();
     if (detach) {
       Console.print(name + "\n");
       return 0;
@@ -65,7 +69,7 @@ public final class RunCommand implements Callable<Integer> {
       new LogFollower(jobs, name, draft.hasOneTask()).follow();
       ended = new JobWatch(jobs, jobs.get(name)).untilFinished(null);
     }
-    boolean fetched = flags.fetchResults(jobs, ended);
+    boolean fetched = flags.results.fetch(jobs, ended);
     Console.tell(JobName.reference(name) + " " + StatusText.describe(ended));
     return Math.max(StatusText.exitCode(ended), fetched ? 0 : 1);
   }

@@ -4,26 +4,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.slipway.cli.Mistakes;
-import dev.slipway.cli.files.Fetching;
+import dev.slipway.cli.files.GitState;
 import dev.slipway.cli.files.PendingSnapshot;
-import dev.slipway.cli.files.RemotePath;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.Exports;
+import dev.slipway.cli.manifest.ForeignOptions;
 import dev.slipway.cli.manifest.Manifest;
 import dev.slipway.cli.manifest.RunManifest;
 import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.Format;
 import dev.slipway.slurm.SbatchOption;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +30,8 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code run} and {@code shell} share: from their flags to a job that has been created. */
 final class RunFlags {
+  private static final String PROJECT_FILE = ".slipway.yaml";
+
   @Parameters(hidden = true)
   List<String> sbatchWords = new ArrayList<>();
 
@@ -59,43 +60,48 @@ final class RunFlags {
   boolean noSource;
 
   @Option(
-      names = "--fetch",
-      paramLabel = "GLOB",
-      description = "At the end, bring back what the job made or changed of these.")
-  List<String> fetch = new ArrayList<>();
-
-  @Option(
       names = {"-f", "--filename"},
       paramLabel = "FILE",
-      description = "A manifest to start from.")
+      description = "A manifest to start from. Default: the folder's " + PROJECT_FILE + ".")
   @Nullable String file;
 
-  @Mixin LimitFlags limits = new LimitFlags();
+  @Option(
+      names = "--set",
+      paramLabel = "FIELD=YAML",
+      description = "Any field of the spec, such as restart.when=[Error].")
+  List<String> fields = new ArrayList<>();
 
+  @Option(names = "--label", paramLabel = "KEY=VALUE", description = "A label, for list -l.")
+  List<String> labels = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "With --dry-run: yaml, the default, or json.")
+  @Nullable Format format;
+
+  @Mixin DryRunFlag dryRun = new DryRunFlag();
+  @Mixin FetchFlag results = new FetchFlag();
+  @Mixin LimitFlags limits = new LimitFlags();
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
-  /** An edit after this is not in the snapshot, and must not be fetched over. */
-  private final Instant began = Instant.now();
-
   private @Nullable PendingSnapshot snapshot;
+  private List<SbatchOption> foreign = List.of();
 
   /** The job that the flags describe, before it has a command or a snapshot. */
   Manifest manifest(List<SbatchOption> options) throws IOException {
     if (noSource && source != null) {
       throw new PluginException("give --source or --no-source, not both");
     }
-    for (String glob : fetch) {
-      if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
-        throw new PluginException("--fetch " + glob + ": give a path inside the working directory");
-      }
+    if (format != null && !dryRun.isSet()) {
+      throw new PluginException(
+          "-o " + format + " is for --dry-run: without it the job's output is printed");
     }
+    results.check();
     if (!noSource && file == null) {
       snapshot = readFolder();
     }
-    Manifest base =
-        file == null
-            ? new Manifest(Jobs.of(connection), Documents.object())
-            : only(Manifest.read(file, connection));
+    Manifest base = base();
     RunManifest job = new RunManifest((ObjectNode) base.job());
     Path folderName = folder().toRealPath().getFileName();
     job.name(name, options, String.valueOf(folderName));
@@ -104,42 +110,54 @@ final class RunFlags {
     Exports.carry(options, System.getenv(), ((ObjectNode) base.job()).withObjectProperty("spec"))
         .forEach(Console::warn);
     envFrom.forEach(job::envFrom);
+    labels.forEach(job::label);
+    fields.forEach(job::set);
+    foreign = options.stream().filter(ForeignOptions::isForeign).toList();
     return base;
   }
 
-  /** Sends the folder, unless the manifest has a source of its own, and creates the job. */
-  JsonNode create(Manifest manifest) throws IOException, InterruptedException {
+  /**
+   * Sends the folder, unless the manifest has a source of its own, and creates the job. A dry run
+   * prints it instead, and returns nothing.
+   */
+  Optional<JsonNode> create(Manifest manifest) throws IOException, InterruptedException {
     ObjectNode job = (ObjectNode) manifest.job();
-    if (noSource) {
-      job.withObjectProperty("spec").remove("source");
-    } else if (source != null || !job.path("spec").has("source")) {
-      (snapshot != null ? snapshot : readFolder()).attach(job, manifest.jobs());
+    boolean offline = dryRun.where == DryRunFlag.Where.client;
+    if (!offline) {
+      ForeignOptions.confirm(foreign, manifest);
     }
-    return manifest.jobs().create(job, false);
+    if (noSource || source != null || !job.path("spec").has("source")) {
+      GitState git = new GitState(folder());
+      job.withObjectProperty("spec").remove("source");
+      if (!noSource) {
+        (snapshot != null ? snapshot : readFolder())
+            .attach(job, dryRun.isSet() ? null : manifest.jobs());
+      }
+      git.annotate(job);
+    }
+    JsonNode created = offline ? job : manifest.jobs().create(job, dryRun.isSet());
+    if (dryRun.isSet()) {
+      Console.print(requireNonNullElse(format, Format.yaml).of(created));
+      return Optional.empty();
+    }
+    return Optional.of(created);
   }
 
-  /** Brings back what --fetch names. Returns whether all of it could be read. */
-  boolean fetchResults(Jobs jobs, JsonNode job) throws IOException, InterruptedException {
-    if (fetch.isEmpty() || job.at("/status/startTime").isMissingNode()) {
-      return true;
+  private Manifest base() throws IOException {
+    String start = file;
+    Path project = folder().resolve(PROJECT_FILE).normalize();
+    if (start == null && Files.exists(project)) {
+      start = project.toString();
+      Console.tell("Starting from " + start);
     }
-    boolean whole = true;
-    Set<Path> fetched = new HashSet<>();
-    for (String glob : fetch) {
-      RemotePath remote = new RemotePath(job.at("/metadata/name").asText(), glob, null);
-      try {
-        whole &= new Fetching(jobs, remote).results(Path.of("").toRealPath(), began, fetched) == 0;
-      } catch (IOException | PluginException e) {
-        boolean noMatch = e instanceof PluginException refusal && refusal.httpStatus() == 404;
-        Console.warn(
-            "--fetch "
-                + glob
-                + ": "
-                + (noMatch ? "the job made no such file" : Mistakes.describe(e)));
-        whole &= noMatch;
-      }
+    if (start == null) {
+      return new Manifest(Jobs.of(connection), Documents.object());
     }
-    return whole;
+    List<Manifest> manifests = Manifest.read(start, connection);
+    if (manifests.size() > 1) {
+      throw new PluginException(start + " holds several SlurmJobs: give a file with one");
+    }
+    return manifests.get(0);
   }
 
   private PendingSnapshot readFolder() {
@@ -148,12 +166,5 @@ final class RunFlags {
 
   private Path folder() {
     return requireNonNullElse(source, Path.of("."));
-  }
-
-  private Manifest only(List<Manifest> manifests) {
-    if (manifests.size() > 1) {
-      throw new PluginException(file + " holds several SlurmJobs: give a file with one");
-    }
-    return manifests.get(0);
   }
 }

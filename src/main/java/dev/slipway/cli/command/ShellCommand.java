@@ -16,6 +16,7 @@ import dev.slipway.slurm.SbatchOptions;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,8 +41,11 @@ public final class ShellCommand implements Callable<Integer> {
     }
     new RunManifest((ObjectNode) manifest.job()).command(HOLD);
     Jobs jobs = manifest.jobs();
-    JsonNode job = flags.create(manifest);
-    String name = job.at("/metadata/name").asText();
+    Optional<JsonNode> created = flags.create(manifest);
+    if (created.isEmpty()) {
+      return 0;
+    }
+    String name = created.get().at("/metadata/name").asText();
     int exitCode;
     try (Interruption unused = new Interruption(() -> end(jobs, name))) {
       Console.tell(JobName.reference(name) + " created");
@@ -51,7 +55,7 @@ public final class ShellCommand implements Callable<Integer> {
         end(jobs, name);
       }
     }
-    return Math.max(exitCode, flags.fetchResults(jobs, jobs.get(name)) ? 0 : 1);
+    return Math.max(exitCode, flags.results.fetch(jobs, jobs.get(name)) ? 0 : 1);
   }
 
   private int enter(Jobs jobs, String name, List<String> command)

@@ -1,7 +1,10 @@
 package dev.slipway.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.files.GitState;
 import dev.slipway.cli.files.PendingSnapshot;
 import dev.slipway.cli.follow.JobWatch;
 import dev.slipway.cli.kube.ConnectionFlags;
@@ -19,6 +22,7 @@ import dev.slipway.slurm.SbatchOption;
 import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,11 +51,8 @@ public final class SubmitCommand implements Callable<Integer> {
   private static final Set<String> ACTED_ON_HERE =
       Set.of("wrap", "wait", "test-only", "parsable", "quiet");
 
-  enum DryRun {
-    none,
-    client,
-    server
-  }
+  /** As long as sbatch takes on a busy controller. */
+  private static final Duration ANSWER_TIME = Duration.ofSeconds(5);
 
   @Parameters(hidden = true)
   List<String> sbatchWords = new ArrayList<>();
@@ -59,13 +60,7 @@ public final class SubmitCommand implements Callable<Integer> {
   @Option(names = "--name", paramLabel = "NAME", description = "Default: the job's, with a suffix.")
   @Nullable String name;
 
-  @Option(
-      names = "--dry-run",
-      arity = "0..1",
-      fallbackValue = "client",
-      paramLabel = "WHERE",
-      description = "client or server: create nothing.")
-  DryRun dryRun = DryRun.none;
+  @Mixin DryRunFlag dryRun = new DryRunFlag();
 
   @Option(
       names = {"-o", "--output"},
@@ -87,14 +82,15 @@ public final class SubmitCommand implements Callable<Integer> {
     if (name != null) {
       manifest.putObject("metadata").put("name", name);
     }
+    new GitState(requireNonNullElse(source, Path.of("."))).annotate(manifest);
     if (source != null) {
       find(line, "chdir")
           .ifPresent(chdir -> manifest.withObjectProperty("spec").put("workingDir", chdir.value()));
-      boolean sends = dryRun == DryRun.none && find(line, "test-only").isEmpty();
+      boolean sends = !dryRun.isSet() && find(line, "test-only").isEmpty();
       new PendingSnapshot(source, limits.limits())
           .attach(manifest, sends ? Jobs.of(connection) : null);
     }
-    if (dryRun == DryRun.client) {
+    if (dryRun.where == DryRunFlag.Where.client) {
       report(manifest, line);
       return 0;
     }
@@ -102,15 +98,37 @@ public final class SubmitCommand implements Callable<Integer> {
     if (find(line, "test-only").isPresent()) {
       return CheckCommand.report(new Manifest(jobs, manifest).check("test"), new ReportFormat());
     }
-    JsonNode job = jobs.create(manifest, dryRun == DryRun.server);
+    JsonNode job = jobs.create(manifest, dryRun.isSet());
+    boolean waits = !dryRun.isSet() && find(line, "wait").isPresent();
+    if (!dryRun.isSet() && !waits) {
+      passOnRefusal(jobs, job);
+    }
     report(job, line);
-    boolean waits = dryRun == DryRun.none && find(line, "wait").isPresent();
     if (!waits) {
       return 0;
     }
     JsonNode ended = new JobWatch(jobs, job).untilFinished(null);
     Console.tell(ended.at("/metadata/name").asText() + ": " + StatusText.describe(ended));
     return StatusText.exitCode(ended);
+  }
+
+  /** Fails as sbatch does, if the answer comes soon. */
+  private static void passOnRefusal(Jobs jobs, JsonNode created) throws InterruptedException {
+    JsonNode job;
+    try {
+      job = new JobWatch(jobs, created).briefly(SubmitCommand::hasAnswerOrWaits, ANSWER_TIME);
+    } catch (PluginException e) {
+      // The job exists, so its name must be printed, also for a user who may not watch it.
+      return;
+    }
+    if (job.at("/status/reason").asText().matches("Rejected|Invalid")) {
+      throw new PluginException(
+          JobName.reference(job.at("/metadata/name").asText()) + " " + StatusText.describe(job));
+    }
+  }
+
+  private static boolean hasAnswerOrWaits(JsonNode job) {
+    return !job.at("/status/reason").asText().matches("|Connecting|InstallingInit|Submitting");
   }
 
   private static ObjectNode manifest(SbatchOptions.CommandLine line) throws IOException {
@@ -156,7 +174,7 @@ public final class SubmitCommand implements Callable<Integer> {
     } else if (find(line, "parsable").isPresent()) {
       Console.print(created + "\n");
     } else if (find(line, "quiet").isEmpty()) {
-      String suffix = dryRun == DryRun.none ? "" : " (dry run)";
+      String suffix = dryRun.isSet() ? " (dry run)" : "";
       Console.print(JobName.reference(created) + " created" + suffix + "\n");
     }
   }

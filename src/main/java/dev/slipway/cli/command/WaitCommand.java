@@ -10,6 +10,7 @@ import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.StatusText;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,10 +18,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-    description = "Show a job's progress until it ends, and exit with its exit code.",
+    description =
+        "Show a job's progress until it ends, and exit with its code: of several, the first failure's.",
     footer = "  kubectl slurm wait train --timeout 2h && kubectl slurm cp train:model.pt .")
 public final class WaitCommand implements Callable<Integer> {
-  @Mixin JobArgument job = new JobArgument();
+  @Mixin JobSelection selection = new JobSelection();
 
   @Option(
       names = "--timeout",
@@ -40,11 +42,22 @@ public final class WaitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Jobs jobs = Jobs.of(connection);
-    JsonNode ended = new JobWatch(jobs, jobs.get(job.name)).untilFinished(timeout);
+    Instant began = Instant.now();
+    int exitCode = 0;
+    for (String name : selection.resolve(jobs)) {
+      Duration left =
+          timeout == null ? null : timeout.minus(Duration.between(began, Instant.now()));
+      int code = report(new JobWatch(jobs, jobs.get(name)).untilFinished(left));
+      exitCode = exitCode == 0 ? code : exitCode;
+    }
+    return exitCode;
+  }
+
+  private int report(JsonNode ended) {
     Console.print(
         format != null
             ? format.of(ended)
-            : JobName.reference(job.name)
+            : JobName.reference(ended.at("/metadata/name").asText())
                 + " "
                 + Console.goodOrBad(StatusText.describe(ended), StatusText.exitCode(ended) == 0)
                 + "\n");

@@ -72,6 +72,19 @@ final class Repository {
         .with(own, prefix);
   }
 
+  /** The lines of git's status of the whole clone, with the branch's headers. */
+  List<String> status() {
+    return git(
+            "--no-optional-locks",
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--untracked-files=normal")
+        .orElse("")
+        .lines()
+        .toList();
+  }
+
   private Optional<String> line(String... arguments) {
     return git(arguments).map(text -> text.replaceFirst("\n$", ""));
   }

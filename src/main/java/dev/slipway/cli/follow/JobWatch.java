@@ -19,9 +19,10 @@ import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a job to its end, through restarts of the API server and expired tokens. */
+/** Follows a job, through restarts of the API server and expired tokens. */
 public final class JobWatch {
   private static final long TICK_MILLIS = 500;
 
@@ -29,6 +30,7 @@ public final class JobWatch {
   private final JsonNode first;
   private final String name;
   private final BlockingQueue<JsonNode> changes = new LinkedBlockingQueue<>();
+  private String told = "";
 
   public JobWatch(Jobs jobs, JsonNode first) {
     this.jobs = jobs;
@@ -38,25 +40,38 @@ public final class JobWatch {
 
   /** Shows a line that moves on a terminal, and elsewhere a line for each change. */
   public JsonNode untilFinished(@Nullable Duration timeout) throws InterruptedException {
-    if (StatusText.isFinished(first)) {
+    JsonNode job = await(StatusText::isFinished, timeout, true);
+    if (!StatusText.isFinished(job)) {
+      throw new PluginException(
+          "timed out waiting for " + JobName.reference(name) + ": " + StatusText.describe(job));
+    }
+    return job;
+  }
+
+  /** The same, until the job is as wanted or has ended. */
+  public JsonNode until(Predicate<JsonNode> wanted) throws InterruptedException {
+    return await(wanted.or(StatusText::isFinished), null, true);
+  }
+
+  /** Shows nothing, and returns the job as it is if the time runs out. */
+  public JsonNode briefly(Predicate<JsonNode> wanted, Duration time) throws InterruptedException {
+    return await(wanted.or(StatusText::isFinished), time, false);
+  }
+
+  private JsonNode await(Predicate<JsonNode> done, @Nullable Duration timeout, boolean shown)
+      throws InterruptedException {
+    if (done.test(first)) {
       return first;
     }
     Instant began = Instant.now();
-    Background watching = Background.run(this::watch);
+    Background watching = Background.run(() -> watch(done));
     JsonNode job = first;
-    String told = "";
-    while (!StatusText.isFinished(job)) {
-      String state = StatusText.describe(job);
-      String line = name + ": " + state + StatusText.elapsed(job, Instant.now());
-      if (Console.showsProgress()) {
-        Console.progress(line);
-      } else if (!state.equals(told)) {
-        Console.tell(line);
-        told = state;
+    while (!done.test(job)) {
+      if (shown) {
+        show(job);
       }
       if (timeout != null && Instant.now().isAfter(began.plus(timeout))) {
-        throw new PluginException(
-            "timed out waiting for " + JobName.reference(name) + ": " + state);
+        break;
       }
       watching.check();
       job = requireNonNullElse(changes.poll(TICK_MILLIS, TimeUnit.MILLISECONDS), job);
@@ -65,14 +80,25 @@ public final class JobWatch {
     return job;
   }
 
-  private void watch() throws IOException, InterruptedException {
+  private void show(JsonNode job) {
+    String state = StatusText.describe(job);
+    String line = name + ": " + state + StatusText.elapsed(job, Instant.now());
+    if (Console.showsProgress()) {
+      Console.progress(line);
+    } else if (!state.equals(told)) {
+      Console.tell(line);
+      told = state;
+    }
+  }
+
+  private void watch(Predicate<JsonNode> done) throws IOException, InterruptedException {
     JsonNode job = first;
     Reconnection connection = new Reconnection();
     connection.heard();
-    while (!StatusText.isFinished(job)) {
+    while (!done.test(job)) {
       try {
-        job = readEvents(job);
-        if (!StatusText.isFinished(job)) {
+        job = readEvents(job, done);
+        if (!done.test(job)) {
           job = accept(jobs.get(name));
         }
         connection.heard();
@@ -87,19 +113,19 @@ public final class JobWatch {
     }
   }
 
-  private JsonNode readEvents(JsonNode from) throws IOException {
+  private JsonNode readEvents(JsonNode from, Predicate<JsonNode> done) throws IOException {
     JsonNode job = from;
     try (Answer answer = jobs.watch(from)) {
       BufferedReader lines = new BufferedReader(new InputStreamReader(answer.body(), UTF_8));
       String line;
-      while (!StatusText.isFinished(job) && (line = lines.readLine()) != null) {
+      while (!done.test(job) && (line = lines.readLine()) != null) {
         JsonNode event = Documents.readJson(line);
         String type = event.path("type").asText();
         if (type.equals("ERROR")) {
           break;
         }
         job = accept(event.path("object"));
-        if (type.equals("DELETED") && !StatusText.isFinished(job)) {
+        if (type.equals("DELETED") && !done.test(job)) {
           throw deleted();
         }
       }

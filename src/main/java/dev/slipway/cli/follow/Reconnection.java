@@ -18,7 +18,7 @@ public final class Reconnection {
 
   /** Opens a connection. */
   public interface Opener {
-    Answer open() throws IOException;
+    Answer open() throws IOException, InterruptedException;
   }
 
   /** Until something has been heard, a failure is the user's to see at once. */

@@ -1,5 +1,6 @@
 package dev.slipway.cli.follow;
 
+import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameWriter;
@@ -10,6 +11,7 @@ import java.net.Socket;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -23,31 +25,55 @@ public final class Tunnel {
 
   private record Connection(Socket socket, AtomicLong received) {}
 
-  private final FrameWriter operator;
   private final Map<ServerSocket, Integer> listeners;
   private final Map<String, Connection> connections = new ConcurrentHashMap<>();
   private final AtomicLong lastId = new AtomicLong();
   private final StringBuilder unread = new StringBuilder();
 
+  /** Where connections go once a relay is ready. Until then they wait. */
+  private volatile CompletableFuture<FrameWriter> relay = new CompletableFuture<>();
+
+  private boolean serving;
+
   /** Each listener leads to a port on the node. */
-  public Tunnel(FrameWriter operator, Map<ServerSocket, Integer> listeners) {
-    this.operator = operator;
+  public Tunnel(Map<ServerSocket, Integer> listeners) {
     this.listeners = listeners;
   }
 
-  public void accept(Frame frame) throws IOException {
+  /** Returns when the relay or its stream has ended, and with it every open connection. */
+  public void carryOver(Answer stream) throws IOException {
+    FrameWriter operator = new FrameWriter(stream.socket().getOutputStream());
+    operator.send(Frame.Kind.PING, "");
+    try {
+      Frames.receive(stream, frame -> accept(frame, operator));
+    } finally {
+      if (relay.isDone()) {
+        relay = new CompletableFuture<>();
+      }
+      unread.setLength(0);
+      for (Connection connection : connections.values()) {
+        connection.socket().close();
+      }
+    }
+  }
+
+  private void accept(Frame frame, FrameWriter operator) throws IOException {
     unread.append(frame.text());
     int start = 0;
     for (int end = unread.indexOf("\n"); end >= 0; end = unread.indexOf("\n", start)) {
-      obey(unread.substring(start, end).split(" ", 3));
+      obey(unread.substring(start, end).split(" ", 3), operator);
       start = end + 1;
     }
     unread.delete(0, start);
   }
 
-  private void obey(String[] words) throws IOException {
+  private void obey(String[] words, FrameWriter operator) throws IOException {
     if (words[0].equals("ready")) {
-      listeners.forEach(this::serve);
+      relay.complete(operator);
+      if (!serving) {
+        listeners.forEach(this::serve);
+        serving = true;
+      }
     }
     Connection connection = words.length < 2 ? null : connections.get(words[1]);
     if (connection == null) {
@@ -83,16 +109,19 @@ public final class Tunnel {
   }
 
   private void carry(Socket socket, int remotePort) throws IOException, InterruptedException {
+    FrameWriter operator = relay.join();
     String id = Long.toString(lastId.incrementAndGet());
     Connection connection = new Connection(socket, new AtomicLong());
     connections.put(id, connection);
     try (socket) {
       socket.setTcpNoDelay(true);
-      send("open " + id + " " + remotePort);
+      send(operator, "open " + id + " " + remotePort);
       byte[] buffer = new byte[CHUNK_BYTES];
       InputStream in = socket.getInputStream();
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        send("data " + id + " " + Base64.getEncoder().encodeToString(Arrays.copyOf(buffer, count)));
+        send(
+            operator,
+            "data " + id + " " + Base64.getEncoder().encodeToString(Arrays.copyOf(buffer, count)));
       }
       // The relay cannot close half of a connection, so wait until the answer has stopped coming.
       long seen;
@@ -102,11 +131,11 @@ public final class Tunnel {
       } while (connection.received().get() != seen);
     } finally {
       connections.remove(id);
-      send("close " + id);
+      send(operator, "close " + id);
     }
   }
 
-  private void send(String line) throws IOException {
+  private static void send(FrameWriter operator, String line) throws IOException {
     operator.send(Frame.Kind.DATA, line + "\n");
   }
 }

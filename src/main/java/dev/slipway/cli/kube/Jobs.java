@@ -40,8 +40,11 @@ public record Jobs(ApiServer server, String namespace) {
         .json();
   }
 
-  public JsonNode list() throws IOException {
-    return server.send("GET", collection(), JSON, null).json();
+  /** Those that a label selector matches, or all. */
+  public JsonNode list(@Nullable String selector) throws IOException {
+    return server
+        .send("GET", collection() + new Query().with("labelSelector", selector), JSON, null)
+        .json();
   }
 
   public JsonNode create(JsonNode job, boolean dryRun) throws IOException {

@@ -2,8 +2,10 @@ package dev.slipway.cli.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.slurm.SbatchOption;
 import java.util.HashSet;
@@ -101,14 +103,50 @@ public record RunManifest(ObjectNode job) {
         .put("name", source.group(2));
   }
 
+  public void label(String text) {
+    String[] keyAndValue = text.split("=", 2);
+    if (keyAndValue.length < 2) {
+      throw new IllegalArgumentException("--label " + text + ": write KEY=VALUE");
+    }
+    job.withObjectProperty("metadata")
+        .withObjectProperty("labels")
+        .put(keyAndValue[0], keyAndValue[1]);
+  }
+
+  /** Takes FIELD=YAML, where FIELD is a path with dots. A value of null removes the field. */
+  public void set(String text) {
+    if (!text.matches("(?s)[\\w-]+(\\.[\\w-]+)*=.*")) {
+      throw new IllegalArgumentException(
+          "--set "
+              + text
+              + ": write FIELD=YAML, such as restart.when=[Error]; a list is set whole");
+    }
+    String[] fieldAndValue = text.split("=", 2);
+    List<String> path = List.of(fieldAndValue[0].split("\\.", -1));
+    ObjectNode owner = spec();
+    for (String name : path.subList(0, path.size() - 1)) {
+      if (owner.hasNonNull(name) && !owner.path(name).isObject()) {
+        throw new IllegalArgumentException("--set " + text + ": " + name + " has no fields");
+      }
+      owner = owner.withObjectProperty(name);
+    }
+    List<JsonNode> value = Documents.readYaml(fieldAndValue[1], "--set " + fieldAndValue[0]);
+    if (value.isEmpty()) {
+      owner.remove(path.get(path.size() - 1));
+    } else {
+      owner.set(path.get(path.size() - 1), value.get(0));
+    }
+  }
+
   public void sweep(String text) {
     if (!text.matches("(?s)" + VARIABLE + "=.+")) {
-      throw new IllegalArgumentException("--sweep " + text + ": write NAME=A,B");
+      throw new IllegalArgumentException(
+          "--sweep " + text + ": write NAME=A,B, with only letters, digits and _ in the name");
     }
     String[] nameAndValues = text.split("=", 2);
     ArrayNode values =
         spec().withObjectProperty("array").withObjectProperty("matrix").putArray(nameAndValues[0]);
-    List.of(nameAndValues[1].split(",", -1)).forEach(values::add);
+    SweepValues.split(nameAndValues[1]).forEach(values::add);
   }
 
   /** Sets the command, if there is one, so that only the job's own variables expand in it. */
@@ -118,6 +156,9 @@ public record RunManifest(ObjectNode job) {
     }
     Set<String> names = new HashSet<>(spec().path("env").findValuesAsText("name"));
     spec().at("/array/matrix").properties().forEach(axis -> names.add(axis.getKey()));
+    if (spec().has("array")) {
+      names.add("SLURM_ARRAY_TASK_ID");
+    }
     spec().remove(List.of("args", "roles", "completesWith", "script"));
     ArrayNode command = spec().putArray("command");
     for (String word : words) {
@@ -126,6 +167,11 @@ public record RunManifest(ObjectNode job) {
               .matcher(word)
               .replaceAll(found -> names.contains(found.group(1)) ? "$0" : "\\$$0"));
     }
+  }
+
+  /** An image may bring its own command. */
+  public boolean hasWorkload() {
+    return Stream.of("command", "roles", "script", "image").anyMatch(spec()::has);
   }
 
   /** Whether nothing in the manifest asks for a second task, whose lines would need labels. */

@@ -18,6 +18,10 @@ public final class StatusText {
     return phase(job).isFinal() || alreadyRan(job);
   }
 
+  public static boolean isRunning(JsonNode job) {
+    return phase(job) == Phase.Running;
+  }
+
   /** The workload's own code. A job that failed without one, such as a rejected one, gives 1. */
   public static int exitCode(JsonNode job) {
     int code = alreadyRan(job) ? 0 : job.at("/status/exitCode").asInt();

@@ -51,4 +51,12 @@ class RerunCommandTest {
     assertThatThrownBy(() -> rerun("{spec: {}, status: {phase: Succeeded}}", "--failed"))
         .hasMessageContaining("nothing of sweep has failed");
   }
+
+  @Test
+  void theSameSourceIsOfTheSameCommit() {
+    JsonNode again =
+        rerun("{metadata: {annotations: {slipway.dev/git-commit: abc, other: x}}, spec: {}}");
+
+    assertThat(again.at("/metadata/annotations")).isEqualTo(yaml("slipway.dev/git-commit: abc"));
+  }
 }

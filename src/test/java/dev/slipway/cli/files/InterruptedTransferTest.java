@@ -59,7 +59,7 @@ class InterruptedTransferTest {
   @Test
   void runLosesAndRepeatsNoOutputAndFetchesOverNoEdit() throws Exception {
     String job =
-        "{\"metadata\": {\"name\": \"a\"}, \"status\": {\"phase\": \"Succeeded\", \"startTime\": \"t\"}}";
+        "{\"metadata\": {\"name\": \"a\"}, \"status\": {\"phase\": \"Succeeded\", \"jobId\": \"7\"}, \"spec\": {\"workingDir\": \"$SCRATCH\"}}";
     server.serve(
         job,
         "DATA one\ntw,POSITION 6 rank-0.log,DATA o\n",

@@ -1,0 +1,45 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The jobs that a command is about, by their names or their labels. */
+final class JobSelection {
+  @Parameters(
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "SlurmJobs, or job/NAME.")
+  List<String> names = new ArrayList<>();
+
+  @Option(
+      names = {"-l", "--selector"},
+      paramLabel = "SELECTOR",
+      description = "In place of names: the jobs with these labels.")
+  @Nullable String selector;
+
+  /** At least one. An empty selector would match every job, and is likely an unset variable. */
+  List<String> resolve(Jobs jobs) throws IOException {
+    if (selector == null ? names.isEmpty() : selector.isBlank() || !names.isEmpty()) {
+      throw new PluginException("give the jobs' names, or else a label selector with -l");
+    }
+    if (selector == null) {
+      return names;
+    }
+    List<String> found =
+        jobs.list(selector)
+            .path("items")
+            .valueStream()
+            .map(job -> job.at("/metadata/name").asText())
+            .toList();
+    if (found.isEmpty()) {
+      throw new PluginException("no SlurmJob of " + jobs.namespace() + " matches " + selector);
+    }
+    return found;
+  }
+}
