@@ -27,6 +27,7 @@
     <it.includes>**/*IT.java</it.includes>
     <it.excludes>**/e2e/**</it.excludes>
     <it.parallel>false</it.parallel>
+    <it.reports>target/failsafe-reports</it.reports>
   </properties>
 
   <dependencyManagement>
@@ -291,6 +292,9 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <reportsDirectory>${it.reports}</reportsDirectory>
+          <summaryFile>${it.reports}/failsafe-summary.xml</summaryFile>
+          <tempDir>${it.reports}/temp</tempDir>
           <includes>
             <include>${it.includes}</include>
           </includes>

@@ -27,8 +27,9 @@ record Attempts(ObservedJob observed, PhaseAndReason shown) {
     if (latest == null) {
       return observed.stored().excludedNodes();
     }
-    String forTheNext = latest.ended().text("excluded");
-    return forTheNext != null ? forTheNext : latest.started().text("excluded");
+    // An empty list at its end says that no node is suspect any more.
+    boolean revised = latest.ended().values().containsKey("excluded");
+    return (revised ? latest.ended() : latest.started()).text("excluded");
   }
 
   /** A status from before there was a list has told of its restarts already. */

@@ -121,10 +121,14 @@ record ObservedJob(
     if (claim != null && claim.contested()) {
       return true;
     }
-    return !recordedItsOwnEnd()
-        && (listing == null
-            ? record.verdict() != null && jobId() != null
-            : listing.any(QueueEntry::waiting));
+    if (recordedItsOwnEnd()) {
+      // It may have come to its end just as it was being held, or on a node that Slurm had given
+      // up.
+      return record.suspended() || requireNonNull(attempt()).ended().text("superseded") != null;
+    }
+    return listing == null
+        ? record.verdict() != null && jobId() != null
+        : listing.any(QueueEntry::waiting);
   }
 
   /** Whether a run that has ended still has secrets, or lacks a record of its outcome. */

@@ -6,15 +6,16 @@ import org.jspecify.annotations.Nullable;
 public final class LogNames {
   public static final String SERVICE = "service.log";
 
-  /** The job's own log. Its group is the index. Java and find's posix-extended read it alike. */
-  public static final String OF_SLURM = "slurm(-[0-9]{1,9})?\\.log";
+  /** The job's own log. Its group is the index. */
+  public static final String OF_SLURM = "slurm(?:-([0-9]{1,9}))?\\.log";
 
-  /**
-   * A task's or the service's. Its groups are the index, the attempt, the whole name, the rank and
-   * the role.
-   */
+  /** A task's or the service's. Its groups are the index, the attempt, the rank and the role. */
   public static final String OF_OUTPUT =
-      "(index-[0-9]{1,9}/)?attempt-([0-9]{1,9})/(service|rank-([0-9]{1,9})(\\.[^/]+)?)\\.log";
+      "(?:index-([0-9]{1,9})/)?attempt-([0-9]{1,9})/(?:service|rank-([0-9]{1,9})(?:\\.([^/]+))?)\\.log";
+
+  /** Any of those, as find's posix-extended spells it. */
+  public static final String ANY_FOR_FIND =
+      ("(" + OF_SLURM + "|" + OF_OUTPUT + ")").replace("(?:", "(");
 
   private LogNames() {}
 

@@ -29,6 +29,9 @@ with_heartbeat() { become "$@" &>/dev/null < <(while echo; do sleep 10; done); }
 watch_heartbeat() {
   trap '' HUP INT USR1 USR2
   while true; do
-    read -r -t 30 _ || { "$init_program" job-sentinel "$own" "$1"; sleep 5; }
+    read -r -t 30 _ || {
+      "$init_program" job-sentinel "$own" "$1"
+      sleep 5
+    }
   done
 }

@@ -38,7 +38,10 @@ explain_absence() {
 
 pass_on() {
   interrupted=1 signals+=$1
-  [[ $1 == URG && $checkpoint_signal ]] || { kill -s "$1" "$child" 2>/dev/null; return 0; }
+  [[ $1 == URG && $checkpoint_signal ]] || {
+    kill -s "$1" "$child" 2>/dev/null
+    return 0
+  }
   squeue --noheader --steps "--jobs=$self" --format=%i | grep '\.[0-9]' | xargs -r scancel "--signal=$checkpoint_signal"
 }
 
@@ -50,7 +53,10 @@ attend_script() {
   child=$!
   # shellcheck disable=SC2064 # each trap names its own signal
   for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU WINCH; do trap "pass_on $signal" "$signal"; done
-  while [[ $interrupted ]]; do interrupted='' && wait "$child" 2>/dev/null; code=$?; done
+  while [[ $interrupted ]]; do
+    interrupted='' && wait "$child" 2>/dev/null
+    code=$?
+  done
   [[ -e $attempt/script-started ]] || ((code)) || code=125 why="the workload never started"
   case $signals:$(timeout 10 squeue --noheader "--jobs=$self" --Format=State,PreemptTime 2>&1) in
     *TERM*:*) cause=Signalled ;;

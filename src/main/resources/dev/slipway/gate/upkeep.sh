@@ -87,8 +87,7 @@ sweep() (
     is name "$key" || continue
     find_records . "$key"
     remove_trees "$own" "secrets/$key" "spool/$key"
-    find "jobs/$key/logs" -regextype posix-extended -type f \
-      -regex '.*/logs/(slurm(-[0-9]+)?|(index-[0-9]+/)?attempt-[0-9]+/(rank-[0-9]+[^/]*|service))\.log' -delete
+    find "jobs/$key/logs" -regextype posix-extended -type f -regex '.*/logs/@LOG_NAMES@' -delete
     find "jobs/$key/logs" -depth -type d -empty -delete
     rmdir "jobs/$key"
     rm -f "$mark"

@@ -43,7 +43,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,7 +50,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Crashes the operator before and after every outside call, against the real API server, sshd and
  * Slurm. The sandbox's own operator is stopped meanwhile.
  */
-@Isolated
+@Disruptive
 class CrashIT {
   /** Each run of the workload leaves a line. It ends with 7 once there is the named file. */
   private static final String WORKLOAD =

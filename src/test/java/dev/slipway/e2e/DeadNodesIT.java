@@ -6,13 +6,12 @@ import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Restarts in place where a node dies or is cut off. Slurm takes idle nodes in order, and the first
  * runs the batch script.
  */
-@Isolated
+@Disruptive
 class DeadNodesIT {
   private static final String IN_PLACE = "inPlace: true";
 

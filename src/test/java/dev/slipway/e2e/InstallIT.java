@@ -16,10 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** The shipped images and chart, in place of the sandbox's own operator. */
-@Isolated
+@Disruptive
 @Execution(ExecutionMode.SAME_THREAD)
 class InstallIT {
   private static final String IMAGES = "registry:5000/slipway";

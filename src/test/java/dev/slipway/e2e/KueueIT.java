@@ -10,10 +10,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Plays Kueue's part against the real API server, with the chart's rights and settings. */
-@Isolated
+@Disruptive
 class KueueIT {
   private static final String KINDS = "src/test/resources/kueue-kinds.yaml";
   private static final String ADMITTED =

@@ -11,10 +11,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** The load on the scheduler, on sshd and on Kubernetes, counted while nothing else runs. */
-@Isolated
+@Disruptive
 @Execution(ExecutionMode.SAME_THREAD)
 class LoadIT {
   private static final String WAITING = "{command: ['true'], sbatchArgs: [--begin=now+3600]}";

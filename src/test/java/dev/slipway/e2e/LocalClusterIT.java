@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** A local cluster must be the only one, so the others are taken away meanwhile. */
-@Isolated
+@Disruptive
 class LocalClusterIT {
   @Test
   void itIsRefusedBesideOthersAndAloneRunsAsTheOperatorsOwnAccount() {

@@ -13,10 +13,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** What becomes of jobs when a part of the site goes away. */
-@Isolated
+@Disruptive
 @Execution(ExecutionMode.SAME_THREAD)
 class OutageIT {
   private static final String UNTIL_TOLD =

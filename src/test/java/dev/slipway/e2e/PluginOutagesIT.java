@@ -14,10 +14,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** The aggregated API when it is missing or put back, and when the login node is away. */
-@Isolated
+@Disruptive
 class PluginOutagesIT {
   private static final String NAME = "v1alpha1.subresources.slipway.dev";
 

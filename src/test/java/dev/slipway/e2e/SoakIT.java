@@ -18,13 +18,12 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Kills parts of the site at random while jobs are applied and deleted. The long run is {@code
  * -Dsoak.jobs=1000 -Dsoak.kills=100}; {@code -Dsoak.seed} picks another history.
  */
-@Isolated
+@Disruptive
 class SoakIT {
   private static final List<String> PARTS =
       List.of("operator", "sshd", "slurmctld", "apiserver", "node");

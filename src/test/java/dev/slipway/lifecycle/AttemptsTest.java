@@ -24,6 +24,16 @@ class AttemptsTest {
   }
 
   @Test
+  void noNodeStaysExcludedOnceTheLastAttemptHasDroppedItsSuspicion() {
+    Scene scene =
+        running()
+            .restarted("slurmRestarts=0 excluded=n2")
+            .ended("excluded= cause=Error exitCode=7 final=final time=5");
+
+    assertThat(scene.decide().status().excludedNodes()).isNull();
+  }
+
+  @Test
   void aRestartInPlaceKeepsRunningAndIsToldOnceWithItsCauseRankAndNode() {
     Scene scene =
         running().ended("cause=Error exitCode=3 rank=1 node=n2 time=5 inPlace=1").listed("RUNNING");

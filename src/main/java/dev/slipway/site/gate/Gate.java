@@ -3,6 +3,7 @@ package dev.slipway.site.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.slipway.run.LogNames;
 import dev.slipway.shell.Shell;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.OtherGate;
@@ -50,6 +51,7 @@ public final class Gate {
               "gate/protocol")
           .map(part -> Shell.source(part + ".sh").replaceAll("(?m)^ *# shellcheck .*\n", ""))
           .collect(joining("\n", "#!/bin/bash\n", ""))
+          .replace("@LOG_NAMES@", LogNames.ANY_FOR_FIND)
           .getBytes(UTF_8);
 
   /**

@@ -2,6 +2,7 @@ package dev.slipway.site.sessions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.run.LogNames;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,10 +31,8 @@ record LogFile(
           .thenComparingInt(LogFile::rank)
           .thenComparing(LogFile::path, Comparator.reverseOrder());
 
-  private static final Pattern MESSAGES = Pattern.compile("slurm(?:-(\\d{1,9}))?\\.log");
-  private static final Pattern OUTPUT =
-      Pattern.compile(
-          "(?:index-(\\d{1,9})/)?attempt-(\\d{1,9})/(?:service|rank-(\\d{1,9})(?:\\.([^/]+))?)\\.log");
+  private static final Pattern MESSAGES = Pattern.compile(LogNames.OF_SLURM);
+  private static final Pattern OUTPUT = Pattern.compile(LogNames.OF_OUTPUT);
   private static final Pattern SCRIPT_OUTPUT =
       Pattern.compile("(\\d{1,18}) (?:job|(\\d{1,9}))\\.(\\d{1,9}) (/.*)");
 

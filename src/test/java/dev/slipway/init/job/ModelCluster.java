@@ -1,7 +1,5 @@
 package dev.slipway.init.job;
 
-import java.util.function.Consumer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.init.launcher.Signals;
@@ -15,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -255,7 +254,10 @@ public final class ModelCluster {
     if (row.entry().running() && row.restarts == start.restarts()) {
       row.state = Objects.equals(code, 0) ? "COMPLETED" : "FAILED";
     }
-    trace.accept("%s exits with %s and is %s after %s".formatted(row.run.directory.key(), code, row.state, row.run.attempts.get(row.element)));
+    trace.accept(
+        "%s exits with %s and is %s after %s"
+            .formatted(
+                row.run.directory.key(), code, row.state, row.run.attempts.get(row.element)));
     if (row.state.equals("COMPLETED")) {
       assertThat(runs.get(row.run).completed)
           .as("what Slurm calls completed")

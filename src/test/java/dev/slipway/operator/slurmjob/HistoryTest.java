@@ -1,7 +1,5 @@
 package dev.slipway.operator.slurmjob;
 
-import dev.slipway.site.FakeSlurm;
-
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,7 @@ import dev.slipway.lifecycle.RunId;
 import dev.slipway.run.JobRecord;
 import dev.slipway.site.FakeLoginNode;
 import dev.slipway.site.FakeRun;
+import dev.slipway.site.FakeSlurm;
 import dev.slipway.site.Intercepted;
 import dev.slipway.site.LoginSettings;
 import dev.slipway.slurm.SbatchAnswer;
@@ -223,7 +222,10 @@ class HistoryTest {
 
     void check() {
       assertThat(cluster.starts).doesNotHaveDuplicates();
-      assertThat(node.slurm.rows).extracting(FakeSlurm.Row::entry).filteredOn(row -> !row.ended()).isEmpty();
+      assertThat(node.slurm.rows)
+          .extracting(FakeSlurm.Row::entry)
+          .filteredOn(row -> !row.ended())
+          .isEmpty();
       store.jobs.forEach(this::check);
       int writes = store.writes;
       restart();
