@@ -14,7 +14,7 @@ sandbox_test() {
 # Tests that stop a part of the site mostly wait, so they have a site of their own beside the others.
 test_on_sites() {
   local faults failed=''
-  trap 'for site in shared faults oldest; do SANDBOX_NAME=$site "$HERE/sandbox" down; done' EXIT
+  trap end_test_sites EXIT
   test_on_site faults -Dgroups=disruptive &>"$STATE.faults.log" &
   faults=$!
   test_on_site shared -DexcludedGroups=disruptive || failed=yes
@@ -28,13 +28,20 @@ test_on_sites() {
   [[ -z $failed ]] || die "some tests have failed"
 }
 
+end_test_sites() {
+  local name
+  for name in shared faults oldest; do SANDBOX_NAME=$name "$HERE/sandbox" down; done
+}
+
 # test_on_site NAME MAVEN_OPTION
-test_on_site() (
-  export SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM
-  "$HERE/sandbox" down && "$HERE/sandbox" up || exit
-  trap '"$HERE/sandbox" down' EXIT
-  maven --no-transfer-progress -Psandbox "$2" "-Dit.reports=target/failsafe-reports/$1" failsafe:integration-test failsafe:verify
-)
+test_on_site() {
+  local -x SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM=$SANDBOX_SLURM
+  local code=0
+  "$HERE/sandbox" down && "$HERE/sandbox" up &&
+    maven --no-transfer-progress -Psandbox "$2" "-Dit.reports=target/failsafe-reports/$1" failsafe:integration-test failsafe:verify || code=$?
+  "$HERE/sandbox" down
+  return "$code"
+}
 
 # Shell is whatever is named *.sh or starts with a shell's #! line.
 check_shell() (

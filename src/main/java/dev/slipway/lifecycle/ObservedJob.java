@@ -1,5 +1,6 @@
 package dev.slipway.lifecycle;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
