@@ -1,5 +1,6 @@
 package dev.slipway.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
@@ -16,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** Many runs of one job, told apart by an index. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
-    value = "has(self.indices) || has(self.matrix)",
-    message = "give indices, matrix or both")
+    value = "has(self.combinations) || (has(self.indices) || has(self.matrix))",
+    message = "give indices, matrix or combinations")
+@ValidationRule(
+    value = "!has(self.combinations) || !has(self.matrix)",
+    message = "give matrix or combinations, not both")
 public record JobArray(
     @JsonPropertyDescription(
-            "The indices, as for --array: 0-23, 1,5,9 or 0-20:5. With matrix they pick among its combinations, and the default is all.")
+            "The indices, as for --array: 0-23, 1,5,9 or 0-20:5. In a sweep they pick among its combinations, and the default is all.")
         @NumberOrText
         @Pattern("^ *[0-9]+( *- *[0-9]+(:[0-9]+)?)?( *, *[0-9]+( *- *[0-9]+(:[0-9]+)?)?)* *$")
         @Nullable String indices,
@@ -31,19 +35,39 @@ public record JobArray(
     @JsonPropertyDescription(
             "Variables, each with its values in quotes. There is an element for each combination, counted from 0 with the names in alphabetical order and the last changing fastest.")
         @Size(min = 1, max = 64)
-        Map<String, List<String>> matrix) {
+        Map<String, List<String>> matrix,
+    @JsonPropertyDescription(
+            "In place of matrix: each element's variables, with their values in quotes. All have the same names.")
+        @Size(min = 1, max = 100_000)
+        List<Map<String, String>> combinations,
+    @JsonPropertyDescription(
+            "PerElement gives element I a copy of the source in the folder I, and keeps only what it made or changed. That is the default for a sweep with a source and no workingDir; otherwise it is Shared.")
+        @Nullable WorkingDir workingDir) {
+
+  /** Where an array's elements run. */
+  public enum WorkingDir {
+    Shared,
+    PerElement
+  }
 
   public JobArray {
     matrix = matrix == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(matrix));
+    combinations = Lists.orEmpty(combinations);
   }
 
-  /** The matrix, from which an element's variables follow. Without one, no element has any. */
-  public Matrix combinations() {
-    return new Matrix(matrix);
+  /** Whether the elements have variables of their own. */
+  @JsonIgnore
+  public boolean isSweep() {
+    return !matrix.isEmpty() || !combinations.isEmpty();
+  }
+
+  /** What an element's variables follow from. Unless it is a sweep, no element has any. */
+  public Matrix sweep() {
+    return combinations.isEmpty() ? new Matrix(matrix) : new Matrix(combinations);
   }
 
   /** The indices that run, as for --array. */
   public String selectedIndices() {
-    return indices != null ? indices.replace(" ", "") : "0-" + (combinations().size() - 1);
+    return indices != null ? indices.replace(" ", "") : "0-" + (sweep().size() - 1);
   }
 }

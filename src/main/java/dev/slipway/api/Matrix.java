@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Numbers the combinations of {@code array.matrix}, as an odometer would. */
+/** Numbers a sweep's combinations: those of {@code array.matrix} as an odometer would. */
 public final class Matrix {
   private static final Comparator<String> ALPHABETICAL =
       Comparator.comparing((String name) -> name.toUpperCase(Locale.ROOT))
@@ -33,6 +33,15 @@ public final class Matrix {
       stride = (int) Math.min((long) stride * variable.getValue().size(), Integer.MAX_VALUE);
     }
     size = stride;
+  }
+
+  /** Each variable changes with every element. The first has the names. */
+  Matrix(List<Map<String, String>> combinations) {
+    for (String name : combinations.get(0).keySet().stream().sorted(ALPHABETICAL).toList()) {
+      axes.add(
+          new Axis(name, combinations.stream().map(one -> one.getOrDefault(name, "")).toList(), 1));
+    }
+    size = combinations.size();
   }
 
   /** In alphabetical order, whatever the case. */

@@ -72,6 +72,15 @@ import org.jspecify.annotations.Nullable;
     value = "!has(self.tasks) || !has(self.nodes) || self.tasks >= self.nodes",
     fieldPath = ".tasks",
     message = "there are fewer tasks than nodes")
+@ValidationRule(
+    value = "!has(self.continueFrom) || (has(self.source) && !has(self.array))",
+    fieldPath = ".continueFrom",
+    message = "continueFrom needs a source, and is not for an array")
+@ValidationRule(
+    value =
+        "!has(self.build) || !has(self.build.inputs) || size(self.build.inputs) == 0 || has(self.source)",
+    fieldPath = ".build",
+    message = "build.inputs needs a source")
 public record SlurmJobSpec(
     @JsonPropertyDescription(
             "The SlurmCluster to run on. Optional where the namespace has only one, or a default one. It may be set later, until the job is staged.")
@@ -164,7 +173,13 @@ public record SlurmJobSpec(
         List<Scratch> scratch,
     @JsonPropertyDescription(
             "If true, the workload starts in the image's WORKDIR, or in workingDir as a path inside the image. That is the default for a job with no command, roles, script or source.")
-        @Nullable Boolean imageWorkingDir) {
+        @Nullable Boolean imageWorkingDir,
+    @JsonPropertyDescription(
+            "An environment or a binary that is made once, and shared by later jobs. Tasks get $SLIPWAY_BUILD, with its bin first on PATH.")
+        @Nullable Build build,
+    @JsonPropertyDescription(
+            "Waits for that job's end, and runs this job's source over its outputs, at the same path.")
+        @Nullable Predecessor continueFrom) {
 
   public SlurmJobSpec {
     command = Lists.orEmpty(command);
@@ -187,6 +202,14 @@ public record SlurmJobSpec(
   /** Whether the working directory is a path inside the image. */
   public boolean worksInImage() {
     return requireNonNullElse(imageWorkingDir, runsEntryPoint() && source == null);
+  }
+
+  /** Whether each element of the array runs in a folder of its own. */
+  public boolean runsPerElement() {
+    if (array == null || array.workingDir() != null) {
+      return array != null && array.workingDir() == JobArray.WorkingDir.PerElement;
+    }
+    return array.isSweep() && source != null && workingDir == null;
   }
 
   public boolean suspended() {

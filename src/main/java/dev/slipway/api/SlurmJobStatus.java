@@ -68,6 +68,9 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("The digest that the image's tag stood for when the job first asked.")
         @Nullable String imageDigest,
     @JsonPropertyDescription(
+            "True if element I of the array has run in the folder I of the job's directory.")
+        @Nullable Boolean perElement,
+    @JsonPropertyDescription(
             "The jobs of dependsOn that have ended as this one needs. They stay met if they are deleted.")
         List<MetDependency> metDependencies,
     @JsonPropertyDescription(

@@ -38,6 +38,9 @@ public sealed interface AttemptEvent {
       @Nullable String diskError)
       implements AttemptEvent {}
 
+  /** {@code spec.build} has failed, so the workload was not launched. */
+  record BuildFailure(String why, @Nullable String diskError) implements AttemptEvent {}
+
   /** A user's script has ended, or what comes before it has. It counts as the job's one task. */
   record ScriptEnd(TasksEnd end, String node) implements AttemptEvent {}
 }

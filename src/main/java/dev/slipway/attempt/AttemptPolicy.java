@@ -30,6 +30,11 @@ public final class AttemptPolicy {
     }
     if (history.isOvertaken()) {
       return AttemptDecision.refuse(new Effect.Say("a later start has taken this one's place"));
+    } else if (event instanceof AttemptEvent.BuildFailure build) {
+      TaskReports.Failure failure = new TaskReports.Failure(null, null, null, null, build.why());
+      Ending ending =
+          new Ending(history.name(), Cause.BuildFailed, null, failure, build.diskError());
+      return AttemptDecision.of(ending.exit(), new Effect.KeepTail(null), ending.conclude(history));
     } else if (event instanceof AttemptEvent.ScriptEnd end) {
       return new ScriptPolicy(restart, history).onEnd(end.end(), end.node());
     }

@@ -14,6 +14,8 @@ public enum Cause {
   Hung,
   /** Slurm says so, of the job or of its step. A restart on {@code Error} covers it. */
   OutOfMemory,
+  /** {@code spec.build} has failed. No restart covers it. */
+  BuildFailed,
   Cancelled,
   Suspended,
   /** By hand, or by the workload itself. */

@@ -23,6 +23,11 @@ public sealed interface Effect {
    */
   record End(Ending ending, boolean conclusive) implements Effect {}
 
+  /**
+   * Shows an element's result once more, since a kill may have come between its record and that.
+   */
+  record Publish(Ending ending) implements Effect {}
+
   /** Gives the current attempt's claim back. */
   record Withdraw() implements Effect {}
 

@@ -74,7 +74,9 @@ record StartPolicy(@Nullable RestartPolicy restart, AttemptHistory history) {
     }
     Ending ending = Ending.of(previous);
     if (previous.conclusive()) {
-      return AttemptDecision.of(ending.exit());
+      return history.isArray()
+          ? AttemptDecision.of(ending.exit(), new Effect.Publish(ending))
+          : AttemptDecision.of(ending.exit());
     }
     boolean wanted =
         never

@@ -173,7 +173,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
       case Suspended -> Control.HOLD;
       case Error, OutOfMemory, Hung, TimeLimit, Preempted, NodeFailure ->
           history.cancel() || end.log().requeued() ? null : Control.REQUEUE;
-      case Succeeded, Requeued, Signalled -> null;
+      case Succeeded, BuildFailed, Requeued, Signalled -> null;
     };
   }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param tasks how many those run
  * @param exclude the nodes that the job itself keeps off, or nothing
  * @param nodeCheck empty where there is none
+ * @param perElement whether the element has a folder of its own
  */
 public record JobSettings(
     String init,
@@ -33,7 +34,9 @@ public record JobSettings(
     List<String> nodeCheck,
     int nodeCheckSeconds,
     @Nullable String checkpointSignal,
-    @Nullable String firstRole) {
+    @Nullable String firstRole,
+    boolean perElement,
+    @Nullable Recipe build) {
 
   private static final int MOST = 999_999_999;
 
@@ -44,6 +47,9 @@ public record JobSettings(
    */
   public record UserScript(boolean countsCpu) {}
 
+  /** {@code spec.build}, but for its variables, which are among the secrets. */
+  public record Recipe(String script, List<String> inputs, String setupDigest) {}
+
   /**
    * Reads a launch file's bytes, given one to a char.
    *
@@ -53,7 +59,16 @@ public record JobSettings(
     LaunchFields spec = new LaunchFields("", LaunchJson.parse(json));
     LaunchFields job =
         spec.object("job")
-            .allow("init", "slurmCluster", "script", "nodes", "tasks", "exclude", "nodeCheck");
+            .allow(
+                "init",
+                "slurmCluster",
+                "script",
+                "nodes",
+                "tasks",
+                "exclude",
+                "nodeCheck",
+                "perElement",
+                "build");
     if (!spec.has("job")) {
       throw spec.wrong("job", "is missing");
     }
@@ -71,7 +86,16 @@ public record JobSettings(
         check.words("command"),
         check.number("timeoutSeconds", MOST, 0),
         spec.object("checkpoint").text("signal"),
-        roles.isEmpty() ? null : roles.get(0).name("name"));
+        roles.isEmpty() ? null : roles.get(0).name("name"),
+        job.flag("perElement"),
+        job.has("build") ? recipe(job.object("build")) : null);
+  }
+
+  private static Recipe recipe(LaunchFields build) {
+    return new Recipe(
+        requireNonNullElse(build.text("script"), ""),
+        build.words("inputs"),
+        build.name("setupDigest"));
   }
 
   static RestartPolicy restart(LaunchFields restart) {

@@ -2,6 +2,7 @@ package dev.slipway.lifecycle;
 
 import dev.slipway.attempt.Cause;
 import dev.slipway.run.Fields;
+import dev.slipway.slurm.TimeLimit;
 import org.jspecify.annotations.Nullable;
 
 /** Why an attempt ended, as a sentence without its full stop. */
@@ -16,6 +17,7 @@ final class CauseText {
       case NodeFailure -> "A node of the job failed" + (ended.text("rank") == null ? detail : "");
       case Hung -> "The job hung" + detail;
       case OutOfMemory -> "The job ran out of memory";
+      case BuildFailed -> "The build failed" + detail;
       case Cancelled -> "The job was cancelled";
       default -> error(ended, exitCode);
     };

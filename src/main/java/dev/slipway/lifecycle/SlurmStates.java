@@ -15,6 +15,7 @@ final class SlurmStates {
           Map.entry("COMPLETED", Cause.Succeeded),
           Map.entry("FAILED", Cause.Error),
           Map.entry("FAILED", Cause.Hung),
+          Map.entry("FAILED", Cause.BuildFailed),
           Map.entry("CANCELLED", Cause.Cancelled),
           Map.entry("TIMEOUT", Cause.TimeLimit),
           Map.entry("DEADLINE", Cause.TimeLimit),

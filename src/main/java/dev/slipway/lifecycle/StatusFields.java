@@ -44,6 +44,7 @@ final class StatusFields {
             .user(placement.user())
             .directory(placement.directory().path())
             .jobId(jobId)
+            .perElement(perElement(observed))
             .nodeList(
                 first(
                     started.text("nodeList"),
@@ -145,8 +146,16 @@ final class StatusFields {
         attempt.index());
   }
 
+  /** By the job's own record, since one that was staged by an earlier release shares its folder. */
+  private static @Nullable Boolean perElement(ObservedJob observed) {
+    JobRecord.Attempt any = observed.record().attempt();
+    return any != null && any.started().text("perElement") != null
+        ? Boolean.TRUE
+        : observed.stored().perElement();
+  }
+
   private static boolean blamesATask(@Nullable Cause cause) {
-    return cause != null && (cause.isCrash() || cause == Cause.Hung);
+    return cause != null && (cause.isCrash() || cause == Cause.Hung || cause == Cause.BuildFailed);
   }
 
   private static @Nullable Usage usage(ObservedJob observed) {

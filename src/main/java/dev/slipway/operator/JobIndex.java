@@ -12,10 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class JobIndex {
   public static final String BY_KEY = "key";
   public static final String BY_DEPENDENCY = "dependency";
+  public static final String CONTINUING = "continuing";
   public static final String BY_PHASE = "phase";
 
   public static final Map<String, Function<SlurmJob, List<String>>> ALL =
       Map.of(
+          CONTINUING,
+              job ->
+                  job.getSpec().continueFrom() == null
+                      ? List.of()
+                      : List.of(job.getMetadata().getNamespace()),
           BY_KEY, job -> List.of(RunId.key(job)),
           BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),
           BY_DEPENDENCY,

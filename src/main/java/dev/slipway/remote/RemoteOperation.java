@@ -20,6 +20,13 @@ public sealed interface RemoteOperation {
   /** Give the run its own copy of its source, unless it has one. */
   record Unpack(SourceOrigin origin) implements RemoteOperation {}
 
+  /**
+   * Lay the run's source over an earlier run's copy, and make that the run's own.
+   *
+   * @param live the keys of other runs that may have that directory, and are not over
+   */
+  record TakeOver(String earlierKey, List<String> live) implements RemoteOperation {}
+
   /** Create the job's directory, unless it is there or its run id is spent. */
   record Stage(Map<String, byte[]> records, Map<String, byte[]> secrets)
       implements RemoteOperation {

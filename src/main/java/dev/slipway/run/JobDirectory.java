@@ -64,6 +64,11 @@ public record JobDirectory(String stateDir, String key) {
     return path() + "/source";
   }
 
+  /** Where the namespace's builds are kept, each under its digest. */
+  public String builds() {
+    return stateDir + "/builds/" + namespace();
+  }
+
   public String logs() {
     return path() + "/logs";
   }

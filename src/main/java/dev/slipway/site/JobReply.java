@@ -18,4 +18,7 @@ public sealed interface JobReply {
    * @param error what a command that failed said
    */
   record Made(JobRecord record, boolean calledSbatch, @Nullable String error) implements JobReply {}
+
+  /** Another run may still be using what the call needs. */
+  record Busy(String why) implements JobReply {}
 }

@@ -156,6 +156,9 @@ final class JobTracker {
     TrackedJob job = pending.job();
     if (reply instanceof JobReply.Made made) {
       publish(job, job.after(pending, made, clock.instant(), pause));
+    } else if (reply instanceof JobReply.Busy busy) {
+      putBack(pending);
+      publish(job, job.afterBusy(busy, clock.instant().plus(pause)));
     } else {
       putBack(pending);
       schedule(job);

@@ -21,7 +21,8 @@ enum Lane {
   }
 
   static Lane of(RemoteOperation operation) {
-    if (operation instanceof RemoteOperation.Unpack) {
+    if (operation instanceof RemoteOperation.Unpack
+        || operation instanceof RemoteOperation.TakeOver) {
       return SOURCE;
     }
     if (operation instanceof RemoteOperation.Stage) {

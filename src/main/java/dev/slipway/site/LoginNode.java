@@ -42,6 +42,11 @@ public interface LoginNode {
   JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException;
 
   /**
+   * Busy, or else a reply whose error says why the run cannot have the directory. It asks Slurm.
+   */
+  JobReply takeOver(JobDirectory run, RemoteOperation.TakeOver earlier) throws IOException;
+
+  /**
    * Removes the sources of runs that were discarded so many days ago, and snapshots unused so long.
    */
   void sweepSources(SiteFacts facts, int days, Set<String> namedSnapshots) throws IOException;

@@ -50,7 +50,7 @@ public final class SiteClient implements AutoCloseable {
     upkeep = new UpkeepWorker(node, health, orphans, settings, listener, clock);
     workers.put(Lane.HEALTH, List.of(health));
     workers.put(Lane.UPKEEP, List.of(upkeep, orphans));
-    workers.put(Lane.SOURCE, List.of(new SourceWorker(node, tracker)));
+    workers.put(Lane.SOURCE, List.of(new SourceWorker(node, tracker, settings)));
     workers.put(Lane.STAGE, List.of(new StageWorker(node, tracker, health, settings)));
     workers.put(Lane.SUBMIT, List.of(new SubmitWorker(node, tracker, settings, listener, clock)));
     workers.put(Lane.FILES, List.of(new SpoolWorker(node, tracker, settings, clock)));

@@ -111,7 +111,7 @@ final class TrackedJob {
                   && record.equals(state.record()));
       notBefore = now.plus(fruitless && pause.isZero() ? BREATH : pause);
       blocker =
-          error == null || operation instanceof RemoteOperation.Unpack
+          error == null || Lane.of(operation) == Lane.SOURCE
               ? null
               : BlockingCondition.waiting(
                   Reason.CommandFailed, "A command failed on the login node: " + error);
@@ -127,8 +127,17 @@ final class TrackedJob {
         listing,
         done,
         record.present() ? null : state.script(),
-        operation instanceof RemoteOperation.Unpack ? error : state.sourceProblem(),
+        Lane.of(operation) == Lane.SOURCE ? error : state.sourceProblem(),
         blocker);
+  }
+
+  /** The remote state after an operation that has to wait for another job. */
+  RemoteState afterBusy(JobReply.Busy busy, Instant until) {
+    notBefore = until;
+    return state.blockedBy(
+        BlockingCondition.waiting(
+            Reason.WaitingForDependency,
+            "Waiting for the directory to be free: " + busy.why() + "."));
   }
 
   /** The remote state after an operation that may or may not have been made. */

@@ -51,9 +51,12 @@ final class BatchText {
         .takeWhile(line -> line.isBlank() || line.strip().startsWith("#"))
         .filter(FOREIGN_DIRECTIVE.asMatchPredicate())
         .forEach(line -> batch.text.append(line).append('\n'));
-    batch.set("needs_init", spec.restart() == null ? "" : "1");
+    batch.set("needs_init", spec.restart() == null && spec.build() == null ? "" : "1");
+    batch.set(
+        "working_dir",
+        spec.runsPerElement() ? requireNonNullElse(SourceFolder.onNode(spec), "") : "");
     batch.set("checkpoint_signal", spec.checkpoint() == null ? "" : spec.checkpoint().signalName());
-    return batch.common(site, preamble).text + COMMON + SCRIPT + RUN;
+    return batch.common(spec, site, preamble).text + COMMON + build(spec) + SCRIPT + RUN;
   }
 
   /** The script of a job that has a command or roles. */
@@ -67,10 +70,12 @@ final class BatchText {
     List<Mount> mounts = spec.mounts();
     BatchText batch =
         new BatchText(options.header())
-            .common(site, preamble)
+            .common(spec, site, preamble)
             .set(
                 "working_dir",
-                requireNonNullElse(SourceFolder.workingDir(spec, site.directory()), ""))
+                requireNonNullElse(
+                    SourceFolder.onNode(spec),
+                    requireNonNullElse(SourceFolder.workingDir(spec, site.directory()), ".")))
             .set("image", requireNonNullElse(spec.image(), ""))
             .set("mount_sources", mounts.stream().map(Mount::path).toList())
             .set(
@@ -85,7 +90,12 @@ final class BatchText {
                     .toList())
             .set("srun_args", srunArgs)
             .set("needs_init", "1");
-    return batch.text + COMMON + TASKS + container(spec, site.runtime(), hasAuthFile) + RUN;
+    return batch.text
+        + COMMON
+        + build(spec)
+        + TASKS
+        + container(spec, site.runtime(), hasAuthFile)
+        + RUN;
   }
 
   private static String container(
@@ -102,11 +112,16 @@ final class BatchText {
         + ImageInspection.script(spec, spec.image(), runtime);
   }
 
-  private BatchText common(Site site, Preamble preamble) {
+  private static String build(SlurmJobSpec spec) {
+    return spec.build() == null ? "builds=\n" : Shell.script("batch/build.sh");
+  }
+
+  private BatchText common(SlurmJobSpec spec, Site site, Preamble preamble) {
     text.append(preamble.variables());
     return set("state", site.directory().stateDir())
         .set("key", site.directory().key())
         .set("init", site.initDir())
+        .set("per_element", spec.runsPerElement() ? "1" : "")
         .set("site_setup", site.rules().setup())
         .set("setup", preamble.setup())
         .set("lost_setup", requireNonNullElse(preamble.lostSetup(), ""));

@@ -70,6 +70,9 @@ final class Inputs {
     if (spec.image() != null) {
       inputs.addCredentials(spec.image(), spec.imagePullSecrets());
     }
+    if (spec.build() != null) {
+      inputs.addForBuild(spec.build().env());
+    }
     return inputs.asFiles();
   }
 
@@ -185,6 +188,14 @@ final class Inputs {
     if (secret) {
       mask(content);
     }
+  }
+
+  private void addForBuild(List<Variable> variables) {
+    Inputs build = new Inputs(sources);
+    variables.forEach(build::add);
+    build.writeVariables();
+    files.put("build.env", build.env.toString().getBytes(ISO_8859_1));
+    masks.addAll(build.masks);
   }
 
   private void addCredentials(String image, List<Reference> secrets) {

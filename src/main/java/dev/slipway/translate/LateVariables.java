@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
  */
 public final class LateVariables {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** No shell can read a name with a dot, but $(model.depth) in a command is replaced. */
+  private static final Pattern SWEEP_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_.]*");
 
   /** Slurm, bash or Slipway would overwrite these, or be misled by them. */
   private static final Pattern RESERVED =
@@ -47,16 +51,17 @@ public final class LateVariables {
     Map<String, String> setBy = new HashMap<>();
     spec.env().forEach(variable -> setBy.put(variable.name(), "spec.env"));
     for (Matrix.Axis axis : axes(spec)) {
-      claim("spec.array.matrix", axis.name(), spec, setBy);
+      claim(sweepField(spec), axis.name(), SWEEP_NAME, spec, setBy);
     }
-    if (spec.array() != null && !spec.array().matrix().isEmpty()) {
-      checkMatrix(spec.array());
+    if (spec.array() != null && spec.array().isSweep()) {
+      checkSweep(spec.array(), sweepField(spec));
     }
     for (Dependency dependency : spec.dependsOn()) {
       if (dependency.directoryVariable() != null) {
         claim(
             "the directoryVariable of " + dependency.name(),
             dependency.directoryVariable(),
+            NAME,
             spec,
             setBy);
       }
@@ -64,8 +69,8 @@ public final class LateVariables {
   }
 
   private static void claim(
-      String field, String name, SlurmJobSpec spec, Map<String, String> setBy) {
-    if (!NAME.matcher(name).matches()) {
+      String field, String name, Pattern form, SlurmJobSpec spec, Map<String, String> setBy) {
+    if (!form.matcher(name).matches()) {
       throw new InvalidJob(
           field
               + ": \""
@@ -82,11 +87,29 @@ public final class LateVariables {
     }
   }
 
-  private static void checkMatrix(JobArray array) {
-    Matrix matrix = array.combinations();
+  private static String sweepField(SlurmJobSpec spec) {
+    return spec.array() != null && spec.array().matrix().isEmpty()
+        ? "spec.array.combinations"
+        : "spec.array.matrix";
+  }
+
+  private static void checkSweep(JobArray array, String sweep) {
+    List<Map<String, String>> listed = array.combinations();
+    for (int i = 1; i < listed.size(); i++) {
+      if (!listed.get(i).keySet().equals(listed.get(0).keySet())) {
+        throw new InvalidJob(
+            "%s: number %d has the names %s, and the first has %s; give each the same"
+                .formatted(
+                    sweep,
+                    i,
+                    new TreeSet<>(listed.get(i).keySet()),
+                    new TreeSet<>(listed.get(0).keySet())));
+      }
+    }
+    Matrix matrix = array.sweep();
     long bytes = 0;
     for (Matrix.Axis axis : matrix.axes()) {
-      String field = "spec.array.matrix." + axis.name();
+      String field = sweep + "." + axis.name();
       if (axis.values().isEmpty()) {
         throw new InvalidJob(field + ": the list is empty, so there is no combination to run");
       }
@@ -94,9 +117,9 @@ public final class LateVariables {
           field, axis.values().stream().map(value -> axis.name() + "=" + value).toList());
       bytes += axis.values().stream().mapToLong(value -> value.getBytes(UTF_8).length + 1).sum();
     }
-    Limits.check("spec.array.matrix", bytes, Limits.MATRIX_BYTES, "bytes");
+    Limits.check(sweep, bytes, Limits.MATRIX_BYTES, "bytes");
     if (array.indices() == null) {
-      Limits.check("spec.array.matrix", matrix.size(), Limits.ARRAY_ELEMENTS, "combinations");
+      Limits.check(sweep, matrix.size(), Limits.ARRAY_ELEMENTS, "combinations");
       return;
     }
     IndexSet indices = Validation.indices("spec.array.indices", array.indices());
@@ -137,20 +160,29 @@ public final class LateVariables {
                 other.key()));
       }
     }
-    Map<String, Variable> lastOfEachName = new LinkedHashMap<>();
-    spec.env().forEach(variable -> lastOfEachName.put(variable.name(), variable));
-    for (Variable variable : lastOfEachName.values()) {
-      if (Boolean.TRUE.equals(variable.expand())) {
-        calls.add(
-            List.of("from_expansion", variable.name(), requireNonNullElse(variable.value(), "")));
-      }
+    if (spec.continueFrom() != null) {
+      calls.add(List.of("from_source_link"));
+    } else if (spec.runsPerElement() && spec.source() != null) {
+      calls.add(List.of("from_element_folder"));
     }
+    addExpansions(calls, "from_expansion", spec.env());
+    addExpansions(calls, "for_build", spec.build() == null ? List.of() : spec.build().env());
     StringBuilder function = new StringBuilder("find_variables() {\n");
     calls.forEach(call -> function.append("  ").append(Shell.words(call)).append(" || return 1\n"));
     return function + "  return 0\n}\n";
   }
 
+  private static void addExpansions(List<List<String>> calls, String function, List<Variable> env) {
+    Map<String, Variable> lastOfEachName = new LinkedHashMap<>();
+    env.forEach(variable -> lastOfEachName.put(variable.name(), variable));
+    for (Variable variable : lastOfEachName.values()) {
+      if (Boolean.TRUE.equals(variable.expand())) {
+        calls.add(List.of(function, variable.name(), requireNonNullElse(variable.value(), "")));
+      }
+    }
+  }
+
   private static List<Matrix.Axis> axes(SlurmJobSpec spec) {
-    return spec.array() == null ? List.of() : spec.array().combinations().axes();
+    return spec.array() == null ? List.of() : spec.array().sweep().axes();
   }
 }

@@ -2,6 +2,7 @@ package dev.slipway.translate;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.Build;
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.NodeCheck;
 import dev.slipway.api.Restart;
@@ -10,6 +11,7 @@ import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.SbatchOption;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The init's launch file: the part of the spec that concerns the job's program and the tasks. */
@@ -37,7 +39,8 @@ final class LaunchFileWriter {
       @Nullable BatchScript script,
       List<SbatchOption> options,
       Site site,
-      @Nullable SpareNodes spares) {
+      @Nullable SpareNodes spares,
+      String setup) {
     ObjectNode launch = JSON.<ObjectNode>valueToTree(spec).retain(FIELDS);
     if (spec.runsEntryPoint()) {
       launch.put("entryPoint", true);
@@ -72,6 +75,16 @@ final class LaunchFileWriter {
     }
     if (spares != null) {
       job.put("nodes", spares.nodes()).put("tasks", spares.tasks());
+    }
+    if (spec.runsPerElement()) {
+      job.put("perElement", true);
+    }
+    Build build = spec.build();
+    if (build != null) {
+      job.putObject("build")
+          .put("script", build.script().replace("\r\n", "\n"))
+          .put("setupDigest", DigestUtils.sha256Hex(site.rules().setup() + "\0" + setup))
+          .set("inputs", JSON.valueToTree(build.inputs()));
     }
     NodeCheck check = spec.nodeCheck();
     if (check != null) {

@@ -41,9 +41,34 @@ public final class SourceFolder {
     if (given == null) {
       return directory.source();
     }
-    return given.matches("(?s)[/~$].*")
+    return !isRelative(given)
         ? OWN_VARIABLE.matcher(given).replaceAll(Matcher.quoteReplacement(directory.source()))
         : directory.source() + "/" + given;
+  }
+
+  /** Whether the job's working directory is in its copy of a source. */
+  static boolean worksInIt(SlurmJobSpec spec) {
+    String given = requireNonNullElse(spec.workingDir(), ".");
+    return spec.source() != null
+        && !spec.worksInImage()
+        && (isRelative(given) || OWN_VARIABLE.matcher(given).lookingAt());
+  }
+
+  /**
+   * The working directory as the node is to expand it, where only the node knows the folder: an
+   * element's own, or that of the job that is continued. Otherwise null.
+   */
+  static @Nullable String onNode(SlurmJobSpec spec) {
+    if (spec.worksInImage() || !(spec.runsPerElement() || spec.continueFrom() != null)) {
+      return null;
+    }
+    String folder = spec.source() == null ? "${SLURM_ARRAY_TASK_ID}" : "${" + VARIABLE + "}";
+    String given = spec.workingDir();
+    return given == null ? folder : isRelative(given) ? folder + "/" + given : given;
+  }
+
+  private static boolean isRelative(String path) {
+    return !path.matches("(?s)[/~$].*");
   }
 
   /** Throws {@link InvalidJob} or {@link MissingInput}. */

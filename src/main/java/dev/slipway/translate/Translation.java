@@ -95,7 +95,7 @@ public final class Translation {
             lifeCycle(),
             RequestOptions.over(
                 settled.commandLine(), RequestOptions.under(settled.effective(), fallbacks())));
-    if (script == null || SourceFolder.workingDir(spec, site.directory()) == null) {
+    if (script == null || submitDir() == null) {
       List<SbatchOption> effective = RequestOptions.over(options, settled.header().get(0));
       options = RequestOptions.over(OutputPatterns.anchored(site.directory(), effective), options);
     }
@@ -135,7 +135,7 @@ public final class Translation {
               secrets.containsKey(ContainerRuntime.AUTH_FILE));
     } else {
       batch = BatchText.wrapping(spec, script, settled, site, preamble);
-      String workingDir = SourceFolder.workingDir(spec, site.directory());
+      String workingDir = submitDir();
       if (workingDir != null) {
         add("submit-dir", workingDir);
         if (MissingDirectories.madeBy(site.rules().setup() + "\n" + preamble.setup())) {
@@ -161,7 +161,9 @@ public final class Translation {
     Limits.checkArguments("sbatch", arguments);
     add("arguments", String.join("\0", arguments) + "\0");
     add("batch", batch);
-    add("launch.json", LaunchFileWriter.of(spec, script, settled.effective(), site, spares));
+    add(
+        "launch.json",
+        LaunchFileWriter.of(spec, script, settled.effective(), site, spares, preamble.setup()));
     add("format", JobDirectory.FORMAT + "\n");
     return new Submission(
         words,
@@ -174,6 +176,11 @@ public final class Translation {
                 script == null ? Stream.empty() : script.warnings().stream(),
                 missing.warnings().stream())
             .toList());
+  }
+
+  /** Elements copy the source, so Slurm must not write their output there. */
+  private @Nullable String submitDir() {
+    return spec.runsPerElement() ? null : SourceFolder.workingDir(spec, site.directory());
   }
 
   /** Reads the user's script, and stages its own bytes, with its line ends fixed. */

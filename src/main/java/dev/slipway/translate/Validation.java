@@ -61,6 +61,11 @@ public final class Validation {
     if (spec.nodeCheck() != null) {
       Limits.checkArguments("spec.nodeCheck.command", spec.nodeCheck().command());
     }
+    for (String glob : spec.build() == null ? List.<String>of() : spec.build().inputs()) {
+      if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
+        throw new InvalidJob("spec.build.inputs: \"" + glob + "\" leaves the source");
+      }
+    }
     if (spec.source() != null) {
       SourceFolder.check(spec.source());
     }

@@ -18,7 +18,7 @@ run_setup() {
   local slipway_ours slipway_whose="the site's "
   slipway_ours=$(declare -p state key init init_program directory own secrets element attempt logs workdir \
     image mount_sources mount_targets mount_modes srun_args dependency_directories \
-    attempt_nodes node_check | sed 's/^declare /declare -g /')
+    attempt_nodes node_check architecture builds slipway_for_build | sed 's/^declare /declare -g /')
   local slipway_entry slipway_name slipway_value
   while IFS= read -r -d '' slipway_entry; do slipway_login[${slipway_entry%%=*}]=${slipway_entry#*=}; done < <(env -0)
   (umask 077 && mkdir -p "$secrets" && : >"$slipway_exports")
@@ -70,20 +70,11 @@ expand_mounts() {
   done
 }
 
-find_workdir() {
-  find_variables
-  expand_for workingDir "${working_dir:-.}" || expanded=.
-  case $expanded in
-    .) workdir=$directory ;;
-    /*) workdir=$expanded ;;
-    *) workdir=$directory/$expanded ;;
-  esac
-}
-
 launch() {
   local source file enter
   srun_args=("${step_args[@]}" "${srun_args[@]}")
   find_workdir
+  make_element_folder
   cd "$workdir" 2>/dev/null || true
   warn_of_lost_setup
   [[ -z $start_error ]] || fail "$start_error"
@@ -102,6 +93,7 @@ launch() {
     share "$own"
     share "$state/spool"
     share "$init" ro
+    [[ -z $builds ]] || { (umask 077 && mkdir -p "$builds" "$secrets") && share "$builds"; }
     [[ -d $secrets ]] && share "$secrets" ro
     for source in "$workdir" "${dependency_directories[@]}"; do
       [[ -d $source && $source != / && " ${mount_targets[*]} " != *" $source "* ]] && share "$source"
@@ -110,8 +102,9 @@ launch() {
     inspect_image
     forget_host_software
   fi
+  [[ -z $builds ]] || find_build "${image:+$(identify_image)}" "${container[@]}" || exit 125
   enter=("${container[@]}" "$init_program" --workdir "$workdir" "${image_options[@]}")
-  for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element"; do
+  for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element" "$secrets/built.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done
   printf '%s\0' "${enter[@]}" >"$attempt/enter"

@@ -2,7 +2,7 @@
 # The variables that only a running job can know. LateVariables writes find_variables, which calls
 # these. They are kept as NAME=value entries, since a user's names may be the same as ours.
 
-slipway_found=() slipway_expanded=() dependency_directories=() start_error=''
+slipway_found=() slipway_expanded=() slipway_for_build=() dependency_directories=() start_error=''
 
 # Python holds back what it prints to a file, and loses it when it is killed.
 export PYTHONUNBUFFERED=${PYTHONUNBUFFERED-1}
@@ -27,6 +27,18 @@ from_dependency() {
   return 1
 }
 
+from_element_folder() { slipway_found+=("SLIPWAY_SOURCE=$directory/$element"); }
+
+# The job goes on in an earlier job's copy of its source.
+from_source_link() {
+  local target
+  target=$(readlink "$directory/source") || { start_error="the link $directory/source is gone" && return 1; }
+  slipway_found+=("SLIPWAY_SOURCE=$target") dependency_directories+=("$target")
+}
+
+# for_build NAME VALUE
+for_build() { expand_for "the build's variable $1:" "$2" && slipway_for_build+=("$1=$expanded"); }
+
 # from_expansion NAME VALUE
 from_expansion() {
   expand_for "the variable $1:" "$2" && slipway_expanded+=("$1=$expanded")
@@ -43,11 +55,36 @@ warn_of_lost_setup() { [[ -z $lost_setup ]] || say "warning: the job's setup doe
 
 # For the init, and for `kubectl slurm exec`. They go among the secrets, since a value may have been
 # expanded from one in the login environment.
-write_variables() {
-  ((${#slipway_found[@]} + ${#slipway_expanded[@]})) || return 0
+write_variables() { write_private "variables.$element" "${slipway_found[@]}" "${slipway_expanded[@]}"; }
+
+# write_private NAME ENTRY...
+write_private() {
+  (($# > 1)) || return 0
   start_error="the job's variables cannot be written in $secrets"
-  (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${slipway_found[@]}" "${slipway_expanded[@]}" >"$secrets/variables.$element") &&
-    start_error=
+  (umask 077 && mkdir -p "$secrets" && printf '%s\0' "${@:2}" >"$secrets/$1") && start_error=
+}
+
+# A script with no $working_dir stays where it was submitted.
+find_workdir() {
+  find_variables
+  expand_for workingDir "$working_dir" || expanded=.
+  case $expanded in
+    '') workdir=$PWD ;;
+    .) workdir=$directory ;;
+    /*) workdir=$expanded ;;
+    *) workdir=$directory/$expanded ;;
+  esac
+}
+
+# An element's folder appears whole, and a later attempt finds it as it was left.
+make_element_folder() {
+  local incoming=$directory/.incoming.$element
+  [[ $per_element && ! -d $directory/$element ]] || return 0
+  rm -rf "$incoming" && mkdir -p "$incoming" &&
+    { [[ ! -d $directory/source ]] || cp -RPT --preserve=mode,timestamps --reflink=auto "$directory/source" "$incoming"; } &&
+    mv -T "$incoming" "$directory/$element" && return 0
+  rm -rf "$incoming"
+  start_error="the element's copy of the source cannot be made in $directory"
 }
 
 export_environment() {

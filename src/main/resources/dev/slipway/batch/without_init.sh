@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154,SC2034,SC2317 # parts share variables; traps call functions
-# On a node that has no init, a script with no `restart` still runs, and any other job says why it
+# On a node that has no init, a script with no `restart` or `build` still runs, and any other job says why it
 # cannot. ScriptWithoutInitIT checks that the records are those that the init would have left.
 
 without_init() {
@@ -9,7 +9,7 @@ without_init() {
   mkdir -p "$own/attempts" && mkdir "$attempt" && printf %4000s '' >"$attempt/ended" || exit 125
   ln -sn "$PWD" "$own/workdir" 2>/dev/null
   printf '%s\n' "node=${SLURMD_NODENAME-}" "nodeList=${SLURM_JOB_NODELIST-}" "time=$(date +%s)" "workdir=$PWD" \
-    "stdout=$output" "stderr=$log" "output=$output" >"$attempt/started"
+    "stdout=$output" "stderr=$log" "output=$output" ${per_element:+perElement=1} >"$attempt/started"
   : >"$state/spool/$key"
   if [[ $needs_init ]]; then explain_absence; else attend_script "$@"; fi
   [[ $cause != @(Signalled|Preempted) && $cause.$code.$element != Error.137.job ]] || final=

@@ -2,7 +2,7 @@
 # Logs and files. A call is answered with words that end in NUL: first "ok", or "missing", "forbidden" or "conflict" and why.
 
 # Of any state directory, these are neither served nor written to; nor is ~/.ssh.
-OWN_FOLDERS=(deleted images init records secrets snapshots sources spool)
+OWN_FOLDERS=(builds deleted images init records secrets snapshots sources spool)
 
 # By a copy's name for an open file: its descriptor, its size and time when opened, how much has been read, and when.
 declare -A held=() held_as=() held_offset=() held_when=()

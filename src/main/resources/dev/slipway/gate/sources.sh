@@ -155,29 +155,57 @@ fingerprints() (
   } | sort -z
 )
 
-# remove_source STATE_DIR KEY: removes what is still as it was given to the job.
-remove_source() (
-  local copy="$1/jobs/$2/source" sums=$1/sources/$2.sums fresh=$1/sources/incoming.$BASHPID content
-  if [[ ! -e $sums ]] && read_record "$1/sources/$2" 128; then
+# know_source STATE_DIR KEY: makes sure of the fingerprints of the run's source, in sources/KEY.sums.
+know_source() {
+  local fresh=$1/sources/incoming.$BASHPID content
+  if [[ ! -e $1/sources/$2.sums ]] && read_record "$1/sources/$2" 128; then
     content=${content%$'\n'}
-    is name "${content#sha256:}" && extract "$1/snapshots" "${content#sha256:}" "$fresh" && fingerprints "$fresh" >"$sums"
-    remove_trees "$fresh"
+    is name "${content#sha256:}" && extract "$1/snapshots" "${content#sha256:}" "$fresh" &&
+      fingerprints "$fresh" >"$fresh.1" && mv -fT "$fresh.1" "$1/sources/$2.sums"
+    remove_trees "$fresh" "$fresh.1"
   fi
-  if [[ -s $sums && ! -L $copy ]] && cd "$copy"; then
-    fingerprints . "$sums" | comm -z12 - "$sums" | grep -zav ^folder | cut -zc 67- | xargs -0r rm -f --
-    fingerprints . "$sums" | comm -z12 - "$sums" | grep -za ^folder | cut -zc 67- | sort -zr | xargs -0r rmdir --
-  fi
-  rmdir "$copy" "$1/jobs/$2"
-  rm -f "$sums" "$1/sources/$2"
+  [[ -s $1/sources/$2.sums ]]
+}
+
+# remove_listed DIRECTORY FINGERPRINTS: the files, and then the folders that are empty.
+remove_listed() (
+  cd "$1" || return
+  grep -zav ^folder "$2" | cut -zc 67- | xargs -0r rm -f --
+  grep -za ^folder "$2" | cut -zc 67- | sort -zr | xargs -0r rmdir -- 2>/dev/null
 )
+
+# remove_source STATE_DIR KEY: removes what is still as it was given to the job, or to one of its elements.
+remove_source() (
+  local copy sums=$1/sources/$2.sums unchanged=$1/sources/incoming.$BASHPID.0
+  for copy in "$1/jobs/$2"/source "$1/jobs/$2"/[0-9]*; do
+    if [[ -d $copy && ! -L $copy ]] && know_source "$1" "$2"; then
+      fingerprints "$copy" "$sums" | comm -z12 - "$sums" >"$unchanged" && remove_listed "$copy" "$unchanged"
+      rmdir "$copy"
+    fi
+  done
+  [[ ! -L $1/jobs/$2/source ]] || rm "$1/jobs/$2/source"
+  rmdir "$1/jobs/$2"
+  rm -f "$unchanged" "$sums" "$1/sources/$2"{.holder,}
+)
+
+# sweep_builds STATE_DIR DAYS: removes those that no live job names, and none has used for DAYS.
+sweep_builds() {
+  local used
+  grep -rzhs --devices=skip --include='built.*' '^SLIPWAY_BUILD=' "$1/secrets" | sed -z 's|^[^=]*=\(.*\)/[0-9]*/out$|\1/used|' |
+    xargs -0r touch -c --
+  while IFS= read -r -d '' used; do
+    mv -T "${used%/*}" "$1/builds/incoming.$BASHPID" && remove_trees "$1/builds/incoming.$BASHPID"
+  done < <(older_than "$2" "$1/builds" -mindepth 3 -maxdepth 3 -name used -mmin +60 -print0)
+}
 
 # sweep_sources STATE_DIR DAYS HEX...: for runs that were deleted DAYS ago, or were never staged.
 sweep_sources() {
   local -x LC_ALL=C
-  local mark key
+  local mark key continued
+  continued=$(find "$1/jobs" -mindepth 2 -maxdepth 2 -name source -type l -printf '%l\n')
   for mark in "$1"/sources/*; do
     key=${mark##*/}
-    [[ $key == incoming.[0-9]* || $key == *.sums ]] && continue
+    [[ $key == incoming.[0-9]* || $key == *.sums || $key == *.holder || $continued == *"/jobs/$key/source"* ]] && continue
     if [[ -e $1/deleted/$key ]]; then
       [[ $(older_than "$2" "$1/deleted/$key") ]]
     else
@@ -185,5 +213,6 @@ sweep_sources() {
     fi && remove_source "$1" "$key"
   done
   find "$1"/{sources,secrets} -mindepth 1 -maxdepth 1 -regex '.*/incoming\.[0-9.]+' -cmin +60 -exec rm -rf {} +
+  sweep_builds "$1" "$2"
   sweep_snapshots "$@"
 }

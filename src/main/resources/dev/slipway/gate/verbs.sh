@@ -21,6 +21,7 @@ declare -A GATE_VERBS=(
   [jobs / fetch]='text text number'
   [jobs / unpack_snapshot]='path name name'
   [jobs / check_out]='path name text text text text text'
+  [jobs / take_over]='path name name name...'
   [jobs / sweep_sources]='path number name...'
   [jobs / queue]='text'
   [jobs / accounting]='text text selection'

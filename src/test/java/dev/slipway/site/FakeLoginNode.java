@@ -2,6 +2,7 @@ package dev.slipway.site;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.init.Probe;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.remote.SourceOrigin;
 import dev.slipway.run.Fields;
@@ -175,6 +176,12 @@ public class FakeLoginNode implements LoginNode {
   public JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException {
     JobReply.Made look = (JobReply.Made) call(List.of(new JobCall.Look(run))).get(0);
     return new JobReply.Made(look.record(), false, origin + " is not on this cluster");
+  }
+
+  @Override
+  public JobReply takeOver(JobDirectory run, RemoteOperation.TakeOver earlier) {
+    JobReply.Made look = (JobReply.Made) call(List.of(new JobCall.Look(run))).get(0);
+    return new JobReply.Made(look.record(), false, "that job's copy of its source is gone");
   }
 
   @Override

@@ -58,7 +58,7 @@ class LateVariablesTest {
       """)
   void elementsCountFromZeroWithTheLastNameChangingFastest(
       String matrix, int index, String variables) {
-    assertThat(spec("array: {matrix: {" + matrix + "}}").array().combinations().variables(index))
+    assertThat(spec("array: {matrix: {" + matrix + "}}").array().sweep().variables(index))
         .hasToString(variables);
   }
 
@@ -66,7 +66,7 @@ class LateVariablesTest {
   void theBatchScriptGivesEachElementTheSameVariablesAsThePluginShows() throws IOException {
     SlurmJobSpec spec =
         spec("array: {matrix: {element: ['', \"it's\\n$(id) *\"], B: ['-n', é, '~'], C: [one]}}");
-    Matrix matrix = spec.array().combinations();
+    Matrix matrix = spec.array().sweep();
 
     assertThat(spec.array().selectedIndices()).isEqualTo("0-5");
     for (int index = 0; index < matrix.size(); index++) {

@@ -30,6 +30,12 @@ public interface Disk {
   /** When it was last written, in seconds since 1970. */
   long modified(String path);
 
+  /** Whether it is a directory, and no link to one. */
+  boolean isFolder(String path);
+
+  /** Whether both are links with one target, or files with one content, mode and time. */
+  boolean isCopy(String path, String original) throws IOException;
+
   boolean isSame(String path, String other);
 
   /** Makes a directory and its parents. */

@@ -17,9 +17,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * {@code slipway-init job}, and the two commands by which the batch script's parts reach its rules.
- */
+/** {@code slipway-init job}, and the commands by which the batch script's parts reach its rules. */
 public final class JobCommand {
   private static final int FAILED = InitFailure.EXIT_CODE;
 
@@ -67,12 +65,27 @@ public final class JobCommand {
     if (verb.equals("job-sentinel")) {
       return new JobCommand(launcher, env, words.get(1), "", List.of()).guard(words.get(2));
     }
+    if (verb.equals("job-build") && count > 5) {
+      JobCommand command = new JobCommand(launcher, env, words.get(1), "", List.of());
+      return new Builder(
+              command.job,
+              command.host,
+              command.disk,
+              attempt(words.get(2)),
+              Path.of(words.get(3)),
+              words.get(4),
+              words.subList(5, count))
+          .run();
+    }
     if (!verb.equals("job-check") || count != 5) {
       throw new InitFailure("there is no such command as " + verb + " with these arguments");
     }
     return new JobCommand(launcher, env, words.get(1), "", List.of())
-        .check(
-            words.get(2), Numbers.between("ATTEMPT", words.get(3), 0, 999_999_999), words.get(4));
+        .check(words.get(2), attempt(words.get(3)), words.get(4));
+  }
+
+  private static int attempt(String number) {
+    return Numbers.between("ATTEMPT", number, 0, 999_999_999);
   }
 
   /**

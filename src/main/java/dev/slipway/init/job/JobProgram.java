@@ -159,6 +159,10 @@ public final class JobProgram {
             nodes(found, job.nodesOf(attempt.nodes()), records.read(number, "checks").numbers()),
             log(),
             writer.probeDisk(number));
+    String unbuilt = records.read(number, "build-failure").text("message");
+    if (unbuilt != null) {
+      return new AttemptEvent.BuildFailure(unbuilt, end.diskError());
+    }
     return job.settings().script() != null ? new AttemptEvent.ScriptEnd(end, job.node()) : end;
   }
 
@@ -221,6 +225,8 @@ public final class JobProgram {
       boolean own = begun > 0 && end.ending().attempt().equals(job.attemptName(number));
       UsageCounts script = new UsageCounts(cpuMillis, 0, 0);
       return writer.end(end, own ? records.usage(number, now()).plus(script) : null, now());
+    } else if (effect instanceof Effect.Publish again) {
+      writer.publish(again.ending());
     } else if (effect instanceof Effect.Say say) {
       waiter.say(say.text());
     } else if (effect instanceof Effect.NoteCause note) {

@@ -67,7 +67,8 @@ final class RecordWriter {
               "stdout=" + job.stdout(),
               "stderr=" + job.stderr(),
               "output=" + (script ? job.stdout() : job.logs(begin.number()) + "/" + firstLog),
-              "init=" + job.settings().init());
+              "init=" + job.settings().init(),
+              "perElement=" + (job.settings().perElement() ? "1" : ""));
       disk.write(attempt + "/started", 0, String.join("\n", started) + "\n");
       if (!script) {
         disk.write(attempt + "/reserve", 0, BLANKS);
@@ -110,17 +111,28 @@ final class RecordWriter {
     }
     fields.add("time=" + now);
     boolean recorded = note(ending.attempt(), fields);
-    if (end.conclusive() && job.index() != null) {
-      if (ending.batchCode() != 0) {
-        link(name, records + "/first-failure");
-      }
-      put(folder("results") + "/" + job.index() + "." + ending.batchCode(), 0, "");
-    }
-    if (end.conclusive() && disk.exists(job.directory().secrets()) && isLastToEnd()) {
-      remove(job.directory().secrets());
+    if (end.conclusive() && (recorded || ending.cause() != Cause.Succeeded)) {
+      publish(ending);
     }
     announce();
     return recorded;
+  }
+
+  /** What follows a final record. An element's result comes after its folder is as it will stay. */
+  void publish(Ending ending) {
+    if (job.index() != null) {
+      if (job.settings().perElement()) {
+        ElementFolder.prune(
+            disk, job.directory().path() + "/" + job.index(), job.directory().source());
+      }
+      if (ending.batchCode() != 0) {
+        link(job.attempt(ending.attempt()) + "/name", records + "/first-failure");
+      }
+      put(folder("results") + "/" + job.index() + "." + ending.batchCode(), 0, "");
+    }
+    if (disk.exists(job.directory().secrets()) && isLastToEnd()) {
+      remove(job.directory().secrets());
+    }
   }
 
   /**
@@ -144,12 +156,19 @@ final class RecordWriter {
   void keepTail(int number, @Nullable String taskLog) {
     String log = taskLog == null ? job.stderr() : job.logs(number) + "/" + taskLog;
     if (disk.exists(log)) {
-      String masks = disk.read(job.directory().secrets() + "/masks", 0, 16 << 20);
-      String tail =
-          LogTail.of(disk.read(log, 0, LogTail.READ_BYTES), List.of(masks.split("\0", -1)));
       remove(job.attempt(number) + "/tail");
-      put(job.attempt(number) + "/tail", 0, tail);
+      put(job.attempt(number) + "/tail", 0, tail(disk.read(log, 0, LogTail.READ_BYTES)));
     }
+  }
+
+  /** A log's last lines, with the run's secrets masked. */
+  String tail(String log) {
+    String masks = disk.read(job.directory().secrets() + "/masks", 0, 16 << 20);
+    return LogTail.of(log, List.of(masks.split("\0", -1)));
+  }
+
+  void keepBuildFailure(int number, String why) {
+    put(job.attempt(number) + "/build-failure", 0, "message=" + why.replace('\n', ' ') + "\n");
   }
 
   void keepChecks(int number, Map<String, Integer> codes) throws IOException {
@@ -218,7 +237,9 @@ final class RecordWriter {
 
   private void linkWorkdir() {
     try {
-      disk.symlink(job.workdir(), records + "/workdir");
+      disk.symlink(
+          job.settings().perElement() ? job.directory().path() : job.workdir(),
+          records + "/workdir");
     } catch (IOException expected) {
       // An earlier attempt, or another element, has made it.
     }

@@ -75,6 +75,27 @@ public final class SharedDisk implements Disk {
   }
 
   @Override
+  public boolean isFolder(String path) {
+    return Files.isDirectory(Path.of(path), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  @Override
+  public boolean isCopy(String path, String original) throws IOException {
+    Path one = Path.of(path);
+    Path other = Path.of(original);
+    if (Files.isSymbolicLink(one) || Files.isSymbolicLink(other)) {
+      return Files.isSymbolicLink(one)
+          && Files.isSymbolicLink(other)
+          && Files.readSymbolicLink(one).equals(Files.readSymbolicLink(other));
+    }
+    return Files.isRegularFile(one)
+        && Files.isRegularFile(other)
+        && modified(path) == modified(original)
+        && Files.isExecutable(one) == Files.isExecutable(other)
+        && Files.mismatch(one, other) < 0;
+  }
+
+  @Override
   public boolean isSame(String path, String other) {
     try {
       return exists(other) && Files.isSameFile(Path.of(path), Path.of(other));
@@ -130,7 +151,7 @@ public final class SharedDisk implements Disk {
 
   @Override
   public void remove(String path) throws IOException {
-    if (Files.isDirectory(Path.of(path), LinkOption.NOFOLLOW_LINKS)) {
+    if (isFolder(path)) {
       for (String name : list(path)) {
         remove(path + "/" + name);
       }

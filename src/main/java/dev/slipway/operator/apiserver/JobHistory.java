@@ -62,7 +62,7 @@ record JobHistory(List<AttemptSummary> attempts, List<Element> elements) {
               new Element(
                   index,
                   state,
-                  array == null ? Map.of() : array.combinations().variables(index),
+                  array == null ? Map.of() : array.sweep().variables(index),
                   last == null ? null : last.exitCode(),
                   last == null ? null : last.cause(),
                   own.size()));

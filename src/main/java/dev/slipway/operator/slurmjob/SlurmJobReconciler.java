@@ -163,6 +163,11 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   }
 
   @Override
+  public List<SlurmJob> continuing(SlurmJob job) {
+    return requireNonNull(cache).byIndex(JobIndex.CONTINUING, job.getMetadata().getNamespace());
+  }
+
+  @Override
   public Hold holdOn(SlurmJob job) {
     return workloads.holdOn(job);
   }

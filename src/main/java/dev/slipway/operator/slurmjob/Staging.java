@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.JobSource;
+import dev.slipway.api.Predecessor;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus.MetDependency;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.lifecycle.Observation;
+import dev.slipway.lifecycle.RunId;
 import dev.slipway.lifecycle.SpecDigest;
 import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.remote.BlockingCondition;
@@ -20,6 +23,7 @@ import dev.slipway.site.LoginNode;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.RemoteState;
 import dev.slipway.site.SiteClient;
+import dev.slipway.translate.Continuation;
 import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
@@ -63,6 +67,11 @@ sealed interface Staging {
       return new Blocked(null, ROOM_RECHECK);
     }
     try {
+      String obstacle = obstacle(job, view, context);
+      if (obstacle != null) {
+        return new Blocked(
+            BlockingCondition.waiting(Reason.WaitingForDependency, obstacle), INPUT_RECHECK);
+      }
       return new Ready(operation(job, run, context));
     } catch (InvalidJob e) {
       return new Invalid(String.valueOf(e.getMessage()));
@@ -73,6 +82,49 @@ sealed interface Staging {
     } catch (IllegalArgumentException e) {
       return new Blocked(ClusterAccess.misconfigured(e), null);
     }
+  }
+
+  /** What keeps the job from going on in an earlier job's directory, unless it has that already. */
+  private static @Nullable String obstacle(SlurmJob job, JobView view, SyncContext context) {
+    Predecessor earlier = job.getSpec().continueFrom();
+    if (earlier == null || hasTakenOver(requireNonNull(view.tracked()).remote())) {
+      return null;
+    }
+    Observation.Placement placement = requireNonNull(view.seen().placement());
+    return Continuation.obstacle(
+        earlier.name(),
+        context.sibling(job, earlier.name()),
+        placement.cluster(),
+        placement.user());
+  }
+
+  private static boolean hasTakenOver(RemoteState known) {
+    return known.done() != null && known.done().operation() instanceof RemoteOperation.TakeOver;
+  }
+
+  /**
+   * What gives the run the directory that it continues in, or null if it has that or needs none.
+   */
+  private static @Nullable RemoteOperation takeOver(
+      SlurmJob job, RemoteState known, SyncContext context) {
+    Predecessor earlier = job.getSpec().continueFrom();
+    if (earlier == null || hasTakenOver(known)) {
+      return null;
+    }
+    if (known.sourceProblem() != null) {
+      throw new InvalidJob("spec.continueFrom: " + known.sourceProblem().replaceAll("\\s+", " "));
+    }
+    SlurmJob other = context.sibling(job, earlier.name());
+    if (other == null) {
+      throw new MissingInput("SlurmJob \"" + earlier.name() + "\"");
+    }
+    return new RemoteOperation.TakeOver(
+        RunId.key(other),
+        context.continuing(job).stream()
+            .filter(rival -> !Continuation.isOver(rival))
+            .map(RunId::key)
+            .sorted()
+            .toList());
   }
 
   /** What gives the run its source, or null if it has it or needs none. */
@@ -122,6 +174,10 @@ sealed interface Staging {
     // After the translation, so that a job that is invalid or lacks an input gets no copy.
     if (unpack != null) {
       return unpack;
+    }
+    RemoteOperation takeOver = takeOver(job, run.remote(), context);
+    if (takeOver != null) {
+      return takeOver;
     }
     context.recordEvents(
         job,

@@ -22,6 +22,9 @@ interface SyncContext {
   /** The jobs that name this one in dependsOn. */
   List<SlurmJob> dependents(SlurmJob job);
 
+  /** The jobs of this one's namespace that have a continueFrom. */
+  List<SlurmJob> continuing(SlurmJob job);
+
   default Hold holdOn(SlurmJob job) {
     return Hold.NONE;
   }

@@ -42,6 +42,7 @@ public final class Gate {
               "gate/files",
               "gate/snapshots",
               "gate/sources",
+              "gate/continuation",
               "gate/upload",
               "gate/steps",
               "gate/relay",

@@ -158,8 +158,22 @@ public final class GateNode implements LoginNode {
 
   @Override
   public JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException {
-    String problem =
-        send(List.of(Verbs.unpack(run, origin)), null, SLOW_WORK).get(0).text("problem");
+    return lookAfter(
+        run, send(List.of(Verbs.unpack(run, origin)), null, SLOW_WORK).get(0).text("problem"));
+  }
+
+  @Override
+  public JobReply takeOver(JobDirectory run, RemoteOperation.TakeOver earlier) throws IOException {
+    List<String> call =
+        new ArrayList<>(List.of("take_over", run.stateDir(), run.key(), earlier.earlierKey()));
+    call.addAll(earlier.live());
+    Reply reply = send(List.of(call), null, SLOW_WORK).get(0);
+    return reply.has("busy")
+        ? new JobReply.Busy(reply.raw("busy"))
+        : lookAfter(run, reply.has("problem") ? reply.raw("problem") : reply.error());
+  }
+
+  private JobReply.Made lookAfter(JobDirectory run, @Nullable String problem) throws IOException {
     Reply look = send(List.of(Verbs.of(new JobCall.Look(run)))).get(0);
     return new JobReply.Made(Records.read(look), false, problem);
   }

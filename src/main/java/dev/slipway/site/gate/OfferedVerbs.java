@@ -22,7 +22,7 @@ record OfferedVerbs(Map<String, String> ours, Map<String, String> theirs, List<S
 
   /** Without any other verb of their mode, jobs could be started that cannot be followed. */
   private static final Set<String> DISPENSABLE =
-      Set.of("fetch", "unpack_snapshot", "check_out", "sweep", "sweep_sources");
+      Set.of("fetch", "unpack_snapshot", "check_out", "take_over", "sweep", "sweep_sources");
 
   /**
    * The leak of {@code search} and {@code part} is in paths that a user chooses, and logs have

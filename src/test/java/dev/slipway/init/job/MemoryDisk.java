@@ -68,6 +68,19 @@ public final class MemoryDisk implements Disk {
   }
 
   @Override
+  public boolean isFolder(String path) {
+    return exists(path) && entries.get(path) == null;
+  }
+
+  @Override
+  public boolean isCopy(String path, String original) {
+    return entries.get(path) != null
+        && entries.get(original) != null
+        && text(path).equals(text(original))
+        && modified(path) == modified(original);
+  }
+
+  @Override
   public boolean isSame(String path, String other) {
     return entries.get(path) != null && entries.get(path) == entries.get(other);
   }

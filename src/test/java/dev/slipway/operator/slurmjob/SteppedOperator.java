@@ -95,6 +95,11 @@ public class SteppedOperator implements SyncContext, LoginListener {
   }
 
   @Override
+  public List<SlurmJob> continuing(SlurmJob job) {
+    return List.of();
+  }
+
+  @Override
   public List<SlurmJob> dependents(SlurmJob job) {
     String name = job.getMetadata().getName();
     return all.stream()
