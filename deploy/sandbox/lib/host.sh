@@ -11,7 +11,7 @@ KUBERNETES_VERSION=1.34.3
 TOOLS=$CACHE/kubernetes-$KUBERNETES_VERSION
 # shellcheck disable=SC2034 # used by the other files
 CURRENT_SLURM=$CACHE/slurm-$(cksum <"$HERE/lib/install-slurm" | cut -d ' ' -f 1)
-FRAMEWORK_PACKAGES=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core)
+FRAMEWORK_PACKAGES=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core hydra-core pip uv conda)
 FRAMEWORKS=$CACHE/python-$(cksum <<<"${FRAMEWORK_PACKAGES[*]}" | cut -d ' ' -f 1)
 SANDBOX_IMAGE=$PACKAGES/busybox
 export CHECKOUT CACHE STATE PACKAGES FRAMEWORKS TOOLS SANDBOX_IMAGE

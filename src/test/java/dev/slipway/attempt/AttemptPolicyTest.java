@@ -33,7 +33,7 @@ class AttemptPolicyTest {
               .formatted(ending.attempt(), ending.batchCode())
           + String.join(" ", ending.fields());
     }
-    return spell(effect);
+    return effect instanceof Effect.Publish again ? "publish " + again.ending().attempt() : spell(effect);
   }
 
   private static String words(Next next) {
@@ -79,6 +79,7 @@ class AttemptPolicyTest {
       earlier=Error:137                                       | record job.0 cause=Error exitCode=137; exit 137
       earlier=Succeeded:0:final                               | exit 0
       earlier=TimeLimit:0:final when=TimeLimit                | exit 1
+      earlier=Error:9:final array                             | publish 4.0; exit 9
       current=Error:9:final                                   | exit 9
       current=unrecorded                                      | requeue; exit 125
       current=Cancelled                                       | cancel; exit 125

@@ -1,5 +1,8 @@
 package dev.slipway.site.sessions;
 
+import dev.slipway.site.JobReply;
+import dev.slipway.remote.RemoteOperation;
+
 import static dev.slipway.cli.files.Folders.bash;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -135,6 +138,79 @@ class SnapshotStoreTest {
     }
     problem("a", list.digest());
     assertThat(Path.of(outside)).isEmptyDirectory();
+  }
+
+  private String takeOver(String name, String earlier, String... live) throws IOException {
+    JobReply reply =
+        node.takeOver(
+            new JobDirectory(facts.stateDir(), "default." + name),
+            new RemoteOperation.TakeOver("default." + earlier, List.of(live)));
+    return reply instanceof JobReply.Busy busy ? "busy: " + busy.why() : ((JobReply.Made) reply).error();
+  }
+
+  @Test
+  void aRunThatContinuesGetsItsSourceOverWhatEarlierJobsWroteAndRetentionSparesTheChain() throws IOException {
+    site.program("squeue", "true");
+    bash(folder, "mkdir old; echo bug >train; echo a >old/gone; echo file >becomes; echo 1 >log");
+    Path shared = unpack("a", upload());
+    bash(shared, "echo weights >ckpt; echo 2 >log");
+    bash(folder, "rm -r old becomes log; mkdir becomes; echo b >becomes/folder; echo fix >train; echo weights >ckpt");
+    Path link = unpack("b", upload());
+    assertThat(takeOver("b", "a", "default.b")).isNull();
+    assertThat(takeOver("b", "a", "default.b")).isNull();
+    assertThat(link.toRealPath()).isEqualTo(shared.toRealPath());
+    assertThat(bash(shared, "grep -r . | sort").lines())
+        .containsExactly("becomes/folder:b", "ckpt:weights", "log:2", "train:fix");
+
+    bash(folder, "rm -r ckpt becomes; echo again >train");
+    unpack("c", upload());
+    assertThat(takeOver("c", "a", "default.b")).isEqualTo("busy: the run default.b has the directory");
+    assertThat(takeOver("c", "b")).isNull();
+    assertThat(bash(shared, "grep -r . | sort").lines()).containsExactly("ckpt:weights", "log:2", "train:again");
+
+    String expire = "mkdir -p records/default.c; touch -d '9 days ago' deleted/default.%s";
+    bash(site.state(), expire.formatted("{a,b}"));
+    node.sweepSources(facts, 7, Set.of());
+    assertThat(shared.toFile().list()).hasSize(3);
+    bash(site.state(), expire.formatted("c"));
+    node.sweepSources(facts, 7, Set.of());
+    node.sweepSources(facts, 7, Set.of());
+    assertThat(shared.toFile().list()).containsExactlyInAnyOrder("ckpt", "log");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true                                     | echo job >config      | other content for what that job wrote: config
+          true                                     | ln -s /tmp lib        | other content for what that job wrote: lib
+          true                                     | rm -r "$PWD"          | copy of its source is gone
+          echo /state/records/default.a/batch      | true                  | busy: Slurm still has a job
+          echo Socket timed out; false             | true                  | busy: Slurm cannot confirm
+          """)
+  void aDirectoryThatCannotBeHadIsLeftAsItIs(String squeue, String written, String answer) throws IOException {
+    site.program("squeue", squeue);
+    bash(folder, "echo old >config; echo old >train");
+    Path shared = unpack("a", upload());
+    bash(shared, written);
+    bash(folder, "echo new >config; echo new >train; mkdir lib; echo new >lib/file");
+    unpack("b", upload());
+    assertThat(takeOver("b", "a")).contains(answer);
+    assertThat(bash(site.state(), "grep -rl new jobs/default.a; true")).isEmpty();
+  }
+
+  @Test
+  void retentionTakesABuildThatNoLiveJobNamesAndNoneHasUsedForItsTime() throws IOException {
+    bash(
+        site.state(),
+        """
+        mkdir -p builds/lab/{old,named,fresh}/1/out secrets/default.a; touch builds/lab/{old,named,fresh}/{used,1/out/file}
+        chmod -R a-w builds/lab/*/1/out; touch -d '9 days ago' builds/lab/{old,named}/used
+        printf 'SLIPWAY_BUILD=%s\\0' "$PWD/builds/lab/named/1/out" >secrets/default.a/built.job
+        """);
+    node.sweepSources(facts, 7, Set.of());
+    assertThat(bash(site.state(), "ls builds/*; chmod -R u+w builds").lines()).containsExactly("fresh", "named");
   }
 
   @Test
