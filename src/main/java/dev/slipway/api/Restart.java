@@ -48,11 +48,6 @@ public record Restart(
     neverOnExitCodes = Lists.orEmpty(neverOnExitCodes);
   }
 
-  /** As it was released. */
-  public Restart(List<Cause> when, @Nullable Integer limit) {
-    this(when, limit, List.of(), null, null, null);
-  }
-
   public boolean keepsAllocation() {
     return Boolean.TRUE.equals(inPlace);
   }

@@ -13,6 +13,7 @@ without_init() {
   : >"$state/spool/$key"
   if [[ $needs_init ]]; then explain_absence; else attend_script "$@"; fi
   [[ $cause != @(Signalled|Preempted) && $cause.$code.$element != Error.137.job ]] || final=
+  [[ -z $final ]] || ln "$attempt/ended" "$attempt/concluded" 2>/dev/null || [[ ! -e $attempt/concluded ]] || exit 125
   [[ $cause == Succeeded ]] || { mkdir -p "$own/causes" && : >"$own/causes/$name.$cause"; }
   ((code == 0)) || [[ ! -f $log || -e $secrets/masks ]] || tail -n 20 "$log" | tail -c 4096 >"$attempt/tail"
   ((code == 0)) || ended=node=${SLURMD_NODENAME-}

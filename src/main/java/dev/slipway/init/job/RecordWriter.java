@@ -97,6 +97,9 @@ final class RecordWriter {
     String name = job.attempt(ending.attempt()) + "/name";
     List<String> fields = ending.fields();
     if (end.conclusive()) {
+      if (!claimConclusion(job.attempt(ending.attempt()))) {
+        return false;
+      }
       fields.add("final=final");
     }
     if (usage != null) {
@@ -214,6 +217,16 @@ final class RecordWriter {
     return "the disk of the state directory "
         + job.directory().stateDir()
         + " is full or cannot be written";
+  }
+
+  /** An attempt that was given up for lost may come to its end just as a later start concludes it. */
+  private boolean claimConclusion(String attempt) {
+    try {
+      disk.link(attempt + "/ended", attempt + "/concluded");
+      return true;
+    } catch (IOException e) {
+      return !disk.exists(attempt + "/concluded");
+    }
   }
 
   private void linkWorkdir() {
