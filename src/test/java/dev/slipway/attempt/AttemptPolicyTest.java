@@ -33,7 +33,9 @@ class AttemptPolicyTest {
               .formatted(ending.attempt(), ending.batchCode())
           + String.join(" ", ending.fields());
     }
-    return effect instanceof Effect.Publish again ? "publish " + again.ending().attempt() : spell(effect);
+    return effect instanceof Effect.Publish again
+        ? "publish " + again.ending().attempt()
+        : spell(effect);
   }
 
   private static String words(Next next) {

@@ -1,17 +1,18 @@
 package dev.slipway.e2e;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.Manual;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** An environment is built once, from its own inputs, and shared. */
 class BuildIT {
@@ -38,7 +39,9 @@ class BuildIT {
   }
 
   static Stream<String> recipes() {
-    return Manual.find(Path.of("docs/projects.md"), "(?m)^\\| [^|]+ \\| `(.*SLIPWAY_BUILD.*` \\| `.*)` \\|$").stream();
+    return Manual.find(
+        Path.of("docs/projects.md"), "(?m)^\\| [^|]+ \\| `(.*SLIPWAY_BUILD.*` \\| `.*)` \\|$")
+        .stream();
   }
 
   @ParameterizedTest
@@ -46,7 +49,9 @@ class BuildIT {
   void theManualsRecipesWork(String recipe) {
     String[] scriptAndInput = recipe.split("` \\| `", 2);
     String check =
-        recipe.startsWith("conda") ? "test -d $SLIPWAY_BUILD/conda-meta && echo built" : "python -c \"import tiny; print(tiny.word)\"";
+        recipe.startsWith("conda")
+            ? "test -d $SLIPWAY_BUILD/conda-meta && echo built"
+            : "python -c \"import tiny; print(tiny.word)\"";
     Job job =
         run(
             """
@@ -121,9 +126,11 @@ class BuildIT {
 
   @Test
   void aJobThatContinuesWaitsForTheEarlierOneAndRunsAtItsPath() {
-    Job first = run("command: [sh, -c, 'pwd >where; until test -e end; do sleep 0.1; done; exit 1']");
+    Job first =
+        run("command: [sh, -c, 'pwd >where; until test -e end; do sleep 0.1; done; exit 1']");
     Job second =
-        run("""
+        run(
+            """
             continueFrom: {name: %s}
             image: %s
             command: [sh, -c, 'test `cat where` = $PWD -a $PWD = $SLIPWAY_SOURCE']

@@ -1,11 +1,13 @@
 package dev.slipway.translate;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Manifests;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.slipway.api.SlurmJobStatusBuilder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ContinuationTest {
   private static final String SOURCE = "source: {git: {url: /repository}}, command: [a]";

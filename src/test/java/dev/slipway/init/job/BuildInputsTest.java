@@ -1,16 +1,17 @@
 package dev.slipway.init.job;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BuildInputsTest {
   @TempDir Path source;
@@ -18,7 +19,8 @@ class BuildInputsTest {
 
   @BeforeEach
   void fill() throws IOException {
-    for (String name : List.of("requirements.txt", "train.py", "wheels/a.whl", "lib/deep/b.c", ".hidden.txt")) {
+    for (String name :
+        List.of("requirements.txt", "train.py", "wheels/a.whl", "lib/deep/b.c", ".hidden.txt")) {
       Files.createDirectories(source.resolve(name).getParent());
       Files.writeString(source.resolve(name), name);
     }
@@ -39,7 +41,8 @@ class BuildInputsTest {
     "synced, synced/c.whl",
     "synced/*, synced/c.whl"
   })
-  void aGlobFindsFilesAndFoldersAndFollowsOnlyALinkThatItNames(String glob, String name) throws IOException {
+  void aGlobFindsFilesAndFoldersAndFollowsOnlyALinkThatItNames(String glob, String name)
+      throws IOException {
     assertThat(BuildInputs.find(source, List.of(glob)).names()).containsExactly(name);
   }
 

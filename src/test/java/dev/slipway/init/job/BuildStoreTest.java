@@ -1,10 +1,11 @@
 package dev.slipway.init.job;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BuildStoreTest {
   private static final BuildStore.State UNDER_WAY = new BuildStore.UnderWay();
@@ -40,7 +41,8 @@ class BuildStoreTest {
       assertThat(second.look(millis)).isEqualTo(UNDER_WAY);
     }
     finish(1);
-    assertThat(List.of(second.look(0), store("c").look(0))).containsOnly(new BuildStore.Ready("/builds/x/1/out"));
+    assertThat(List.of(second.look(0), store("c").look(0)))
+        .containsOnly(new BuildStore.Ready("/builds/x/1/out"));
   }
 
   @Test

@@ -1,16 +1,21 @@
 package dev.slipway.init.job;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ElementFolderTest {
   @TempDir Path root;
 
   private String bash(String script) throws Exception {
-    Process bash = new ProcessBuilder("bash", "-ec", script).directory(root.toFile()).redirectErrorStream(true).start();
+    Process bash =
+        new ProcessBuilder("bash", "-ec", script)
+            .directory(root.toFile())
+            .redirectErrorStream(true)
+            .start();
     String output = new String(bash.getInputStream().readAllBytes(), UTF_8);
     assertThat(bash.waitFor()).as(output).isZero();
     return output;
@@ -28,6 +33,7 @@ class ElementFolderTest {
         """);
     ElementFolder.prune(new SharedDisk(), root + "/0", root + "/source");
     assertThat(bash("cd 0; find . -mindepth 1 -printf '%P\\n'; cat ../outside/x").lines())
-        .containsExactlyInAnyOrder("edited", "rewritten", "target", "run", "out", "out/made", "empty", "data", "kept");
+        .containsExactlyInAnyOrder(
+            "edited", "rewritten", "target", "run", "out", "out/made", "empty", "data", "kept");
   }
 }

@@ -1,17 +1,16 @@
 package dev.slipway.site.sessions;
 
-import dev.slipway.site.JobReply;
-import dev.slipway.remote.RemoteOperation;
-
 import static dev.slipway.cli.files.Folders.bash;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.cli.files.ArchivePart;
 import dev.slipway.cli.files.Folders;
+import dev.slipway.remote.RemoteOperation;
 import dev.slipway.remote.SourceOrigin;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.shell.Shell;
+import dev.slipway.site.JobReply;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateNode;
@@ -145,16 +144,21 @@ class SnapshotStoreTest {
         node.takeOver(
             new JobDirectory(facts.stateDir(), "default." + name),
             new RemoteOperation.TakeOver("default." + earlier, List.of(live)));
-    return reply instanceof JobReply.Busy busy ? "busy: " + busy.why() : ((JobReply.Made) reply).error();
+    return reply instanceof JobReply.Busy busy
+        ? "busy: " + busy.why()
+        : ((JobReply.Made) reply).error();
   }
 
   @Test
-  void aRunThatContinuesGetsItsSourceOverWhatEarlierJobsWroteAndRetentionSparesTheChain() throws IOException {
+  void aRunThatContinuesGetsItsSourceOverWhatEarlierJobsWroteAndRetentionSparesTheChain()
+      throws IOException {
     site.program("squeue", "true");
     bash(folder, "mkdir old; echo bug >train; echo a >old/gone; echo file >becomes; echo 1 >log");
     Path shared = unpack("a", upload());
     bash(shared, "echo weights >ckpt; echo 2 >log");
-    bash(folder, "rm -r old becomes log; mkdir becomes; echo b >becomes/folder; echo fix >train; echo weights >ckpt");
+    bash(
+        folder,
+        "rm -r old becomes log; mkdir becomes; echo b >becomes/folder; echo fix >train; echo weights >ckpt");
     Path link = unpack("b", upload());
     assertThat(takeOver("b", "a", "default.b")).isNull();
     assertThat(takeOver("b", "a", "default.b")).isNull();
@@ -164,9 +168,11 @@ class SnapshotStoreTest {
 
     bash(folder, "rm -r ckpt becomes; echo again >train");
     unpack("c", upload());
-    assertThat(takeOver("c", "a", "default.b")).isEqualTo("busy: the run default.b has the directory");
+    assertThat(takeOver("c", "a", "default.b"))
+        .isEqualTo("busy: the run default.b has the directory");
     assertThat(takeOver("c", "b")).isNull();
-    assertThat(bash(shared, "grep -r . | sort").lines()).containsExactly("ckpt:weights", "log:2", "train:again");
+    assertThat(bash(shared, "grep -r . | sort").lines())
+        .containsExactly("ckpt:weights", "log:2", "train:again");
 
     String expire = "mkdir -p records/default.c; touch -d '9 days ago' deleted/default.%s";
     bash(site.state(), expire.formatted("{a,b}"));
@@ -189,7 +195,8 @@ class SnapshotStoreTest {
           echo /state/records/default.a/batch      | true                  | busy: Slurm still has a job
           echo Socket timed out; false             | true                  | busy: Slurm cannot confirm
           """)
-  void aDirectoryThatCannotBeHadIsLeftAsItIs(String squeue, String written, String answer) throws IOException {
+  void aDirectoryThatCannotBeHadIsLeftAsItIs(String squeue, String written, String answer)
+      throws IOException {
     site.program("squeue", squeue);
     bash(folder, "echo old >config; echo old >train");
     Path shared = unpack("a", upload());
@@ -210,7 +217,8 @@ class SnapshotStoreTest {
         printf 'SLIPWAY_BUILD=%s\\0' "$PWD/builds/lab/named/1/out" >secrets/default.a/built.job
         """);
     node.sweepSources(facts, 7, Set.of());
-    assertThat(bash(site.state(), "ls builds/*; chmod -R u+w builds").lines()).containsExactly("fresh", "named");
+    assertThat(bash(site.state(), "ls builds/*; chmod -R u+w builds").lines())
+        .containsExactly("fresh", "named");
   }
 
   @Test
