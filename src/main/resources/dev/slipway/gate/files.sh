@@ -13,9 +13,10 @@ record() { printf '%s\0' "$@"; }
 is_under() { [[ $1 == "$2" || $1 == "${2%/}"/* ]]; }
 
 # locate STATE_DIR KEY AREA PATH: sets $file to the path, $root to the directory that it may not leave, and
-# $closed to the places that it may not enter. A script's header may send its output anywhere.
+# $closed to the places that it may not enter. A viewer may read a job's working directory, which may be
+# the home, so $private has the home's hidden files below that. A script's header may send its output anywhere.
 locate() {
-  local own name places=(~/.ssh)
+  local own name place found places=(~/.ssh) hidden=()
   find_records "$1" "$2"
   case $3 in
     home | output) root=/ ;;
@@ -24,9 +25,13 @@ locate() {
   esac
   if [[ $4 == /* ]]; then file=$4; elif [[ $3 == home ]]; then file=$HOME/$4; else file=$root/$4; fi
   for name in "${OWN_FOLDERS[@]}"; do places+=("$1/$name"); done
-  mapfile -d '' closed < <(realpath -zm -- "$root" ~ "${places[@]}")
-  ((${#closed[@]} == 2 + ${#places[@]})) || exit
-  root=${closed[0]} closed=("${closed[1]}/.ssh" "${closed[@]:2}")
+  [[ $3 != workdir ]] || for place in ~/.[!.]* ~/..?*; do hidden+=("$place"); done
+  mapfile -d '' found < <(realpath -zm -- "$root" ~ "${places[@]}" "${hidden[@]}")
+  ((${#found[@]} == 2 + ${#places[@]} + ${#hidden[@]})) || exit
+  root=${found[0]} closed=("${found[1]}/.ssh" "${found[@]:2:${#places[@]}}") private=()
+  for place in "${found[@]:2+${#places[@]}}"; do
+    [[ $place != "${root%/}"/* ]] || private+=("$place")
+  done
 }
 
 # in_state_directory REAL_PATH TOP FOLDER...: whether it lies in one of those folders of a state directory, at
@@ -47,23 +52,11 @@ is_protected() {
   in_state_directory "$1" / "${OWN_FOLDERS[@]}"
 }
 
-# find_private AREA: sets $private to the home's hidden files below $root. A viewer may read a job's
-# working directory, and that may be the home.
-find_private() {
-  local place
-  private=()
-  [[ $1 == workdir ]] || return 0
-  while IFS= read -r -d '' place; do
-    is_under "$root" "$place" || ! is_under "$place" "$root" || private+=("$place")
-  done < <(realpath -zm -- ~/.[!.]* ~/..?*)
-}
-
 # admit REAL_PATH AREA NAME: whether a path, with its links resolved, may be shown.
 admit() {
   local place
   is_protected "$1" && record "forbidden $3 is among the login's secrets or Slipway's own records, which are never served" && return 1
   is_under "$1" "$root" || { record "forbidden $3 leads out of the job's working directory" && return 1; }
-  find_private "$2"
   for place in "${private[@]}"; do
     is_under "$1" "$place" && record "forbidden $3 is among the home's hidden files, which are served only as :PATH" && return 1
   done

@@ -40,7 +40,7 @@ merge() {
 # receive STATE_DIR KEY AREA PATH NAME, from a tar archive of "content" and then "complete" or "linked".
 # NAME is what it is called inside PATH, if that is a folder.
 receive() {
-  local root file closed shown=$4 jobs target
+  local root file closed private shown=$4 jobs target
   if [[ $3 != workdir && -z $home_uploads ]]; then
     echo "forbidden the site's slipway-gate takes uploads only into a job's directory; its option --allow-home-uploads changes that"
     exit 1
