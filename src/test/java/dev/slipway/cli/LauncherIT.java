@@ -42,6 +42,7 @@ class LauncherIT {
           """
           lgos a                    | unknown command "lgos"
           logs                      | Missing required parameter
+          wait a -l b=c             | not both
           logs a --rank one         | is not an int
           logs a/b/c                | is not a SlurmJob's name
           logs a                    | no server is configured

@@ -38,6 +38,7 @@ public final class CancelCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    selection.check();
     Jobs jobs = Jobs.of(connection);
     int exitCode = 0;
     for (String name : selection.resolve(jobs)) {

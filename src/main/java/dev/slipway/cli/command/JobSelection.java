@@ -11,10 +11,7 @@ import picocli.CommandLine.Parameters;
 
 /** The jobs that a command is about, by their names or their labels. */
 final class JobSelection {
-  @Parameters(
-      paramLabel = "JOB",
-      converter = JobName.class,
-      description = "SlurmJobs, or job/NAME.")
+  @Parameters(paramLabel = "JOB", description = "SlurmJobs, or job/NAME.")
   List<String> names = new ArrayList<>();
 
   @Option(
@@ -23,11 +20,22 @@ final class JobSelection {
       description = "In place of names: the jobs with these labels.")
   @Nullable String selector;
 
-  /** At least one. An empty selector would match every job, and is likely an unset variable. */
-  List<String> resolve(Jobs jobs) throws IOException {
-    if (selector == null ? names.isEmpty() : selector.isBlank() || !names.isEmpty()) {
-      throw new PluginException("give the jobs' names, or else a label selector with -l");
+  /**
+   * Reads the names, before anything connects. picocli would call a bad one an unmatched argument,
+   * since names are optional. An empty selector matches every job, and is likely an unset variable.
+   */
+  void check() {
+    names.replaceAll(new JobName()::convert);
+    if (names.isEmpty() && (selector == null || selector.isBlank())) {
+      throw new PluginException("Missing required parameter: 'JOB', or a label selector with -l");
     }
+    if (!names.isEmpty() && selector != null) {
+      throw new PluginException("give the jobs' names or -l, not both");
+    }
+  }
+
+  /** At least one. */
+  List<String> resolve(Jobs jobs) throws IOException {
     if (selector == null) {
       return names;
     }

@@ -78,6 +78,7 @@ public final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    selection.check();
     Jobs jobs = Jobs.of(connection);
     List<String> names = selection.resolve(jobs);
     if (names.size() == 1) {

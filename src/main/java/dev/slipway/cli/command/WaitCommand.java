@@ -41,6 +41,7 @@ public final class WaitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    selection.check();
     Jobs jobs = Jobs.of(connection);
     Instant began = Instant.now();
     int exitCode = 0;
