@@ -14,6 +14,7 @@
     resources: [slurmjobs/signal, slurmjobs/restart, slurmjobs/cancel, slurmjobs/cancelelements]
     verbs: [create]
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/remove, slurmjobs/homeremove, slurmjobs/values], verbs: [create]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
 {{- end }}
 # Not part of the built-in `view`, which promises to show no secret: a job's files may hold one.

@@ -72,6 +72,9 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   /** A digest of the spec that the run was staged from, without the fields that may change. */
   public static final String STAGED_SPEC = "slipway.dev/staged-spec";
 
+  /** An annotation with the commit that the job's folder was on. Tasks get it as SLIPWAY_COMMIT. */
+  public static final String GIT_COMMIT = "slipway.dev/git-commit";
+
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
 

@@ -37,12 +37,13 @@ public record Variable(
             "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not.")
         @Nullable Boolean substitute) {
 
-  /** A key of a Secret or of a ConfigMap. */
+  /** A key of a Secret or of a ConfigMap, or a stored value. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @ValidationRule(
-      value = "has(self.secretKeyRef) != has(self.configMapKeyRef)",
+      value = "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)",
       message = "give exactly one of secretKeyRef and configMapKeyRef")
   public record Source(
       @JsonPropertyDescription("A key of a Secret.") @Nullable KeyReference secretKeyRef,
-      @JsonPropertyDescription("A key of a ConfigMap.") @Nullable KeyReference configMapKeyRef) {}
+      @JsonPropertyDescription("A key of a ConfigMap.") @Nullable KeyReference configMapKeyRef,
+ @JsonPropertyDescription("Written by kubectl slurm, for a value that it has stored on the cluster.") @Nullable StoredReference storedRef) {}
 }

@@ -1,5 +1,8 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.RemoveCommand;
+import dev.slipway.cli.command.SyncCommand;
+
 import dev.slipway.cli.command.BatchJobArgument;
 import dev.slipway.cli.command.CancelCommand;
 import dev.slipway.cli.command.CheckCommand;
@@ -63,6 +66,8 @@ public final class KubectlSlurm {
     COMMANDS.put("exec", ExecCommand.class);
     COMMANDS.put("ls", LsCommand.class);
     COMMANDS.put("cp", CopyCommand.class);
+    COMMANDS.put("sync", SyncCommand.class);
+    COMMANDS.put("rm", RemoveCommand.class);
     COMMANDS.put("port-forward", PortForwardCommand.class);
     COMMANDS.put("signal", SignalCommand.class);
     COMMANDS.put("cancel", CancelCommand.class);

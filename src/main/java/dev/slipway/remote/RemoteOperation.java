@@ -14,7 +14,7 @@ public sealed interface RemoteOperation {
   /** Read the job's directory. */
   record Look() implements RemoteOperation {}
 
-  /** Read a batch script that the user keeps on the cluster. */
+  /** Read a batch script that the user keeps on the cluster, or a job's stored values. */
   record Fetch(String workingDir, String path, int mostBytes) implements RemoteOperation {}
 
   /** Give the run its own copy of its source, unless it has one. */

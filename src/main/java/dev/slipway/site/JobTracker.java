@@ -165,9 +165,9 @@ final class JobTracker {
     }
   }
 
-  synchronized void fetched(PendingOperation pending, LoginNode.FetchedScript script) {
+  synchronized void fetched(PendingOperation pending, RemoteOperation.Fetch fetch, LoginNode.FetchedFile file) {
     putBack(pending);
-    publish(pending.job(), pending.job().state.fetched(script));
+    publish(pending.job(), pending.job().state.fetched(fetch, file));
   }
 
   synchronized List<Sought> sought() {

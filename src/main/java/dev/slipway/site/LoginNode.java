@@ -36,7 +36,7 @@ public interface LoginNode {
   /** The keys of the runs that have news since a {@link JobCall.Look} at them. */
   List<String> news(String stateDir) throws IOException;
 
-  FetchedScript fetch(RemoteOperation.Fetch script) throws IOException;
+  FetchedFile fetch(RemoteOperation.Fetch script) throws IOException;
 
   /** Gives a run its own copy of its source. The reply's error says why there is none. */
   JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException;
@@ -82,5 +82,5 @@ public interface LoginNode {
   record Probe(SiteFacts facts, boolean initIntact) {}
 
   /** A script from the cluster, or why there is none. */
-  record FetchedScript(@Nullable String base64, String problem) {}
+  record FetchedFile(@Nullable String base64, String problem) {}
 }

@@ -40,7 +40,7 @@ final class SpoolWorker implements Worker {
     List<PendingOperation> asked = new ArrayList<>();
     for (PendingOperation pending : operations) {
       if (pending.operation() instanceof RemoteOperation.Fetch fetch) {
-        tracker.fetched(pending, node.fetch(fetch));
+        tracker.fetched(pending, fetch, node.fetch(fetch));
       } else {
         asked.add(pending);
       }

@@ -1,5 +1,7 @@
 package dev.slipway.site;
 
+import java.util.Map;
+
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
 import dev.slipway.remote.RemoteOperation;
@@ -126,7 +128,7 @@ final class TrackedJob {
         record,
         listing,
         done,
-        record.present() ? null : state.script(),
+        record.present() ? Map.of() : state.files(),
         Lane.of(operation) == Lane.SOURCE ? error : state.sourceProblem(),
         blocker);
   }

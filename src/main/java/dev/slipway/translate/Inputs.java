@@ -48,8 +48,11 @@ final class Inputs {
   }
 
   /** Throws {@link MissingInput} or {@link InvalidJob}. */
-  static Map<String, byte[]> gather(SlurmJobSpec spec, JobDirectory directory, Sources sources) {
+  static Map<String, byte[]> gather(SlurmJobSpec spec, @Nullable String commit, JobDirectory directory, Sources sources) {
     Inputs inputs = new Inputs(sources);
+    if (commit != null) {
+      inputs.set("SLIPWAY_COMMIT", commit.getBytes(UTF_8), false);
+    }
     spec.envFrom().forEach(inputs::add);
     spec.env().forEach(inputs::add);
     Validation.arguments(spec).forEach(inputs::refuseSecretsIn);
@@ -72,6 +75,11 @@ final class Inputs {
     }
     if (spec.build() != null) {
       inputs.addForBuild(spec.build().env());
+    }
+    List<String> stored = StoredValueFile.references(spec);
+    if (!stored.isEmpty()) {
+      String names = stored.stream().map(one -> StoredValueFile.name(directory.namespace(), one) + "\n").collect(joining());
+      inputs.files.put(StoredValueFile.TAKEN, names.getBytes(UTF_8));
     }
     return inputs.asFiles();
   }
@@ -115,6 +123,10 @@ final class Inputs {
     }
     if (from == null) {
       set(variable.name(), requireNonNullElse(variable.value(), "").getBytes(UTF_8), false);
+      return;
+    }
+    if (from.storedRef() != null) {
+      set(variable.name(), sources.stored(from.storedRef()), true);
       return;
     }
     boolean secret = from.secretKeyRef() != null;

@@ -165,6 +165,9 @@ public final class LateVariables {
     } else if (spec.runsPerElement() && spec.source() != null) {
       calls.add(List.of("from_element_folder"));
     }
+    if (spec.source() != null && spec.source().git() != null) {
+      calls.add(List.of("from_checkout"));
+    }
     addExpansions(calls, "from_expansion", spec.env());
     addExpansions(calls, "for_build", spec.build() == null ? List.of() : spec.build().env());
     StringBuilder function = new StringBuilder("find_variables() {\n");

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Translation {
   private final SlurmJobSpec spec;
   private final String name;
+  private final @Nullable String commit;
   private final Site site;
   private final Set<String> adjustments = new LinkedHashSet<>();
   private final Map<String, byte[]> records = new TreeMap<>();
@@ -37,6 +38,7 @@ public final class Translation {
   private Translation(SlurmJob job, Site site) {
     this.spec = job.getSpec();
     this.name = job.getMetadata().getName();
+    this.commit = job.getMetadata().getAnnotations().get(SlurmJob.GIT_COMMIT);
     this.site = site;
   }
 
@@ -113,7 +115,7 @@ public final class Translation {
                 .map(component -> RequestOptions.under(quiet, component))
                 .toList());
 
-    Map<String, byte[]> secrets = Inputs.gather(spec, site.directory(), sources);
+    Map<String, byte[]> secrets = Inputs.gather(spec, commit, site.directory(), sources);
     String batch;
     if (script == null) {
       List<String> srunArgs =

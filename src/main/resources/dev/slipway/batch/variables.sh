@@ -29,6 +29,8 @@ from_dependency() {
 
 from_element_folder() { slipway_found+=("SLIPWAY_SOURCE=$directory/$element"); }
 
+from_checkout() { slipway_found+=("SLIPWAY_COMMIT=$(<"${directory%/jobs/*}/sources/${directory##*/}")"); }
+
 # The job goes on in an earlier job's copy of its source.
 from_source_link() {
   local target

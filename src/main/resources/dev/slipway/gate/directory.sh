@@ -20,8 +20,18 @@ stage() {
   fi
   if (umask 077 && try unpack "$incoming" --touch); then
     for part in jobs secrets records; do move_in "$part" "${@:3}" || break; done
+    drop_stored_values "${@:3}"
   fi
   rm -rf "$incoming"
+}
+
+# drop_stored_values KEY...: a staged run has its own copy of those that its secrets list.
+drop_stored_values() {
+  local key name
+  for key; do
+    if [[ ! -f $state/secrets/$key/stored ]] || ! is_staged "$state" "$key"; then continue; fi
+    while read -r name; do is name "$name" && rm -f "$state/secrets/_stored/$name"; done <"$state/secrets/$key/stored"
+  done
 }
 
 # move_in PART KEY... Some releases of mv fail when they skip a directory that is there, which is no failure here.

@@ -118,6 +118,12 @@ say_expanded() {
       while IFS= read -r -d '' entry && [[ $entry ]]; do login_variables+=("$entry"); done
     } < <("${SHELL:-/bin/sh}" -l <<<"exec bash -c 'head -c 1 /dev/zero; env -0; head -c 1 /dev/zero'")
   fi
+  # An empty variable would turn $SCRATCH/data into /data.
+  for entry in "${login_variables[@]}"; do
+    [[ $entry == *= && $entry != *=*= && $1 =~ \$\{?"${entry%=}"([^A-Za-z0-9_]|$) ]] || continue
+    record "conflict $1 names \$${entry%=}, which is empty on the cluster"
+    return
+  done
   if expand_path "$1" "${login_variables[@]}"; then record ok "d 0 0 0 $expanded" ''; else record "conflict $expanded"; fi
 }
 

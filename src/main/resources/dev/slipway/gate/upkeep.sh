@@ -78,7 +78,8 @@ owners() {
 }
 
 # sweep STATE_DIR DAYS CURRENT_INIT: removes what Slipway itself wrote for objects deleted more than
-# DAYS ago, and inits that no job names. A directory with anything else in it stays.
+# DAYS ago, stored values that no job has taken, and inits that no job names.
+# A directory with anything else in it stays.
 sweep() (
   local mark key own init
   cd "$1" || return
@@ -92,6 +93,7 @@ sweep() (
     rmdir "jobs/$key"
     rm -f "$mark"
   done < <(older_than "$2" deleted -type f)
+  [[ ! -d secrets/_stored ]] || older_than 30 secrets/_stored -type f | xargs -r rm -f
   find . init -mindepth 1 -maxdepth 1 -name '*incoming.*' -mmin +60 -exec rm -rf {} +
   while IFS= read -r init; do
     printf '%s\0' records/*/batch jobs/*/.slipway/batch | xargs -0 grep --devices=skip -lsF "$init" | grep -q . ||

@@ -167,8 +167,8 @@ public class FakeLoginNode implements LoginNode {
   }
 
   @Override
-  public FetchedScript fetch(RemoteOperation.Fetch script) {
-    return new FetchedScript(null, "the script " + script.path() + " does not exist");
+  public FetchedFile fetch(RemoteOperation.Fetch script) {
+    return new FetchedFile(null, "the script " + script.path() + " does not exist");
   }
 
   /** It has no files but the runs' records, so every source is missing. */

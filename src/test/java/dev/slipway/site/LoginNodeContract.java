@@ -246,7 +246,7 @@ public interface LoginNodeContract {
 
   @Test
   default void aScriptThatIsMissingIsNamed() throws IOException {
-    LoginNode.FetchedScript script =
+    LoginNode.FetchedFile script =
         node().fetch(new RemoteOperation.Fetch("~", "/no/such.sh", 100));
 
     assertThat(script.base64()).isNull();

@@ -33,17 +33,20 @@ public final class BatchJobArgument {
   public static void check(ParseResult parsed) throws IOException, InterruptedException {
     for (var parameter : parsed.matchedPositionals()) {
       boolean takesJob = parameter.paramLabel().startsWith("JOB");
-      boolean copies = parsed.commandSpec().userObject() instanceof CopyCommand;
+      boolean copies = parameter.paramLabel().matches("FROM|TO|PATH");
       for (String word : parameter.originalStringValues()) {
         Matcher argument = ARGUMENT.matcher(word);
         if (argument.matches() && (takesJob || (copies && argument.group("path") != null))) {
-          ConnectionFlags connection =
-              (ConnectionFlags)
-                  requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
-          await(Jobs.of(connection), argument.group("name"), patience(parsed));
+          await(Jobs.of(connection(parsed)), argument.group("name"), patience(parsed));
         }
       }
     }
+  }
+
+  private static ConnectionFlags connection(ParseResult parsed) {
+    return parsed.commandSpec().userObject() instanceof RerunCommand rerun
+        ? rerun.flags.connection
+        : (ConnectionFlags) requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
   }
 
   /** Null for a command that waits without end. */

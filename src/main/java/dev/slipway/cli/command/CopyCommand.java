@@ -41,11 +41,7 @@ public final class CopyCommand implements Callable<Integer> {
       description = "Its new name, an existing folder to put it in, or - to print a file.")
   String destination = "";
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "For :PATH, if there are several.")
-  @Nullable String cluster;
+  @Mixin AccountFlag account = new AccountFlag();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -53,7 +49,7 @@ public final class CopyCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     boolean sends = RemotePath.isRemote(destination);
     if (RemotePath.isRemote(source) && !(sends && Files.exists(Path.of(source)))) {
-      RemotePath remote = RemotePath.parse(source, cluster);
+      RemotePath remote = account.path(source);
       return destination.equals("-")
           ? new Fetching(Jobs.of(connection), remote).print()
           : fetch(remote, Path.of(destination));
@@ -61,8 +57,8 @@ public final class CopyCommand implements Callable<Integer> {
     if (!sends) {
       throw new PluginException("one side must be on the cluster: write JOB:PATH or :PATH");
     }
-    RemotePath target = RemotePath.parse(destination, cluster);
-    new FileUpload(source).send(Jobs.of(connection), target);
+    RemotePath target = account.path(destination);
+    FileUpload.of(source).send(Jobs.of(connection), target);
     return 0;
   }
 

@@ -41,12 +41,15 @@ final class FetchFlag {
     if (globs.isEmpty() || !job.path("status").has("jobId")) {
       return true;
     }
+    String name = job.at("/metadata/name").asText();
+    boolean perElement = job.at("/status/perElement").asBoolean();
+    Path folder = perElement ? Path.of("").toRealPath().resolve(name) : counterpart(job);
     boolean whole = true;
     Set<Path> fetched = new HashSet<>();
     for (String glob : globs) {
-      RemotePath remote = new RemotePath(job.at("/metadata/name").asText(), glob, null);
+      RemotePath remote = new RemotePath(name, perElement ? "[0-9]*/" + glob : glob, null);
       try {
-        whole &= new Fetching(jobs, remote).results(counterpart(job), began, fetched) == 0;
+        whole &= new Fetching(jobs, remote).results(folder, began, fetched) == 0;
       } catch (IOException | PluginException e) {
         boolean noMatch = e instanceof PluginException refusal && refusal.httpStatus() == 404;
         Console.warn(

@@ -33,17 +33,13 @@ public final class LsCommand implements Callable<Integer> {
       description = "Show each size in bytes, and time. Default: on a terminal.")
   boolean detailed = Console.isTerminal(1);
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "For :PATH, if there are several.")
-  @Nullable String cluster;
+  @Mixin AccountFlag account = new AccountFlag();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException {
-    RemotePath remote = RemotePath.parse(place, cluster);
+    RemotePath remote = account.path(place);
     Jobs jobs = Jobs.of(connection);
     try {
       return list(jobs, remote, false);

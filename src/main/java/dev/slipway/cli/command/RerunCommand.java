@@ -1,5 +1,9 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.manifest.Manifest;
+import dev.slipway.cli.manifest.RunManifest;
+import dev.slipway.slurm.SbatchOptions;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
@@ -20,8 +24,9 @@ import picocli.CommandLine.Option;
 
 @Command(
     description = "Create a new job from another's spec and source, and print its name.",
+    customSynopsis = "kubectl slurm rerun JOB [SBATCH OPTIONS] [OPTIONS] [-- COMMAND [ARG]...]",
     footer = {
-      "  kubectl slurm rerun train",
+      "  kubectl slurm rerun train --time 4h --env LR=0.01",
       "  kubectl slurm logs -f $(kubectl slurm rerun sweep --failed)"
     })
 public final class RerunCommand implements Callable<Integer> {
@@ -30,24 +35,34 @@ public final class RerunCommand implements Callable<Integer> {
   @Option(names = "--failed", description = "Only the elements of an array that have failed.")
   boolean failed;
 
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "Default: the job's, with a new suffix.")
-  @Nullable String name;
+  @Mixin SweepFlags sweep = new SweepFlags();
 
-  @Mixin ConnectionFlags connection = new ConnectionFlags();
+  @Mixin RunFlags flags = new RunFlags();
 
   @Override
-  public Integer call() throws IOException {
-    Jobs jobs = Jobs.of(connection);
-    Console.print(
-        jobs.create(manifest(jobs.get(job.name)), false).at("/metadata/name").asText() + "\n");
+  public Integer call() throws IOException, InterruptedException {
+    if (flags.file != null || !flags.results.globs.isEmpty()) {
+      throw new PluginException("-f and --fetch are for run: to fetch, use kubectl slurm wait --fetch");
+    }
+    flags.check();
+    // The job's name is the first of these words too.
+    SbatchOptions.CommandLine line =
+        SbatchOptions.parseCommandLine(flags.sbatchWords.subList(1, flags.sbatchWords.size()));
+    Jobs jobs = Jobs.of(flags.connection);
+    ObjectNode manifest = manifest(jobs.get(job.name));
+    flags.change(manifest, line.options());
+    RunManifest draft = new RunManifest(manifest);
+    sweep.addTo(draft);
+    draft.command(line.operands());
+    flags
+        .create(new Manifest(jobs, manifest), true)
+        .ifPresent(created -> Console.print(created.at("/metadata/name").asText() + "\n"));
     return 0;
   }
 
   /** Labels are not copied, since they may give the job to whatever made the first. */
   ObjectNode manifest(JsonNode first) {
+    String name = flags.name;
     ObjectNode manifest = Jobs.manifest();
     manifest
         .putObject("metadata")
@@ -58,7 +73,7 @@ public final class RerunCommand implements Callable<Integer> {
     for (String key : List.of(GitState.COMMIT, GitState.BRANCH, GitState.DIRTY)) {
       first.at("/metadata/annotations").optional(key).ifPresent(value -> commit.set(key, value));
     }
-    if (!commit.isEmpty()) {
+    if (!commit.isEmpty() && flags.source == null) {
       manifest.withObjectProperty("metadata").set("annotations", commit);
     }
     ObjectNode spec = first.path("spec").deepCopy();

@@ -32,8 +32,7 @@ import picocli.CommandLine.Option;
       "  kubectl slurm run --sweep LR=0.1,0.01 --detach -- python train.py --lr '$(LR)'"
     })
 public final class RunCommand implements Callable<Integer> {
-  @Option(names = "--sweep", paramLabel = "NAME=A,B", description = "An element for each mix.")
-  List<String> sweep = new ArrayList<>();
+  @Mixin SweepFlags sweep = new SweepFlags();
 
   @Option(names = "--detach", description = "Print the job's name, and do not wait.")
   boolean detach;
@@ -48,7 +47,7 @@ public final class RunCommand implements Callable<Integer> {
     SbatchOptions.CommandLine line = SbatchOptions.parseCommandLine(flags.sbatchWords);
     Manifest manifest = flags.manifest(line.options());
     RunManifest draft = new RunManifest((ObjectNode) manifest.job());
-    sweep.forEach(draft::sweep);
+    sweep.addTo(draft);
     draft.command(line.operands());
     if (!draft.hasWorkload()) {
       throw new PluginException("give the command after --; see kubectl slurm run --help");

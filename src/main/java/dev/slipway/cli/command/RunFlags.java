@@ -1,5 +1,7 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.manifest.StoredValues;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What {@code run} and {@code shell} share: from their flags to a job that has been created. */
+/** What {@code run}, {@code shell} and {@code rerun} share: from their flags to a job that has been created. */
 final class RunFlags {
   private static final String PROJECT_FILE = ".slipway.yaml";
 
@@ -52,6 +54,19 @@ final class RunFlags {
 
   @Option(names = "--setup", paramLabel = "TEXT", description = "Bash to run before the tasks.")
   @Nullable String setup;
+
+  @Option(names = "--build", paramLabel = "TEXT", description = "Bash that fills $SLIPWAY_BUILD, once.")
+  @Nullable String build;
+
+  @Option(names = "--build-input", paramLabel = "GLOB", description = "Files that the build reads.")
+  List<String> buildInputs = new ArrayList<>();
+
+  @Option(
+      names = "--continue",
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "Run this code over what that job has written.")
+  @Nullable String earlier;
 
   @Option(names = "--source", paramLabel = "DIR", description = "Default: the current folder.")
   @Nullable Path source;
@@ -86,10 +101,23 @@ final class RunFlags {
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   private @Nullable PendingSnapshot snapshot;
+  private final StoredValues stored = new StoredValues();
   private List<SbatchOption> foreign = List.of();
 
   /** The job that the flags describe, before it has a command or a snapshot. */
   Manifest manifest(List<SbatchOption> options) throws IOException {
+    check();
+    if (!noSource && file == null) {
+      snapshot = readFolder();
+    }
+    Manifest base = base();
+    Path folderName = folder().toRealPath().getFileName();
+    new RunManifest((ObjectNode) base.job()).name(name, options, String.valueOf(folderName));
+    change((ObjectNode) base.job(), options);
+    return base;
+  }
+
+  void check() {
     if (noSource && source != null) {
       throw new PluginException("give --source or --no-source, not both");
     }
@@ -98,35 +126,42 @@ final class RunFlags {
           "-o " + format + " is for --dry-run: without it the job's output is printed");
     }
     results.check();
-    if (!noSource && file == null) {
-      snapshot = readFolder();
-    }
-    Manifest base = base();
-    RunManifest job = new RunManifest((ObjectNode) base.job());
-    Path folderName = folder().toRealPath().getFileName();
-    job.name(name, options, String.valueOf(folderName));
+  }
+
+  /** Lays the flags over what a manifest has. */
+  void change(ObjectNode manifest, List<SbatchOption> options) {
+    RunManifest job = new RunManifest(manifest);
     job.options(options).text("image", image).text("setup", setup);
-    env.forEach(variable -> job.env(variable, System.getenv(), Console::warn));
-    Exports.carry(options, System.getenv(), ((ObjectNode) base.job()).withObjectProperty("spec"))
+    job.build(build, buildInputs);
+    job.continueFrom(earlier);
+    env.forEach(variable -> job.env(variable, System.getenv(), stored));
+    Exports.carry(options, System.getenv(), manifest.withObjectProperty("spec"), stored)
         .forEach(Console::warn);
     envFrom.forEach(job::envFrom);
     labels.forEach(job::label);
     fields.forEach(job::set);
+    stored.renew(manifest.path("spec"), System.getenv());
     foreign = options.stream().filter(ForeignOptions::isForeign).toList();
-    return base;
+  }
+
+  /** Sends the folder, unless the manifest has a source of its own, and creates the job. */
+  Optional<JsonNode> create(Manifest manifest) throws IOException, InterruptedException {
+    return create(manifest, manifest.job().path("spec").has("source"));
   }
 
   /**
-   * Sends the folder, unless the manifest has a source of its own, and creates the job. A dry run
-   * prints it instead, and returns nothing.
+   * A dry run prints the job instead, and returns nothing.
+   *
+   * @param keepsSource whether the manifest's source, or its lack of one, stays unless a flag says otherwise
    */
-  Optional<JsonNode> create(Manifest manifest) throws IOException, InterruptedException {
+  Optional<JsonNode> create(Manifest manifest, boolean keepsSource)
+      throws IOException, InterruptedException {
     ObjectNode job = (ObjectNode) manifest.job();
     boolean offline = dryRun.where == DryRunFlag.Where.client;
     if (!offline) {
       ForeignOptions.confirm(foreign, manifest);
     }
-    if (noSource || source != null || !job.path("spec").has("source")) {
+    if (noSource || source != null || !keepsSource) {
       GitState git = new GitState(folder());
       job.withObjectProperty("spec").remove("source");
       if (!noSource) {
@@ -135,7 +170,7 @@ final class RunFlags {
       }
       git.annotate(job);
     }
-    JsonNode created = offline ? job : manifest.jobs().create(job, dryRun.isSet());
+    JsonNode created = offline ? job : stored.create(manifest.jobs(), job, dryRun.isSet());
     if (dryRun.isSet()) {
       Console.print(requireNonNullElse(format, Format.yaml).of(created));
       return Optional.empty();

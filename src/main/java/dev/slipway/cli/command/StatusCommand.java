@@ -1,5 +1,12 @@
 package dev.slipway.cli.command;
 
+import picocli.CommandLine.Option;
+
+import dev.slipway.cli.files.Fetching;
+import dev.slipway.cli.terminal.MetricsTable;
+import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.files.RemotePath;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.Mistakes;
@@ -20,18 +27,52 @@ import picocli.CommandLine.Mixin;
 @Command(
     description =
         "Show a job's attempts, an array's elements, and what it used of what it asked for.",
-    footer = "  kubectl slurm status sweep")
+    footer = {"  kubectl slurm status sweep", "  kubectl slurm status sweep --metrics metrics.json --sort-by loss"})
 public final class StatusCommand implements Callable<Integer> {
   @Mixin JobArgument job = new JobArgument();
+
+  @Option(
+      names = "--metrics",
+      paramLabel = "FILE",
+      description = "Show instead what each element has written to this JSON file.")
+  @Nullable String metrics;
+
+  @Option(names = "--sort-by", paramLabel = "KEY", description = "With --metrics: lowest first.")
+  @Nullable String sortBy;
 
   @Mixin ReportFormat output = new ReportFormat();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
+    if (sortBy != null && metrics == null) {
+      throw new PluginException("--sort-by needs --metrics FILE");
+    }
     Jobs jobs = Jobs.of(connection);
     JsonNode object = jobs.get(job.name);
+    return metrics == null ? printPage(jobs, object) : printMetrics(jobs, object, metrics);
+  }
+
+  private int printMetrics(Jobs jobs, JsonNode object, String file) throws IOException, InterruptedException {
+    JsonNode history = jobs.ask(job.name, Subresource.ATTEMPTS, new Query(), null);
+    MetricsTable table = new MetricsTable(file, object, history);
+    int exitCode =
+        new Fetching(jobs, new RemotePath(job.name, table.glob(), null))
+            .results(
+                (path, content) -> {
+                  try {
+                    table.add(path, content);
+                  } catch (IOException e) {
+                    Console.warn("left out " + path + ", which is not JSON, or is still being written");
+                  }
+                });
+    JsonNode document = table.document(sortBy);
+    output.print(document, MetricsTable.text(document));
+    return exitCode;
+  }
+
+  private int printPage(Jobs jobs, JsonNode object) throws IOException {
     ObjectNode report = Documents.object().put("name", job.name);
     report.set("status", object.path("status"));
     int exitCode = 0;

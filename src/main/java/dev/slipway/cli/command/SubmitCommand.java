@@ -1,5 +1,7 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.manifest.StoredValues;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -75,6 +77,8 @@ public final class SubmitCommand implements Callable<Integer> {
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
+  private final StoredValues stored = new StoredValues();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     SbatchOptions.CommandLine line = SbatchOptions.parseCommandLine(sbatchWords);
@@ -98,7 +102,7 @@ public final class SubmitCommand implements Callable<Integer> {
     if (find(line, "test-only").isPresent()) {
       return CheckCommand.report(new Manifest(jobs, manifest).check("test"), new ReportFormat());
     }
-    JsonNode job = jobs.create(manifest, dryRun.isSet());
+    JsonNode job = stored.create(jobs, manifest, dryRun.isSet());
     boolean waits = !dryRun.isSet() && find(line, "wait").isPresent();
     if (!dryRun.isSet() && !waits) {
       passOnRefusal(jobs, job);
@@ -131,7 +135,7 @@ public final class SubmitCommand implements Callable<Integer> {
     return !job.at("/status/reason").asText().matches("|Connecting|InstallingInit|Submitting");
   }
 
-  private static ObjectNode manifest(SbatchOptions.CommandLine line) throws IOException {
+  private ObjectNode manifest(SbatchOptions.CommandLine line) throws IOException {
     List<SbatchOption> options =
         line.options().stream().filter(option -> !ACTED_ON_HERE.contains(option.name())).toList();
     List<String> operands = line.operands();
@@ -158,12 +162,12 @@ public final class SubmitCommand implements Callable<Integer> {
         operands.stream().skip(1).toList());
   }
 
-  private static ObjectNode submitted(
+  private ObjectNode submitted(
       List<SbatchOption> options, BatchScript script, String fileName, List<String> arguments) {
     ObjectNode job = ScriptManifest.submitted(options, script, fileName, arguments);
     List<SbatchOption> lastWins = new ArrayList<>(script.components().get(0));
     lastWins.addAll(options);
-    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec")).forEach(Console::warn);
+    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec"), stored).forEach(Console::warn);
     return job;
   }
 

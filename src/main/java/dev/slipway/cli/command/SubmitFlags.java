@@ -13,16 +13,25 @@ import picocli.CommandLine.Model.OptionSpec;
  */
 public final class SubmitFlags {
   /** Those that take sbatch's options. */
-  public static final Set<String> COMMANDS = Set.of("submit", "run", "shell");
+  public static final Set<String> COMMANDS = Set.of("submit", "run", "shell", "rerun");
 
   private SubmitFlags() {}
 
-  /** The plugin's flags, then "--", then sbatch's whole command line. */
+  /** The plugin's flags, then "--", the job that the command is about if any, and sbatch's whole command line. */
   public static List<String> separate(List<String> words, CommandSpec command) {
     List<String> own = new ArrayList<>();
     List<String> sbatch = new ArrayList<>();
     int at = 0;
-    while (at < words.size() && !words.get(at).equals("--") && words.get(at).matches("(?s)-.+")) {
+    boolean lacksJob = command.userObject() instanceof RerunCommand;
+    while (at < words.size() && !words.get(at).equals("--")) {
+      if (!words.get(at).matches("(?s)-.+")) {
+        if (!lacksJob) {
+          break;
+        }
+        sbatch.add(0, words.get(at++));
+        lacksJob = false;
+        continue;
+      }
       List<String> rest = words.subList(at, words.size());
       int ownWords = ownWords(rest, command);
       int count = ownWords > 0 ? ownWords : SbatchOptions.wordsInFirst(rest);

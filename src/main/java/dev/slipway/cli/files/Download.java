@@ -93,6 +93,11 @@ public final class Download implements Receiver {
     return requireNonNull(parent).toRealPath().resolve(local.getFileName());
   }
 
+  /** Whether a path is that of a file which a copy began, and which was killed. */
+  static boolean isUnfinished(String path) {
+    return path.matches("(?s)(.*/)?\\.slipway-[0-9a-f-]{36}");
+  }
+
   @Override
   public String position() {
     Incoming open = incoming;

@@ -1,5 +1,9 @@
 package dev.slipway.cli.files;
 
+import java.util.function.BiConsumer;
+
+import java.util.List;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.slipway.cli.follow.Frames;
@@ -45,6 +49,17 @@ public record Fetching(Jobs jobs, RemotePath source) {
     int exitCode = receive(download, () -> source.query().with("glob", true).with("changed", true));
     Console.tell("Fetched " + Amounts.files(download.files()) + " for " + source.path());
     return exitCode;
+  }
+
+  /** The same matches, each with its path, for a reader in this program. */
+  public int results(BiConsumer<String, byte[]> reader) throws IOException, InterruptedException {
+    return receive(
+        new SmallFiles(reader), () -> source.query().with("glob", true).with("changed", true));
+  }
+
+  /** Some of what a folder holds, by paths from it. */
+  int only(List<String> paths, Path folder) throws IOException, InterruptedException {
+    return receive(new Download(folder), () -> source.query().withPaths("only", paths));
   }
 
   private boolean isUntouched(Path file, Instant since) throws IOException {

@@ -18,21 +18,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Sends a file or a folder, as {@code cp} does. */
-public final class FileUpload {
+/**
+ * Sends a file or a folder, as {@code cp} does.
+ *
+ * @param name what it is called inside the target, if that is a folder; empty to merge the two
+ */
+public record FileUpload(String name, List<LocalFile> files, ProgressBar bar) {
   private static final int PIECE_BYTES = 1 << 20;
 
-  private final String name;
-  private final List<LocalFile> files = new ArrayList<>();
-
-  public FileUpload(String local) throws IOException {
+  public static FileUpload of(String local) throws IOException {
     String last = ScriptFile.baseName(local.replaceFirst("/+$", ""));
-    name = last.matches("\\.{0,2}") ? "" : last;
     LocalFile root = LocalFile.of(Path.of(local).toRealPath(), "");
     if (root.type() == null) {
       throw new PluginException(local + " is neither a file nor a folder");
     }
-    add(root);
+    List<LocalFile> files = root.withAllBelow();
+    ProgressBar bar = new ProgressBar();
+    bar.setTotal(files.stream().mapToLong(LocalFile::size).sum());
+    return new FileUpload(last.matches("\\.{0,2}") ? "" : last, files, bar);
   }
 
   public void send(Jobs jobs, RemotePath target) throws IOException {
@@ -47,29 +50,11 @@ public final class FileUpload {
     }
   }
 
-  private void add(LocalFile file) throws IOException {
-    if (file.type() == null) {
-      Console.warn("left out \"" + file.path() + "\", a socket, pipe or device");
-      return;
-    }
-    files.add(file);
-    for (LocalFile child : file.isFolder() ? file.children() : List.<LocalFile>of()) {
-      add(child);
-    }
-  }
-
   private void writeTo(Sending sending) throws IOException {
-    ProgressBar bar = new ProgressBar();
-    bar.setTotal(files.stream().mapToLong(LocalFile::size).sum());
     byte[] piece = new byte[PIECE_BYTES];
     for (LocalFile file : files) {
-      FileEntry.Type type = FileEntry.Type.valueOf(requireNonNull(file.type()).name());
-      long modified = file.modified().to(TimeUnit.SECONDS);
       byte[] link = RawNames.encode(file.link());
-      byte[] entry =
-          new FileEntry(type, file.size() + link.length, modified, file.path())
-              .text()
-              .getBytes(UTF_8);
+      byte[] entry = file.entry().text().getBytes(UTF_8);
       sending.send(Frame.Kind.ENTRY, entry, entry.length);
       sending.send(Frame.Kind.DATA, link, link.length);
       for (long offset = 0; offset < file.size(); offset += PIECE_BYTES) {

@@ -1,5 +1,7 @@
 package dev.slipway.cli.files;
 
+import dev.slipway.api.SlurmJob;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The commit and branch that a folder is on, and whether it differs from them. */
 public final class GitState {
-  public static final String COMMIT = "slipway.dev/git-commit";
+  public static final String COMMIT = SlurmJob.GIT_COMMIT;
   public static final String BRANCH = "slipway.dev/git-branch";
   public static final String DIRTY = "slipway.dev/git-dirty";
 

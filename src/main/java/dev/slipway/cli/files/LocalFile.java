@@ -1,5 +1,11 @@
 package dev.slipway.cli.files;
 
+import java.util.ArrayList;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.transfer.stream.FileEntry;
+import dev.slipway.transfer.RawNames;
+import java.util.concurrent.TimeUnit;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
@@ -99,6 +105,28 @@ public record LocalFile(
       }
     }
     return List.copyOf(found.values());
+  }
+
+  /** This and all that it holds, folders first, but for what cannot be copied. */
+  List<LocalFile> withAllBelow() throws IOException {
+    if (type == null) {
+      Console.warn("left out \"" + path + "\", a socket, pipe or device");
+      return List.of();
+    }
+    List<LocalFile> all = new ArrayList<>(List.of(this));
+    for (LocalFile child : isFolder() ? children() : List.<LocalFile>of()) {
+      all.addAll(child.withAllBelow());
+    }
+    return all;
+  }
+
+  /** As a copy describes it. */
+  FileEntry entry() throws IOException {
+    return new FileEntry(
+        FileEntry.Type.valueOf(requireNonNull(type).name()),
+        size + RawNames.encode(link()).length,
+        modified.to(TimeUnit.SECONDS),
+        path);
   }
 
   /** Reads so many bytes of a plain file into an array. */

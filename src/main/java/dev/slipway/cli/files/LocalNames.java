@@ -50,4 +50,13 @@ public final class LocalNames {
     }
     return true;
   }
+
+  /** What a path from a folder, as {@link LocalFile} has it, leads to. */
+  static Path under(Path folder, String path) {
+    Path file = folder;
+    for (String name : path.split("/", -1)) {
+      file = child(file, name);
+    }
+    return file;
+  }
 }

@@ -51,6 +51,14 @@ public record RemotePath(@Nullable String job, String path, @Nullable String clu
         : jobs.upgrade(job, Subresource.UPLOAD, query);
   }
 
+  public void remove(Jobs jobs, Query query) throws IOException {
+    if (job == null) {
+      jobs.ask(Subresource.NO_JOB, Subresource.HOMEREMOVE, query, null);
+    } else {
+      jobs.ask(job, Subresource.REMOVE, query, null);
+    }
+  }
+
   /** Whether a refusal leaves it open that the path is a glob. One that exists as typed is none. */
   public boolean mayBeGlob(PluginException refusal) {
     return refusal.httpStatus() == 404 && Glob.hasWildcard(path);

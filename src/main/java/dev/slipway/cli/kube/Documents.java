@@ -21,6 +21,9 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+import org.snakeyaml.engine.v2.schema.Schema;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 
 /** Reads YAML and JSON, and writes JSON, without the start-up cost of an object mapper. */
 public final class Documents {
@@ -37,7 +40,16 @@ public final class Documents {
 
   /** The documents of a YAML or JSON file, without the empty ones. */
   public static List<JsonNode> readYaml(String text, String source) {
-    Load yaml = new Load(LoadSettings.builder().setSchema(new CoreSchema()).build());
+    return readYaml(text, source, new CoreSchema());
+  }
+
+  /** The same with every scalar as its text, so that 1e-3 and 007 stay so. */
+  public static List<JsonNode> readYamlAsTyped(String text, String source) {
+    return readYaml(text, source, new FailsafeSchema());
+  }
+
+  private static List<JsonNode> readYaml(String text, String source, Schema schema) {
+    Load yaml = new Load(LoadSettings.builder().setSchema(schema).build());
     List<JsonNode> documents = new ArrayList<>();
     try {
       for (Object document : yaml.loadAllFromString(text)) {
@@ -78,6 +90,18 @@ public final class Documents {
     try (JsonParser parser = JSON.createParser(text)) {
       return parser.nextToken() == null ? NODES.missingNode() : tree(parser);
     }
+  }
+
+  /** The last value of a file that a program wrote, which may have one on each line, and NaN. */
+  public static JsonNode readLastJson(byte[] file) throws IOException {
+    JsonNode last = NODES.missingNode();
+    try (JsonParser parser = JSON.createParser(file)) {
+      parser.enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
+      while (parser.nextToken() != null) {
+        last = tree(parser);
+      }
+    }
+    return last;
   }
 
   static String writeJson(JsonNode tree) {

@@ -1,5 +1,7 @@
 package dev.slipway.cli.kube;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
@@ -16,6 +18,11 @@ public final class Query {
       text.append(escape(value.toString()));
     }
     return this;
+  }
+
+  /** Two slashes are in no path, so they stand between them. */
+  public Query withPaths(String name, List<String> paths) {
+    return with(name, String.join("//", paths));
   }
 
   static String escape(String text) {

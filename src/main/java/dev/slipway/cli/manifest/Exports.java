@@ -29,7 +29,7 @@ public final class Exports {
    * Adds the variables that the last --export names to the spec's env, and returns the warnings.
    */
   public static List<String> carry(
-      List<SbatchOption> options, Map<String, String> here, ObjectNode spec) {
+      List<SbatchOption> options, Map<String, String> here, ObjectNode spec, StoredValues stored) {
     String list =
         options.stream()
             .filter(option -> option.name().equals("export"))
@@ -50,13 +50,7 @@ public final class Exports {
                 + " is not set here, so the job has it only if the cluster's login environment does");
         continue;
       }
-      spec.withArrayProperty("env").addObject().put("name", name).put("value", value);
-      if (!Tokens.warnings(name + "=" + value).isEmpty()) {
-        warnings.add(
-            "--export: "
-                + name
-                + " looks like a token or password, which anyone who can read the job would see: keep it in a Secret and use env or envFrom");
-      }
+      spec.withArrayProperty("env").add(stored.add(name, value));
     }
     return warnings;
   }

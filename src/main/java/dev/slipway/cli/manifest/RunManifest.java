@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes what {@code run} is told into a manifest, over what that already has. */
 public record RunManifest(ObjectNode job) {
-  private static final String VARIABLE = "[A-Za-z_][A-Za-z0-9_]*";
+  private static final String VARIABLE = "[A-Za-z_][A-Za-z0-9_.]*";
   private static final Pattern DOLLAR = Pattern.compile("\\$\\(([\\w.-]+)\\)|\\$(?=[$(])");
   private static final Pattern SPREADS = Pattern.compile("(--(nodes|ntasks|nodelist)|-[Nnw]).*");
 
@@ -66,8 +66,11 @@ public record RunManifest(ObjectNode job) {
     return this;
   }
 
-  /** Takes NAME=VALUE, or NAME for the value that it has here. */
-  public void env(String text, Map<String, String> here, Consumer<String> warnings) {
+  /**
+   * Takes NAME=VALUE, or NAME for the value that it has here. Only a typed value that does not look
+   * secret goes in the manifest.
+   */
+  public void env(String text, Map<String, String> here, StoredValues stored) {
     String[] nameAndValue = text.split("=", 2);
     String name = nameAndValue[0];
     if (!name.matches("[-._A-Za-z][-.\\w]*")) {
@@ -78,16 +81,29 @@ public record RunManifest(ObjectNode job) {
       throw new IllegalArgumentException(
           "--env " + name + ": it is not set here; write " + name + "=VALUE");
     }
-    if (!Tokens.warnings(name + "=" + value).isEmpty()) {
-      warnings.accept(
-          "--env "
-              + name
-              + " looks like a secret, which anyone who can read the job would see:"
-              + " keep it in a Secret and use --env-from");
-    }
     ArrayNode env = spec().withArrayProperty("env");
     env.removeIf(variable -> variable.path("name").asText().equals(name));
-    env.addObject().put("name", name).put("value", value);
+    boolean open = nameAndValue.length == 2 && Tokens.warnings(text).isEmpty();
+    env.add(open ? Documents.object().put("name", name).put("value", value) : stored.add(name, value));
+  }
+
+  public void build(@Nullable String script, List<String> inputs) {
+    if (script != null) {
+      spec().withObjectProperty("build").put("script", script);
+    }
+    if (inputs.isEmpty()) {
+      return;
+    }
+    if (!spec().has("build")) {
+      throw new IllegalArgumentException("--build-input needs a build: add --build TEXT");
+    }
+    inputs.forEach(spec().withObjectProperty("build").putArray("inputs")::add);
+  }
+
+  public void continueFrom(@Nullable String earlier) {
+    if (earlier != null) {
+      spec().putObject("continueFrom").put("name", earlier);
+    }
   }
 
   public void envFrom(String text) {
@@ -141,12 +157,20 @@ public record RunManifest(ObjectNode job) {
   public void sweep(String text) {
     if (!text.matches("(?s)" + VARIABLE + "=.+")) {
       throw new IllegalArgumentException(
-          "--sweep " + text + ": write NAME=A,B, with only letters, digits and _ in the name");
+          "--sweep " + text + ": write NAME=A,B, with only letters, digits, _ and . in the name");
     }
     String[] nameAndValues = text.split("=", 2);
-    ArrayNode values =
-        spec().withObjectProperty("array").withObjectProperty("matrix").putArray(nameAndValues[0]);
-    SweepValues.split(nameAndValues[1]).forEach(values::add);
+    ObjectNode array = spec().withObjectProperty("array");
+    array.remove("combinations");
+    SweepValues.split(nameAndValues[1])
+        .forEach(array.withObjectProperty("matrix").putArray(nameAndValues[0])::add);
+  }
+
+  /** Takes a YAML or JSON list, with each element's variables. */
+  public void combinations(String text, String file) {
+    ObjectNode array = spec().withObjectProperty("array");
+    array.remove("matrix");
+    SweepValues.combinations(text, file).forEach(array.putArray("combinations")::add);
   }
 
   /** Sets the command, if there is one, so that only the job's own variables expand in it. */
@@ -154,7 +178,10 @@ public record RunManifest(ObjectNode job) {
     if (words.isEmpty()) {
       return;
     }
-    Set<String> names = new HashSet<>(spec().path("env").findValuesAsText("name"));
+    Set<String> names = new HashSet<>();
+    spec().path("env").forEach(variable -> names.add(variable.path("name").asText()));
+    StoredValues.names(spec()).forEach(name -> StoredValues.refuseIn(words, name));
+    spec().at("/array/combinations/0").fieldNames().forEachRemaining(names::add);
     spec().at("/array/matrix").properties().forEach(axis -> names.add(axis.getKey()));
     if (spec().has("array")) {
       names.add("SLURM_ARRAY_TASK_ID");

@@ -1,18 +1,24 @@
 package dev.slipway.cli.manifest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
+import dev.slipway.cli.kube.Documents;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Splits a sweep's values at commas, but for those inside brackets or quotes, as Hydra does. */
+/** Reads a sweep's values as they are typed. */
 final class SweepValues {
   private static final String OPENING = "([{'\"";
   private static final String CLOSING = ")]}'\"";
 
   private SweepValues() {}
 
-  /** Each value keeps its brackets and quotes. */
+  /** At commas, but for those inside brackets or quotes, as Hydra does. A value keeps these. */
   static List<String> split(String text) {
     List<String> values = new ArrayList<>();
     Deque<Character> awaited = new ArrayDeque<>();
@@ -37,5 +43,31 @@ final class SweepValues {
     }
     values.add(text.substring(start));
     return values;
+  }
+
+  /** Numbers stay as they were typed, and a list becomes its text, such as [64,64]. */
+  static List<ObjectNode> combinations(String text, String file) {
+    List<JsonNode> documents = Documents.readYamlAsTyped(text, file);
+    JsonNode list = documents.size() == 1 ? documents.get(0) : Documents.object();
+    if (!list.isArray() || list.isEmpty() || !list.valueStream().allMatch(JsonNode::isObject)) {
+      throw new IllegalArgumentException(
+          file + ": write one list, with an item such as {LR: 0.1, DEPTH: 2} for each element");
+    }
+    List<ObjectNode> combinations = new ArrayList<>();
+    for (JsonNode item : list) {
+      ObjectNode variables = Documents.object();
+      item.forEachEntry((name, value) -> variables.put(name, text(value)));
+      combinations.add(variables);
+    }
+    return combinations;
+  }
+
+  private static String text(JsonNode value) {
+    if (value.isArray()) {
+      return value.valueStream().map(SweepValues::text).collect(joining(",", "[", "]"));
+    }
+    return value.isObject()
+        ? value.propertyStream().map(one -> one.getKey() + ":" + text(one.getValue())).collect(joining(",", "{", "}"))
+        : value.asText("");
   }
 }

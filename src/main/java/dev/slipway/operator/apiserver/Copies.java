@@ -1,5 +1,7 @@
 package dev.slipway.operator.apiserver;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.sessions.Folder;
@@ -41,28 +43,36 @@ final class Copies {
       throw new IllegalArgumentException("from is not a position in a copy");
     }
     boolean list = exchange.flag("list");
+    boolean deep = exchange.flag("deep");
     try (Closeable unused = area.access().admitReader()) {
       Folder.Selection wanted =
           new Folder.Selection(
-              area.expand(path), exchange.flag("glob"), list, exchange.flag("changed"));
+              area.expand(path), exchange.flag("glob"), list && !deep, exchange.flag("changed"));
       Folder folder = new Folder(area.access().files(), area.fence(), wanted);
       exchange.stream(
-          outlet ->
-              list ? new Copies(folder, outlet).list() : new Copies(folder, outlet).send(from));
+          outlet -> {
+            Copies copies = new Copies(folder, outlet);
+            return list ? copies.list(deep) : copies.send(from, Set.copyOf(exchange.paths("only")));
+          });
     }
   }
 
-  private int list() throws IOException {
+  /** A deep listing has the folder itself too, and each link's text. */
+  private int list(boolean deep) throws IOException {
     for (RemoteFiles.Entry entry : folder.entries()) {
-      if (entry.type() != 'd' || !entry.path().isEmpty()) {
+      if (deep || entry.type() != 'd' || !entry.path().isEmpty()) {
         outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
+      }
+      if (deep && entry.type() == 'l') {
+        outlet.write(RawNames.encode(entry.link()));
       }
     }
     return 0;
   }
 
-  private int send(@Nullable String from) throws IOException {
-    List<RemoteFiles.Entry> entries = folder.entries();
+  private int send(@Nullable String from, Set<String> only) throws IOException {
+    List<RemoteFiles.Entry> entries =
+        folder.entries().stream().filter(entry -> only.isEmpty() || only.contains(entry.path())).toList();
     if (from == null) {
       long total = entries.stream().filter(e -> e.type() == 'f').mapToLong(e -> e.size()).sum();
       outlet.frames().send(Frame.Kind.TOTAL, Long.toString(total));

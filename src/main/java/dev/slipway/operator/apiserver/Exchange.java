@@ -97,6 +97,12 @@ final class Exchange {
     return text == null ? null : Integer.valueOf(text);
   }
 
+  /** Two slashes are in no path, so they stand between them. */
+  List<String> paths(String name) {
+    String text = text(name);
+    return text == null ? List.of() : List.of(text.split("//", -1));
+  }
+
   boolean flag(String name) {
     return "true".equals(text(name));
   }

@@ -1,5 +1,9 @@
 package dev.slipway.operator.apiserver;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
+import dev.slipway.translate.StoredValueFile;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.LoginException;
@@ -16,7 +20,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The subresources {@code snapshot}, {@code upload} and {@code homeupload}. */
+/** The subresources {@code snapshot}, {@code upload}, {@code homeupload} and {@code values}. */
 final class Uploads {
   private Uploads() {}
 
@@ -66,6 +70,13 @@ final class Uploads {
             return 0;
           });
     }
+  }
+
+  /** The caller sends an object with the values that a job of its is about to name. */
+  static void values(FileArea account, String namespace, Exchange exchange) throws IOException {
+    String name = StoredValueFile.name(namespace, requireNonNullElse(exchange.text("name"), ""));
+    account.access().storeValues(account.stateDir(), name, StoredValueFile.write(exchange.body(JsonNode.class)));
+    exchange.succeed("stored");
   }
 
   private static void pass(InputStream caller, IncomingFiles files) throws IOException {

@@ -1,5 +1,8 @@
 package dev.slipway.operator.slurmjob;
 
+import java.util.HashMap;
+import dev.slipway.translate.StoredValueFile;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -42,7 +45,7 @@ sealed interface Staging {
   Duration INPUT_RECHECK = Duration.ofSeconds(3);
   Duration ROOM_RECHECK = Duration.ofSeconds(1);
 
-  /** This stages the job, or first unpacks its source or fetches its script. */
+  /** This stages the job, or first unpacks its source or fetches its script or values. */
   record Ready(RemoteOperation operation) implements Staging {}
 
   /** It can never be staged. */
@@ -151,24 +154,36 @@ sealed interface Staging {
       if (unpack != null) {
         return unpack;
       }
-      LoginNode.FetchedScript found = run.remote().script();
+      RemoteOperation.Fetch fetch =
+          new RemoteOperation.Fetch(
+              requireNonNullElse(SourceFolder.workingDir(job.getSpec(), run.directory()), "~"),
+              script.path(),
+              Limits.SCRIPT_BYTES + 1);
+      LoginNode.FetchedFile found = run.remote().files().get(fetch);
       if (found == null) {
-        return new RemoteOperation.Fetch(
-            requireNonNullElse(SourceFolder.workingDir(job.getSpec(), run.directory()), "~"),
-            script.path(),
-            Limits.SCRIPT_BYTES + 1);
+        return fetch;
       }
       if (found.base64() == null) {
         throw new InvalidJob("spec.script.path: " + found.problem());
       }
       fetched = Base64.getMimeDecoder().decode(found.base64());
     }
+    Map<String, byte[]> stored = new HashMap<>();
+    for (String reference : StoredValueFile.references(job.getSpec())) {
+      RemoteOperation.Fetch fetch =
+          new RemoteOperation.Fetch("~", StoredValueFile.path(run.directory(), reference), StoredValueFile.MOST_BYTES);
+      LoginNode.FetchedFile found = run.remote().files().get(fetch);
+      if (found == null) {
+        return fetch;
+      }
+      stored.put(reference, Base64.getMimeDecoder().decode(requireNonNullElse(found.base64(), "")));
+    }
     SyncContext.Connected login = run.login();
     Submission submission =
         Translation.of(
             job,
             login.access().site(login.facts(), run.directory()),
-            context.sources(job),
+            StoredValueFile.addTo(context.sources(job), stored),
             fetched,
             name -> directoryOf(name, job, login, context));
     // After the translation, so that a job that is invalid or lacks an input gets no copy.

@@ -150,9 +150,9 @@ public final class GateNode implements LoginNode {
   }
 
   @Override
-  public FetchedScript fetch(RemoteOperation.Fetch script) throws IOException {
+  public FetchedFile fetch(RemoteOperation.Fetch script) throws IOException {
     Reply reply = ask("fetch", script.workingDir(), script.path(), "" + script.mostBytes());
-    return new FetchedScript(
+    return new FetchedFile(
         reply.has("script") ? reply.raw("script") : null, reply.raw("missing"));
   }
 

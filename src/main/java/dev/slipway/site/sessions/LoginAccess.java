@@ -1,5 +1,7 @@
 package dev.slipway.site.sessions;
 
+import java.util.ArrayList;
+
 import dev.slipway.site.Transport;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateChannel;
@@ -64,7 +66,8 @@ public final class LoginAccess {
     Closeable place = commands.take();
     Closeable onFailure = place;
     try {
-      GateChannel channel = gate.open(Gate.Mode.SESSION, terminal);
+      GateChannel opened = gate.open(Gate.Mode.SESSION, terminal);
+      GateChannel channel = call.get(0).equals("remove") ? opened.withRawNames() : opened;
       ExecSession session = new ExecSession(channel, countedInput, place);
       onFailure = session;
       Refusal.check(
@@ -78,6 +81,21 @@ public final class LoginAccess {
     } catch (IOException | RuntimeException e) {
       onFailure.close();
       throw e;
+    }
+  }
+
+  /** Removes all of the paths, or none if one may not be. */
+  public void remove(RemoteFiles.Fence fence, List<String> paths, boolean recursive) throws IOException {
+    List<String> call = new ArrayList<>(fence.call("remove", recursive ? "folders" : "files"));
+    call.addAll(paths);
+    run(call);
+  }
+
+  /** Puts a file among the account's secrets, for a job that is yet to be created. */
+  public void storeValues(String stateDir, String name, byte[] file) throws IOException {
+    try (ExecSession session = start(List.of("store_values", stateDir, name, "" + file.length), null, false)) {
+      session.input(file);
+      session.output();
     }
   }
 

@@ -21,7 +21,10 @@ public enum Subresource {
   UPLOAD("create"),
   SNAPSHOT("create"),
   HOME("get"),
-  HOMEUPLOAD("create");
+  HOMEUPLOAD("create"),
+  REMOVE("create"),
+  HOMEREMOVE("create"),
+  VALUES("create");
 
   /** Stands in the path where a request is about the namespace's account, and no job. */
   public static final String NO_JOB = "account";

@@ -1,0 +1,19 @@
+package dev.slipway.cli.command;
+
+import picocli.CommandLine.Option;
+
+import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.files.RemotePath;
+
+/** Which cluster's account a :PATH belongs to. */
+final class AccountFlag {
+  @Option(
+      names = "--cluster",
+      paramLabel = "NAME",
+      description = "For :PATH, if there are several.")
+  @Nullable String cluster;
+
+  RemotePath path(String text) {
+    return RemotePath.parse(text, cluster);
+  }
+}

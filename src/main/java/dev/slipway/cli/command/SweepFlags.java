@@ -1,0 +1,33 @@
+package dev.slipway.cli.command;
+
+import picocli.CommandLine.Option;
+
+import java.util.ArrayList;
+import dev.slipway.cli.terminal.Console;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.manifest.RunManifest;
+
+/** The flags that make a job a sweep. */
+final class SweepFlags {
+  @Option(names = "--sweep", paramLabel = "NAME=A,B", description = "An element for each mix.")
+  List<String> axes = new ArrayList<>();
+
+  @Option(
+      names = "--sweep-file",
+      paramLabel = "FILE",
+      description = "A YAML or JSON list, with each element's variables.")
+  @Nullable String file;
+
+  void addTo(RunManifest job) throws IOException {
+    if (file != null && !axes.isEmpty()) {
+      throw new PluginException("give --sweep or --sweep-file, not both");
+    }
+    axes.forEach(job::sweep);
+    if (file != null) {
+      job.combinations(Console.read(file), file);
+    }
+  }
+}

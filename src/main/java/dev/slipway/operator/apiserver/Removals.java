@@ -1,0 +1,23 @@
+package dev.slipway.operator.apiserver;
+
+import java.io.IOException;
+import java.util.List;
+import dev.slipway.transfer.RawNames;
+import static java.util.Objects.requireNonNullElse;
+
+/** The subresources {@code remove} and {@code homeremove}. */
+final class Removals {
+  private Removals() {}
+
+  /** Removes a path, or only the named ones under it. */
+  static void serve(FileArea area, Exchange exchange) throws IOException {
+    String path = area.expand(requireNonNullElse(exchange.text("path"), "."));
+    List<String> only = exchange.paths("only");
+    if (!only.stream().allMatch(RawNames::staysInside)) {
+      throw new IllegalArgumentException("only must have paths inside " + path);
+    }
+    List<String> paths = only.isEmpty() ? List.of(path) : only.stream().map(one -> path + "/" + one).toList();
+    area.access().remove(area.fence(), paths, exchange.flag("recursive"));
+    exchange.succeed("removed");
+  }
+}
