@@ -219,7 +219,9 @@ final class RecordWriter {
         + " is full or cannot be written";
   }
 
-  /** An attempt that was given up for lost may come to its end just as a later start concludes it. */
+  /**
+   * An attempt that was given up for lost may come to its end just as a later start concludes it.
+   */
   private boolean claimConclusion(String attempt) {
     try {
       disk.link(attempt + "/ended", attempt + "/concluded");
