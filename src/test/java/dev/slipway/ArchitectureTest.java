@@ -81,7 +81,6 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "dev.slipway..",
             "java..",
-            "javax.crypto..",
             "org.jspecify..",
             "com.sun.jna..",
             "com.google.re2j..")

@@ -133,6 +133,7 @@ final class Processes implements AfterEachCallback {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().keySet().retainAll(List.of("PATH"));
+    builder.environment().put("HOME", directory.toString());
     builder.environment().putAll(env);
     try {
       started.add(builder.start());

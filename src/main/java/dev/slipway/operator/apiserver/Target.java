@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.remote.Reason;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.RunId;
@@ -36,7 +37,7 @@ record Target(Targets targets, SlurmJob job) {
   }
 
   private boolean alreadyRan() {
-    return "AlreadyRan".equals(status().reason());
+    return Reason.AlreadyRan.name().equals(status().reason());
   }
 
   boolean isScript() {

@@ -31,6 +31,9 @@ public final class ModelCluster {
   /** The runs to which Slurm has done something that no record of theirs can tell of. */
   public final Set<FakeRun> harmed = new HashSet<>();
 
+  /** The runs whose work was completed out of Slurm's reach, after Slurm had ended them. */
+  public final Set<FakeRun> outlived = new HashSet<>();
+
   private final FakeSlurm slurm;
   private final Random random;
   private final Consumer<String> trace;
@@ -276,6 +279,10 @@ public final class ModelCluster {
   private void moveStray() {
     if (!strays.isEmpty() && random.nextInt(4) == 0) {
       ModelStart stray = strays.remove(0);
+      FakeRun run = runOf(stray);
+      if (slurm.rows.stream().allMatch(row -> row.run != run || row.entry().ended())) {
+        outlived.add(run);
+      }
       stray.complete();
       stray.advance(ALL_STEPS);
       stray.program.kill();
