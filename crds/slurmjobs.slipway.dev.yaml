@@ -183,10 +183,24 @@ spec:
                               - key
                               - name
                               type: object
+                            storedRef:
+                              description: "Written by kubectl slurm, for a value that it has stored on the cluster."
+                              properties:
+                                key:
+                                  description: Which of them.
+                                  type: string
+                                name:
+                                  description: The random name of the job's values.
+                                  pattern: "^[0-9a-f-]{36}$"
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
                           type: object
                           x-kubernetes-validations:
                           - message: give exactly one of secretKeyRef and configMapKeyRef
-                            rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                            rule: "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)"
                       required:
                       - name
                       type: object
@@ -397,10 +411,24 @@ spec:
                           - key
                           - name
                           type: object
+                        storedRef:
+                          description: "Written by kubectl slurm, for a value that it has stored on the cluster."
+                          properties:
+                            key:
+                              description: Which of them.
+                              type: string
+                            name:
+                              description: The random name of the job's values.
+                              pattern: "^[0-9a-f-]{36}$"
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                       type: object
                       x-kubernetes-validations:
                       - message: give exactly one of secretKeyRef and configMapKeyRef
-                        rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                        rule: "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)"
                   required:
                   - name
                   type: object

@@ -72,6 +72,7 @@ rules:
     resources: [slurmjobs/signal, slurmjobs/restart, slurmjobs/cancel, slurmjobs/cancelelements]
     verbs: [create]
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/remove, slurmjobs/homeremove, slurmjobs/values], verbs: [create]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
 ---
 # Source: slipway/templates/user-rbac.yaml
@@ -93,6 +94,7 @@ rules:
     resources: [slurmjobs/signal, slurmjobs/restart, slurmjobs/cancel, slurmjobs/cancelelements]
     verbs: [create]
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/snapshot, slurmjobs/upload, slurmjobs/homeupload], verbs: [create]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/remove, slurmjobs/homeremove, slurmjobs/values], verbs: [create]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/home], verbs: [get]}
   - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch, create, update, patch, delete]}
 ---

@@ -79,11 +79,7 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.slipway..",
-            "java..",
-            "org.jspecify..",
-            "com.sun.jna..",
-            "com.google.re2j..")
+            "dev.slipway..", "java..", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
         .check(OURS);
   }
 

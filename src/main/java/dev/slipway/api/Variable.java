@@ -40,10 +40,13 @@ public record Variable(
   /** A key of a Secret or of a ConfigMap, or a stored value. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @ValidationRule(
-      value = "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)",
+      value =
+          "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)",
       message = "give exactly one of secretKeyRef and configMapKeyRef")
   public record Source(
       @JsonPropertyDescription("A key of a Secret.") @Nullable KeyReference secretKeyRef,
       @JsonPropertyDescription("A key of a ConfigMap.") @Nullable KeyReference configMapKeyRef,
- @JsonPropertyDescription("Written by kubectl slurm, for a value that it has stored on the cluster.") @Nullable StoredReference storedRef) {}
+      @JsonPropertyDescription(
+              "Written by kubectl slurm, for a value that it has stored on the cluster.")
+          @Nullable StoredReference storedRef) {}
 }

@@ -1,8 +1,5 @@
 package dev.slipway.cli;
 
-import dev.slipway.cli.command.RemoveCommand;
-import dev.slipway.cli.command.SyncCommand;
-
 import dev.slipway.cli.command.BatchJobArgument;
 import dev.slipway.cli.command.CancelCommand;
 import dev.slipway.cli.command.CheckCommand;
@@ -16,6 +13,7 @@ import dev.slipway.cli.command.ListCommand;
 import dev.slipway.cli.command.LogsCommand;
 import dev.slipway.cli.command.LsCommand;
 import dev.slipway.cli.command.PortForwardCommand;
+import dev.slipway.cli.command.RemoveCommand;
 import dev.slipway.cli.command.RenderCommand;
 import dev.slipway.cli.command.RerunCommand;
 import dev.slipway.cli.command.RestartCommand;
@@ -26,6 +24,7 @@ import dev.slipway.cli.command.SnapshotCommand;
 import dev.slipway.cli.command.StatusCommand;
 import dev.slipway.cli.command.SubmitCommand;
 import dev.slipway.cli.command.SubmitFlags;
+import dev.slipway.cli.command.SyncCommand;
 import dev.slipway.cli.command.TopCommand;
 import dev.slipway.cli.command.WaitCommand;
 import dev.slipway.cli.kube.ApiServer;

@@ -165,7 +165,8 @@ final class JobTracker {
     }
   }
 
-  synchronized void fetched(PendingOperation pending, RemoteOperation.Fetch fetch, LoginNode.FetchedFile file) {
+  synchronized void fetched(
+      PendingOperation pending, RemoteOperation.Fetch fetch, LoginNode.FetchedFile file) {
     putBack(pending);
     publish(pending.job(), pending.job().state.fetched(fetch, file));
   }

@@ -1,12 +1,11 @@
 package dev.slipway.site;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.Listing;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package dev.slipway.site;
 
-import java.util.Map;
-
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
 import dev.slipway.remote.RemoteOperation;
@@ -11,6 +9,7 @@ import dev.slipway.slurm.Listing;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run as a login tracks it. {@link JobTracker} guards every field. */

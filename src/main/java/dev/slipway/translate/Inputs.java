@@ -48,7 +48,8 @@ final class Inputs {
   }
 
   /** Throws {@link MissingInput} or {@link InvalidJob}. */
-  static Map<String, byte[]> gather(SlurmJobSpec spec, @Nullable String commit, JobDirectory directory, Sources sources) {
+  static Map<String, byte[]> gather(
+      SlurmJobSpec spec, @Nullable String commit, JobDirectory directory, Sources sources) {
     Inputs inputs = new Inputs(sources);
     if (commit != null) {
       inputs.set("SLIPWAY_COMMIT", commit.getBytes(UTF_8), false);
@@ -78,7 +79,10 @@ final class Inputs {
     }
     List<String> stored = StoredValueFile.references(spec);
     if (!stored.isEmpty()) {
-      String names = stored.stream().map(one -> StoredValueFile.name(directory.namespace(), one) + "\n").collect(joining());
+      String names =
+          stored.stream()
+              .map(one -> StoredValueFile.name(directory.namespace(), one) + "\n")
+              .collect(joining());
       inputs.files.put(StoredValueFile.TAKEN, names.getBytes(UTF_8));
     }
     return inputs.asFiles();

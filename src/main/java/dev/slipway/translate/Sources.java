@@ -1,7 +1,6 @@
 package dev.slipway.translate;
 
 import dev.slipway.api.StoredReference;
-
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

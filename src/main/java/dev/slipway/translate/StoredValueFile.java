@@ -1,21 +1,25 @@
 package dev.slipway.translate;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.api.StoredReference;
 import dev.slipway.run.JobDirectory;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.api.SlurmJobSpec;
-import dev.slipway.api.StoredReference;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
-/** The file in which a job's stored values wait on the cluster: NAME=value entries that end in NUL. */
+/**
+ * The file in which a job's stored values wait on the cluster: NAME=value entries that end in NUL.
+ */
 public final class StoredValueFile {
   public static final int MOST_BYTES = 1 << 20;
 
-  /** The file of a run's secrets that names those which the gate removes, once the run is staged. */
+  /**
+   * The file of a run's secrets that names those which the gate removes, once the run is staged.
+   */
   public static final String TAKEN = "stored";
 
   private StoredValueFile() {}
@@ -34,7 +38,9 @@ public final class StoredValueFile {
 
   /** The names of all that a job refers to. */
   public static List<String> references(SlurmJobSpec spec) {
-    return Stream.concat(spec.env().stream(), Stream.ofNullable(spec.build()).flatMap(build -> build.env().stream()))
+    return Stream.concat(
+            spec.env().stream(),
+            Stream.ofNullable(spec.build()).flatMap(build -> build.env().stream()))
         .flatMap(variable -> Stream.ofNullable(variable.valueFrom()))
         .flatMap(from -> Stream.ofNullable(from.storedRef()))
         .map(StoredReference::name)
@@ -44,7 +50,8 @@ public final class StoredValueFile {
 
   public static byte[] write(JsonNode values) {
     StringBuilder file = new StringBuilder();
-    values.forEachEntry((name, value) -> file.append(name).append('=').append(value.asText()).append('\0'));
+    values.forEachEntry(
+        (name, value) -> file.append(name).append('=').append(value.asText()).append('\0'));
     byte[] bytes = file.toString().getBytes(UTF_8);
     if (bytes.length > MOST_BYTES) {
       throw new IllegalArgumentException("the values of a job's variables are over 1 MiB");
@@ -68,7 +75,9 @@ public final class StoredValueFile {
       @Override
       public byte[] stored(StoredReference reference) {
         String start = reference.key() + "=";
-        return Stream.of(new String(files.getOrDefault(reference.name(), new byte[0]), UTF_8).split("\0", -1))
+        return Stream.of(
+                new String(files.getOrDefault(reference.name(), new byte[0]), UTF_8)
+                    .split("\0", -1))
             .filter(entry -> entry.startsWith(start))
             .map(entry -> entry.substring(start.length()).getBytes(UTF_8))
             .findFirst()

@@ -162,6 +162,8 @@ class FolderIT {
     assertThat(mistake("snapshot", as, local)).contains("Forbidden", "slurmjobs/snapshot");
     assertThat(mistake("cp", as, local, "any:a")).contains("Forbidden", "slurmjobs/upload");
     assertThat(mistake("cp", as, local, ":a")).contains("Forbidden", "slurmjobs/homeupload");
+    assertThat(mistake("rm", as, "any:a")).contains("Forbidden", "slurmjobs/remove");
+    assertThat(mistake("rm", as, ":a")).contains("Forbidden", "slurmjobs/homeremove");
     assertThat(mistake("cp", as, ":.profile", local)).contains("Forbidden", "slurmjobs/home");
   }
 
@@ -221,6 +223,56 @@ class FolderIT {
       assertThat(shell.output()).contains("sent along", "/dev/pts/");
     }
     job.fails("Cancelled");
+  }
+
+  @Test
+  void syncCopiesWhatDiffersEitherWayAndRemovesOnlyWhenTold() {
+    Sandbox.Result result =
+        shell(
+            """
+            there=':$SCRATCH/%s'; same() { diff -r --no-dereference a b; }
+            mkdir -p a/{sub,old,empty}; echo 1 | tee a/sub/kept a/edited a/old/file >a/$'odd \\xff'; ln -s edited a/link
+            slurm sync a "$there"; slurm sync "$there" b; same
+            echo 22 >a/edited; ln -sfn sub a/link; rm -r a/old a/odd*; echo now a file >a/old
+            slurm sync a "$there" --delete; touch b/mine b/.slipway-$(cat /proc/sys/kernel/random/uuid)
+            slurm sync "$there" b --delete; same
+            touch b/mine; slurm sync "$there" b; test -e b/mine
+            slurm rm -r "$there"; slurm sync "$there" b --delete || ls b/mine
+            """
+                .formatted(Job.unique("data")));
+    assertThat(result.ok()).isEqualTo("b/mine");
+    assertThat(result.stderr().lines().limit(5))
+        .containsExactly(
+            "Sent 5 files",
+            "Fetched 5 files",
+            "Sent 3 files, and removed 2",
+            "Fetched 3 files, and removed 4",
+            "Fetched 0 files");
+  }
+
+  @Test
+  void aValueFromHereReachesItsJobAloneAndIsNeitherInKubernetesNorLeftOnTheCluster() {
+    String name = Job.unique("valued");
+    Sandbox.Result result =
+        shell(
+            """
+            KEY='first value' slurm run --name %1$s --env KEY -- sh -c 'echo "$KEY"; exit 1' || true
+            kubectl get slurmjob %1$s -o yaml | grep -c 'first value' || true
+            slurm rerun %1$s || KEY=second slurm rerun %1$s --name %1$s-2 -t 5 -- printenv KEY >/dev/null
+            slurm logs -f %1$s-2 | tail -n 1
+            """
+                .formatted(name));
+    assertThat(result.ok().lines()).containsExactly("first value", "0", "[rank 0] second");
+    assertThat(result.stderr()).contains("takes KEY from your environment");
+
+    Job first = new Job("default", name);
+    String reference = first.resource().get().getSpec().env().get(0).valueFrom().storedRef().name();
+    assertThat(Job.shell("ls " + first.status().directory() + "/../../secrets/_stored"))
+        .doesNotContain(reference);
+    String copy =
+        "command: [env]\nenv: [{name: KEY, valueFrom: {storedRef: {name: %s, key: KEY}}}]";
+    assertThat(Job.run("copy", copy.formatted(reference)).fails("Invalid").message())
+        .contains("the value of KEY is not on the cluster");
   }
 
   /** Runs bash in the folder, with "slurm" for the plugin as the user. */

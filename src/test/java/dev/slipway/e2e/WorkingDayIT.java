@@ -55,7 +55,7 @@ class WorkingDayIT {
     String sweep = Job.unique("rates");
     Sandbox.Result swept = train("--name", sweep, "--sweep", "LR=0.01,50");
     assertThat(swept.exitCode()).as(swept.toString()).isOne();
-    assertThat(project.resolve("out/lr-0.01.json")).exists();
+    assertThat(project.resolve(sweep + "/0/out/lr-0.01.json")).exists();
     assertThat(slurm("status", sweep).ok())
         .containsPattern("\n0 +0.01 +Succeeded")
         .containsPattern("\n1 +50 +Failed +Error +1 ")
@@ -72,9 +72,9 @@ class WorkingDayIT {
         .isEqualTo(new SlurmJobStatus.Elements(null, "1", null, null));
     assertThat(slurm("logs", again).ok()).contains("diverged with LR=50");
 
-    assertThat(slurm("ls", sweep + ":out").ok()).contains("lr-0.01.json");
-    slurm("cp", sweep + ":out/*.json", "fetched").ok();
-    assertThat(project.resolve("fetched/out/lr-0.01.json"))
+    assertThat(slurm("ls", sweep + ":0/out").ok()).contains("lr-0.01.json");
+    slurm("cp", sweep + ":*/out/*.json", "fetched").ok();
+    assertThat(project.resolve("fetched/0/out/lr-0.01.json"))
         .content()
         .contains("\"steps\": 30, \"ranks\": 1");
   }

@@ -246,8 +246,7 @@ public interface LoginNodeContract {
 
   @Test
   default void aScriptThatIsMissingIsNamed() throws IOException {
-    LoginNode.FetchedFile script =
-        node().fetch(new RemoteOperation.Fetch("~", "/no/such.sh", 100));
+    LoginNode.FetchedFile script = node().fetch(new RemoteOperation.Fetch("~", "/no/such.sh", 100));
 
     assertThat(script.base64()).isNull();
     assertThat(script.problem()).contains("/no/such.sh does not exist");

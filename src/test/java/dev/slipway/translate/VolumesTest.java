@@ -28,7 +28,7 @@ class VolumesTest {
   private static Map<String, byte[]> staged(String fields) {
     SlurmJobSpec spec = Manifests.job("{" + fields + "}").getSpec();
     Validation.check(spec);
-    return Inputs.gather(spec, new JobDirectory("/state", "lab.train.0"), SOURCES);
+    return Inputs.gather(spec, null, new JobDirectory("/state", "lab.train.0"), SOURCES);
   }
 
   @ParameterizedTest

@@ -1,9 +1,8 @@
 package dev.slipway.cli.command;
 
-import picocli.CommandLine.Option;
-
-import org.jspecify.annotations.Nullable;
 import dev.slipway.cli.files.RemotePath;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** Which cluster's account a :PATH belongs to. */
 final class AccountFlag {

@@ -46,7 +46,8 @@ public final class BatchJobArgument {
   private static ConnectionFlags connection(ParseResult parsed) {
     return parsed.commandSpec().userObject() instanceof RerunCommand rerun
         ? rerun.flags.connection
-        : (ConnectionFlags) requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
+        : (ConnectionFlags)
+            requireNonNull(parsed.commandSpec().mixins().get("connection")).userObject();
   }
 
   /** Null for a command that waits without end. */

@@ -36,8 +36,22 @@ final class FetchFlag {
     }
   }
 
-  /** Returns whether all of it could be read. */
+  /** For a job that this command has created. Returns whether all of it could be read. */
   boolean fetch(Jobs jobs, JsonNode job) throws IOException, InterruptedException {
+    return fetch(jobs, job, began);
+  }
+
+  /** The same for an earlier job, whose time of creation is rounded down to a second. */
+  boolean fetchLater(Jobs jobs, JsonNode job) throws IOException, InterruptedException {
+    return globs.isEmpty()
+        || fetch(
+            jobs,
+            job,
+            Instant.parse(job.at("/metadata/creationTimestamp").asText()).plusSeconds(1));
+  }
+
+  private boolean fetch(Jobs jobs, JsonNode job, Instant since)
+      throws IOException, InterruptedException {
     if (globs.isEmpty() || !job.path("status").has("jobId")) {
       return true;
     }
@@ -49,7 +63,7 @@ final class FetchFlag {
     for (String glob : globs) {
       RemotePath remote = new RemotePath(name, perElement ? "[0-9]*/" + glob : glob, null);
       try {
-        whole &= new Fetching(jobs, remote).results(folder, began, fetched) == 0;
+        whole &= new Fetching(jobs, remote).results(folder, since, fetched) == 0;
       } catch (IOException | PluginException e) {
         boolean noMatch = e instanceof PluginException refusal && refusal.httpStatus() == 404;
         Console.warn(

@@ -12,7 +12,6 @@ import dev.slipway.transfer.stream.FileEntry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

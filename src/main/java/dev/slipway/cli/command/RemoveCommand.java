@@ -1,18 +1,17 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.files.RemotePath;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.slipway.cli.kube.ConnectionFlags;
-import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
-import java.util.List;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.files.RemotePath;
 
 @Command(
     description = "Remove files under a job's working directory, or with :PATH the account's.",
@@ -21,7 +20,9 @@ public final class RemoveCommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "PATH", description = "JOB:PATH or :PATH.")
   List<String> paths = new ArrayList<>();
 
-  @Option(names = {"-r", "--recursive"}, description = "Also a folder, with all that it holds.")
+  @Option(
+      names = {"-r", "--recursive"},
+      description = "Also a folder, with all that it holds.")
   boolean recursive;
 
   @Mixin AccountFlag account = new AccountFlag();

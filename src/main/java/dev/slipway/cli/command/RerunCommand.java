@@ -1,23 +1,20 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.manifest.Manifest;
-import dev.slipway.cli.manifest.RunManifest;
-import dev.slipway.slurm.SbatchOptions;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
 import dev.slipway.cli.files.GitState;
-import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.manifest.Manifest;
+import dev.slipway.cli.manifest.RunManifest;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.StatusText;
+import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +39,8 @@ public final class RerunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (flags.file != null || !flags.results.globs.isEmpty()) {
-      throw new PluginException("-f and --fetch are for run: to fetch, use kubectl slurm wait --fetch");
+      throw new PluginException(
+          "-f and --fetch are for run: to fetch, use kubectl slurm wait --fetch");
     }
     flags.check();
     // The job's name is the first of these words too.

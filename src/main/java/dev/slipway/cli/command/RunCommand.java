@@ -13,8 +13,6 @@ import dev.slipway.cli.terminal.Interruption;
 import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

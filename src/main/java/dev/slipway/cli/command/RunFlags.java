@@ -1,7 +1,5 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.manifest.StoredValues;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +14,7 @@ import dev.slipway.cli.manifest.Exports;
 import dev.slipway.cli.manifest.ForeignOptions;
 import dev.slipway.cli.manifest.Manifest;
 import dev.slipway.cli.manifest.RunManifest;
+import dev.slipway.cli.manifest.StoredValues;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.slurm.SbatchOption;
@@ -30,7 +29,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What {@code run}, {@code shell} and {@code rerun} share: from their flags to a job that has been created. */
+/**
+ * What {@code run}, {@code shell} and {@code rerun} share: from their flags to a job that has been
+ * created.
+ */
 final class RunFlags {
   private static final String PROJECT_FILE = ".slipway.yaml";
 
@@ -55,7 +57,10 @@ final class RunFlags {
   @Option(names = "--setup", paramLabel = "TEXT", description = "Bash to run before the tasks.")
   @Nullable String setup;
 
-  @Option(names = "--build", paramLabel = "TEXT", description = "Bash that fills $SLIPWAY_BUILD, once.")
+  @Option(
+      names = "--build",
+      paramLabel = "TEXT",
+      description = "Bash that fills $SLIPWAY_BUILD, once.")
   @Nullable String build;
 
   @Option(names = "--build-input", paramLabel = "GLOB", description = "Files that the build reads.")
@@ -152,7 +157,8 @@ final class RunFlags {
   /**
    * A dry run prints the job instead, and returns nothing.
    *
-   * @param keepsSource whether the manifest's source, or its lack of one, stays unless a flag says otherwise
+   * @param keepsSource whether the manifest's source, or its lack of one, stays unless a flag says
+   *     otherwise
    */
   Optional<JsonNode> create(Manifest manifest, boolean keepsSource)
       throws IOException, InterruptedException {

@@ -1,33 +1,34 @@
 package dev.slipway.cli.command;
 
-import picocli.CommandLine.Option;
-
-import dev.slipway.cli.files.Fetching;
-import dev.slipway.cli.terminal.MetricsTable;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.cli.files.RemotePath;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.Mistakes;
+import dev.slipway.cli.files.Fetching;
+import dev.slipway.cli.files.RemotePath;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
 import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.MetricsTable;
 import dev.slipway.cli.terminal.StatusPage;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     description =
         "Show a job's attempts, an array's elements, and what it used of what it asked for.",
-    footer = {"  kubectl slurm status sweep", "  kubectl slurm status sweep --metrics metrics.json --sort-by loss"})
+    footer = {
+      "  kubectl slurm status sweep",
+      "  kubectl slurm status sweep --metrics metrics.json --sort-by loss"
+    })
 public final class StatusCommand implements Callable<Integer> {
   @Mixin JobArgument job = new JobArgument();
 
@@ -54,7 +55,8 @@ public final class StatusCommand implements Callable<Integer> {
     return metrics == null ? printPage(jobs, object) : printMetrics(jobs, object, metrics);
   }
 
-  private int printMetrics(Jobs jobs, JsonNode object, String file) throws IOException, InterruptedException {
+  private int printMetrics(Jobs jobs, JsonNode object, String file)
+      throws IOException, InterruptedException {
     JsonNode history = jobs.ask(job.name, Subresource.ATTEMPTS, new Query(), null);
     MetricsTable table = new MetricsTable(file, object, history);
     int exitCode =
@@ -64,7 +66,8 @@ public final class StatusCommand implements Callable<Integer> {
                   try {
                     table.add(path, content);
                   } catch (IOException e) {
-                    Console.warn("left out " + path + ", which is not JSON, or is still being written");
+                    Console.warn(
+                        "left out " + path + ", which is not JSON, or is still being written");
                   }
                 });
     JsonNode document = table.document(sortBy);

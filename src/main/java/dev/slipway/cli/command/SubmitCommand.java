@@ -1,7 +1,5 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.manifest.StoredValues;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +14,7 @@ import dev.slipway.cli.manifest.Exports;
 import dev.slipway.cli.manifest.Manifest;
 import dev.slipway.cli.manifest.ScriptFile;
 import dev.slipway.cli.manifest.ScriptManifest;
+import dev.slipway.cli.manifest.StoredValues;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.StatusText;
@@ -167,7 +166,8 @@ public final class SubmitCommand implements Callable<Integer> {
     ObjectNode job = ScriptManifest.submitted(options, script, fileName, arguments);
     List<SbatchOption> lastWins = new ArrayList<>(script.components().get(0));
     lastWins.addAll(options);
-    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec"), stored).forEach(Console::warn);
+    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec"), stored)
+        .forEach(Console::warn);
     return job;
   }
 

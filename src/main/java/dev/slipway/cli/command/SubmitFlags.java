@@ -17,7 +17,10 @@ public final class SubmitFlags {
 
   private SubmitFlags() {}
 
-  /** The plugin's flags, then "--", the job that the command is about if any, and sbatch's whole command line. */
+  /**
+   * The plugin's flags, then "--", the job that the command is about if any, and sbatch's whole
+   * command line.
+   */
   public static List<String> separate(List<String> words, CommandSpec command) {
     List<String> own = new ArrayList<>();
     List<String> sbatch = new ArrayList<>();

@@ -1,14 +1,13 @@
 package dev.slipway.cli.command;
 
-import picocli.CommandLine.Option;
-
-import java.util.ArrayList;
-import dev.slipway.cli.terminal.Console;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.RunManifest;
+import dev.slipway.cli.terminal.Console;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The flags that make a job a sweep. */
 final class SweepFlags {

@@ -1,25 +1,27 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.files.RemotePath;
+import dev.slipway.cli.files.Sync;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-
-import java.util.concurrent.Callable;
-import dev.slipway.cli.kube.ConnectionFlags;
-import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
-import java.nio.file.Path;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.files.RemotePath;
-import dev.slipway.cli.files.Sync;
 
 @Command(
     description = {
       "Make one folder's content another's, by copying only the files that differ.",
       "One is here, and the other JOB:PATH or :PATH, as for cp."
     },
-    footer = {"  kubectl slurm sync data ':$SCRATCH/data'", "  kubectl slurm sync train:checkpoints run1 --delete"})
+    footer = {
+      "  kubectl slurm sync data ':$SCRATCH/data'",
+      "  kubectl slurm sync train:checkpoints run1 --delete"
+    })
 public final class SyncCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "FROM", description = "The folder to copy from.")
   String source = "";

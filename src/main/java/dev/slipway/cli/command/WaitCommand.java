@@ -37,18 +37,22 @@ public final class WaitCommand implements Callable<Integer> {
       description = "Print the finished job: name, json or yaml.")
   @Nullable Format format;
 
+  @Mixin FetchFlag results = new FetchFlag();
+
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     selection.check();
+    results.check();
     Jobs jobs = Jobs.of(connection);
     Instant began = Instant.now();
     int exitCode = 0;
     for (String name : selection.resolve(jobs)) {
       Duration left =
           timeout == null ? null : timeout.minus(Duration.between(began, Instant.now()));
-      int code = report(new JobWatch(jobs, jobs.get(name)).untilFinished(left));
+      JsonNode ended = new JobWatch(jobs, jobs.get(name)).untilFinished(left);
+      int code = Math.max(report(ended), results.fetchLater(jobs, ended) ? 0 : 1);
       exitCode = exitCode == 0 ? code : exitCode;
     }
     return exitCode;

@@ -1,9 +1,5 @@
 package dev.slipway.cli.files;
 
-import java.util.function.BiConsumer;
-
-import java.util.List;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.slipway.cli.follow.Frames;
@@ -17,8 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** Asks for files until they have all arrived. */

@@ -1,7 +1,6 @@
 package dev.slipway.cli.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.Jobs;
@@ -10,13 +9,10 @@ import dev.slipway.cli.manifest.ScriptFile;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.ProgressBar;
 import dev.slipway.transfer.RawNames;
-import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Sends a file or a folder, as {@code cp} does.

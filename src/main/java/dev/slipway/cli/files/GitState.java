@@ -1,8 +1,7 @@
 package dev.slipway.cli.files;
 
-import dev.slipway.api.SlurmJob;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.SlurmJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,16 +1,13 @@
 package dev.slipway.cli.files;
 
-import java.util.ArrayList;
-import dev.slipway.cli.terminal.Console;
-import dev.slipway.transfer.stream.FileEntry;
-import dev.slipway.transfer.RawNames;
-import java.util.concurrent.TimeUnit;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.cli.Mistakes;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.transfer.RawNames;
 import dev.slipway.transfer.TarHeader;
+import dev.slipway.transfer.stream.FileEntry;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,10 +18,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,11 @@
 package dev.slipway.cli.files;
 
-import java.util.function.BiConsumer;
-import java.io.ByteArrayOutputStream;
-import dev.slipway.transfer.stream.Frame;
-
-import dev.slipway.transfer.stream.FileEntry;
-import org.jspecify.annotations.Nullable;
 import dev.slipway.cli.kube.PluginException;
+import dev.slipway.transfer.stream.FileEntry;
+import dev.slipway.transfer.stream.Frame;
+import java.io.ByteArrayOutputStream;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Passes a copy's files on in memory, with their paths. */
 final class SmallFiles implements Receiver {

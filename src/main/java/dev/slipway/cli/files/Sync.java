@@ -1,22 +1,22 @@
 package dev.slipway.cli.files;
 
-import java.nio.file.LinkOption;
-import java.util.function.ToLongFunction;
 import static java.util.stream.Collectors.toMap;
 
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.ProgressBar;
+import dev.slipway.transfer.stream.FileEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.slipway.cli.terminal.Console;
-import dev.slipway.transfer.stream.FileEntry;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.terminal.ProgressBar;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -63,7 +63,8 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
   public int download() throws IOException, InterruptedException {
     Tree there = Tree.of(jobs, remote);
     Path folder = Files.exists(local) ? local.toRealPath() : local.toAbsolutePath();
-    Tree here = Files.exists(local) ? Tree.of(LocalFile.of(folder, "").withAllBelow()) : Tree.empty();
+    Tree here =
+        Files.exists(local) ? Tree.of(LocalFile.of(folder, "").withAllBelow()) : Tree.empty();
     List<String> surplus = surplus(there, here);
     for (String path : here.items().keySet()) {
       if (Download.isUnfinished(path) && !there.items().containsKey(path)) {
@@ -77,7 +78,9 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
     Files.createDirectories(folder);
     int exitCode = 0;
     for (List<FileEntry> batch : batches(differing, FileEntry::path, FileEntry::size)) {
-      exitCode |= new Fetching(jobs, remote).only(batch.stream().map(FileEntry::path).toList(), folder.toRealPath());
+      exitCode |=
+          new Fetching(jobs, remote)
+              .only(batch.stream().map(FileEntry::path).toList(), folder.toRealPath());
     }
     report("Fetched", differing, surplus);
     return exitCode;
@@ -104,7 +107,8 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
     }
   }
 
-  private static <T> List<List<T>> batches(List<T> all, Function<T, String> path, ToLongFunction<T> size) {
+  private static <T> List<List<T>> batches(
+      List<T> all, Function<T, String> path, ToLongFunction<T> size) {
     List<List<T>> batches = new ArrayList<>();
     long bytes = 0;
     int characters = 0;
@@ -126,7 +130,13 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
   }
 
   private void report(String verb, List<FileEntry> copied, List<String> removed) {
-    long files = copied.stream().filter(entry -> entry.type() != FileEntry.Type.FOLDER && entry.type() != FileEntry.Type.OTHER).count();
-    Console.tell(verb + " " + Amounts.files(files) + (delete ? ", and removed " + removed.size() : ""));
+    long files =
+        copied.stream()
+            .filter(
+                entry ->
+                    entry.type() != FileEntry.Type.FOLDER && entry.type() != FileEntry.Type.OTHER)
+            .count();
+    Console.tell(
+        verb + " " + Amounts.files(files) + (delete ? ", and removed " + removed.size() : ""));
   }
 }

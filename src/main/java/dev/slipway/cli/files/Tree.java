@@ -1,21 +1,20 @@
 package dev.slipway.cli.files;
 
-import dev.slipway.cli.kube.Answer;
-import dev.slipway.transfer.stream.Frame;
-import java.util.NavigableMap;
-
-import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.cli.follow.Frames;
-import java.io.IOException;
+import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.Jobs;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Optional;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.transfer.RawNames;
+import dev.slipway.transfer.stream.FileEntry;
+import dev.slipway.transfer.stream.Frame;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** All that a folder holds, here or on the cluster, by paths from it. The folder's own is empty. */
 public record Tree(NavigableMap<String, Item> items) {
@@ -103,7 +102,9 @@ public record Tree(NavigableMap<String, Item> items) {
           }
         });
     return surplus.stream()
-        .filter(path -> !path.contains("/") || !surplus.contains(path.substring(0, path.lastIndexOf('/'))))
+        .filter(
+            path ->
+                !path.contains("/") || !surplus.contains(path.substring(0, path.lastIndexOf('/'))))
         .toList();
   }
 

@@ -1,10 +1,9 @@
 package dev.slipway.cli.kube;
 
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A URL's query. */

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -84,7 +83,8 @@ public record RunManifest(ObjectNode job) {
     ArrayNode env = spec().withArrayProperty("env");
     env.removeIf(variable -> variable.path("name").asText().equals(name));
     boolean open = nameAndValue.length == 2 && Tokens.warnings(text).isEmpty();
-    env.add(open ? Documents.object().put("name", name).put("value", value) : stored.add(name, value));
+    env.add(
+        open ? Documents.object().put("name", name).put("value", value) : stored.add(name, value));
   }
 
   public void build(@Nullable String script, List<String> inputs) {

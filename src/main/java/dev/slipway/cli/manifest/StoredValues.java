@@ -1,22 +1,21 @@
 package dev.slipway.cli.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.UUID;
-
-import java.util.ArrayList;
-import dev.slipway.cli.kube.Documents;
-import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Documents;
+import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
 import dev.slipway.transfer.stream.Subresource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
 /**
- * Values that must not be in Kubernetes. They go to the account's secrets before the job is created,
- * and its manifest has only a random name for them.
+ * Values that must not be in Kubernetes. They go to the account's secrets before the job is
+ * created, and its manifest has only a random name for them.
  */
 public final class StoredValues {
   private final String reference = UUID.randomUUID().toString();

@@ -1,11 +1,10 @@
 package dev.slipway.cli.manifest;
 
-import com.fasterxml.jackson.databind.JsonNode;
-
-import dev.slipway.cli.kube.Documents;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Documents;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -67,7 +66,10 @@ final class SweepValues {
       return value.valueStream().map(SweepValues::text).collect(joining(",", "[", "]"));
     }
     return value.isObject()
-        ? value.propertyStream().map(one -> one.getKey() + ":" + text(one.getValue())).collect(joining(",", "{", "}"))
+        ? value
+            .propertyStream()
+            .map(one -> one.getKey() + ":" + text(one.getValue()))
+            .collect(joining(",", "{", "}"))
         : value.asText("");
   }
 }

@@ -1,23 +1,22 @@
 package dev.slipway.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.NavigableMap;
-
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Documents;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.transfer.Glob;
+import dev.slipway.transfer.RawNames;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.slipway.cli.kube.Documents;
-import dev.slipway.transfer.Glob;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.transfer.RawNames;
-import java.util.stream.Stream;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A row for each element, with its variables and the scalars of a JSON file that it wrote. */
 public final class MetricsTable {
@@ -72,7 +71,8 @@ public final class MetricsTable {
     if (sortBy != null) {
       if (rows.stream().allMatch(row -> cell(row, sortBy).isMissingNode())) {
         throw new PluginException(
-            "--sort-by %s: no element has it; they have %s".formatted(sortBy, names(rows, "metrics")));
+            "--sort-by %s: no element has it; they have %s"
+                .formatted(sortBy, names(rows, "metrics")));
       }
       rows.sort(
           Comparator.comparing((JsonNode row) -> cell(row, sortBy).isMissingNode())
@@ -89,7 +89,8 @@ public final class MetricsTable {
     List<String> variables = names(rows, "variables");
     List<String> metrics = names(rows, "metrics");
     Table table =
-        new Table().add(Stream.of(List.of("INDEX"), variables, metrics).flatMap(List::stream).toList());
+        new Table()
+            .add(Stream.of(List.of("INDEX"), variables, metrics).flatMap(List::stream).toList());
     for (JsonNode row : rows) {
       List<String> cells = new ArrayList<>(List.of(row.path("index").asText()));
       variables.forEach(name -> cells.add(row.path("variables").path(name).asText()));
@@ -112,7 +113,11 @@ public final class MetricsTable {
     if (found != null) {
       return found;
     }
-    return files.subMap(glob.folder(), true, glob.folder() + Character.MAX_VALUE, false).descendingMap().entrySet().stream()
+    return files
+        .subMap(glob.folder(), true, glob.folder() + Character.MAX_VALUE, false)
+        .descendingMap()
+        .entrySet()
+        .stream()
         .filter(file -> glob.matches(file.getKey().substring(glob.folder().length())))
         .map(Map.Entry::getValue)
         .findFirst()
@@ -121,7 +126,9 @@ public final class MetricsTable {
 
   private static String variable(JsonNode element, String name) {
     JsonNode value =
-        name.equals("SLURM_ARRAY_TASK_ID") ? element.path("index") : element.path("variables").path(name);
+        name.equals("SLURM_ARRAY_TASK_ID")
+            ? element.path("index")
+            : element.path("variables").path(name);
     if (value.isMissingNode()) {
       throw new PluginException("--metrics: the sweep has no variable " + name);
     }

@@ -1,7 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.sessions.Folder;
@@ -17,6 +15,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +71,9 @@ final class Copies {
 
   private int send(@Nullable String from, Set<String> only) throws IOException {
     List<RemoteFiles.Entry> entries =
-        folder.entries().stream().filter(entry -> only.isEmpty() || only.contains(entry.path())).toList();
+        folder.entries().stream()
+            .filter(entry -> only.isEmpty() || only.contains(entry.path()))
+            .toList();
     if (from == null) {
       long total = entries.stream().filter(e -> e.type() == 'f').mapToLong(e -> e.size()).sum();
       outlet.frames().send(Frame.Kind.TOTAL, Long.toString(total));

@@ -1,9 +1,10 @@
 package dev.slipway.operator.apiserver;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.transfer.RawNames;
 import java.io.IOException;
 import java.util.List;
-import dev.slipway.transfer.RawNames;
-import static java.util.Objects.requireNonNullElse;
 
 /** The subresources {@code remove} and {@code homeremove}. */
 final class Removals {
@@ -16,7 +17,8 @@ final class Removals {
     if (!only.stream().allMatch(RawNames::staysInside)) {
       throw new IllegalArgumentException("only must have paths inside " + path);
     }
-    List<String> paths = only.isEmpty() ? List.of(path) : only.stream().map(one -> path + "/" + one).toList();
+    List<String> paths =
+        only.isEmpty() ? List.of(path) : only.stream().map(one -> path + "/" + one).toList();
     area.access().remove(area.fence(), paths, exchange.flag("recursive"));
     exchange.succeed("removed");
   }

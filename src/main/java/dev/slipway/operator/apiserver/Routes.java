@@ -62,8 +62,10 @@ final class Routes {
       case HOME -> Copies.serve(targets.home(namespace, exchange.text("cluster")), exchange);
       case HOMEUPLOAD -> Uploads.files(targets.home(namespace, exchange.text("cluster")), exchange);
       case REMOVE -> Removals.serve(targets.find(namespace, name).files(), exchange);
-      case HOMEREMOVE -> Removals.serve(targets.home(namespace, exchange.text("cluster")), exchange);
-      case VALUES -> Uploads.values(targets.home(namespace, exchange.text("cluster")), namespace, exchange);
+      case HOMEREMOVE ->
+          Removals.serve(targets.home(namespace, exchange.text("cluster")), exchange);
+      case VALUES ->
+          Uploads.values(targets.home(namespace, exchange.text("cluster")), namespace, exchange);
       case SNAPSHOT ->
           Uploads.snapshot(targets.home(namespace, exchange.text("cluster")), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);

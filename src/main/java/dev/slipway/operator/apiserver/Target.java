@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmClusterSpec;
-import dev.slipway.remote.Reason;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.sessions.Allocation;
 import dev.slipway.site.sessions.LoginAccess;

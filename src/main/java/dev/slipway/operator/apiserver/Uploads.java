@@ -1,11 +1,8 @@
 package dev.slipway.operator.apiserver;
 
-import com.fasterxml.jackson.databind.JsonNode;
-
-import dev.slipway.translate.StoredValueFile;
-
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.sessions.IncomingFiles;
 import dev.slipway.site.sessions.SnapshotStore;
@@ -15,6 +12,7 @@ import dev.slipway.transfer.TarHeader;
 import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameInput;
+import dev.slipway.translate.StoredValueFile;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -75,7 +73,10 @@ final class Uploads {
   /** The caller sends an object with the values that a job of its is about to name. */
   static void values(FileArea account, String namespace, Exchange exchange) throws IOException {
     String name = StoredValueFile.name(namespace, requireNonNullElse(exchange.text("name"), ""));
-    account.access().storeValues(account.stateDir(), name, StoredValueFile.write(exchange.body(JsonNode.class)));
+    account
+        .access()
+        .storeValues(
+            account.stateDir(), name, StoredValueFile.write(exchange.body(JsonNode.class)));
     exchange.succeed("stored");
   }
 

@@ -1,8 +1,5 @@
 package dev.slipway.operator.slurmjob;
 
-import java.util.HashMap;
-import dev.slipway.translate.StoredValueFile;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -31,10 +28,12 @@ import dev.slipway.translate.InvalidJob;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
 import dev.slipway.translate.SourceFolder;
+import dev.slipway.translate.StoredValueFile;
 import dev.slipway.translate.Submission;
 import dev.slipway.translate.Translation;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -171,7 +170,8 @@ sealed interface Staging {
     Map<String, byte[]> stored = new HashMap<>();
     for (String reference : StoredValueFile.references(job.getSpec())) {
       RemoteOperation.Fetch fetch =
-          new RemoteOperation.Fetch("~", StoredValueFile.path(run.directory(), reference), StoredValueFile.MOST_BYTES);
+          new RemoteOperation.Fetch(
+              "~", StoredValueFile.path(run.directory(), reference), StoredValueFile.MOST_BYTES);
       LoginNode.FetchedFile found = run.remote().files().get(fetch);
       if (found == null) {
         return fetch;

@@ -152,8 +152,7 @@ public final class GateNode implements LoginNode {
   @Override
   public FetchedFile fetch(RemoteOperation.Fetch script) throws IOException {
     Reply reply = ask("fetch", script.workingDir(), script.path(), "" + script.mostBytes());
-    return new FetchedFile(
-        reply.has("script") ? reply.raw("script") : null, reply.raw("missing"));
+    return new FetchedFile(reply.has("script") ? reply.raw("script") : null, reply.raw("missing"));
   }
 
   @Override

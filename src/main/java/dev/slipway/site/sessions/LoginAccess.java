@@ -1,13 +1,12 @@
 package dev.slipway.site.sessions;
 
-import java.util.ArrayList;
-
 import dev.slipway.site.Transport;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateChannel;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +84,8 @@ public final class LoginAccess {
   }
 
   /** Removes all of the paths, or none if one may not be. */
-  public void remove(RemoteFiles.Fence fence, List<String> paths, boolean recursive) throws IOException {
+  public void remove(RemoteFiles.Fence fence, List<String> paths, boolean recursive)
+      throws IOException {
     List<String> call = new ArrayList<>(fence.call("remove", recursive ? "folders" : "files"));
     call.addAll(paths);
     run(call);
@@ -93,7 +93,8 @@ public final class LoginAccess {
 
   /** Puts a file among the account's secrets, for a job that is yet to be created. */
   public void storeValues(String stateDir, String name, byte[] file) throws IOException {
-    try (ExecSession session = start(List.of("store_values", stateDir, name, "" + file.length), null, false)) {
+    try (ExecSession session =
+        start(List.of("store_values", stateDir, name, "" + file.length), null, false)) {
       session.input(file);
       session.output();
     }

@@ -7,17 +7,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.slurm.SbatchOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunManifestTest {
   private final ObjectNode job = Documents.object();
   private final RunManifest manifest = new RunManifest(job);
-  private final List<String> warnings = new ArrayList<>();
+  private final StoredValues values = new StoredValues();
 
   @ParameterizedTest
   @CsvSource({
@@ -29,11 +29,10 @@ class RunManifestTest {
   })
   void onlyTheJobsOwnNamesExpandInTheCommand(String typed, String stored) {
     manifest.sweep("LR=0.1,0.01");
-    manifest.env("A", Map.of("A", "b"), warnings::add);
+    manifest.env("A=b", Map.of(), values);
     manifest.command(List.of(typed));
     assertThat(job.at("/spec/command/0").asText()).isEqualTo(stored);
     assertThat(job.at("/spec/array/matrix")).hasToString("{\"LR\":[\"0.1\",\"0.01\"]}");
-    assertThat(warnings).isEmpty();
   }
 
   @ParameterizedTest
@@ -43,19 +42,49 @@ class RunManifestTest {
     assertThat(manifest.hasOneTask()).isEqualTo(one);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"HF_TOKEN", "HF_TOKEN=abcdefghijklmnop"})
+  void aValueFromHereOrOneThatLooksSecretIsInNeitherTheManifestNorTheCommand(String typed) {
+    manifest.env(typed, Map.of("HF_TOKEN", "abcdef"), values);
+    assertThat(job.toString()).contains("storedRef").doesNotContain("abcdef");
+    assertThatThrownBy(() -> manifest.command(List.of("--token=$(HF_TOKEN)")))
+        .hasMessageContaining("HF_TOKEN=VALUE");
+  }
+
   @Test
-  void aSecretValueIsWarnedOfAndNotQuoted() {
-    manifest.env("HF_TOKEN=abcdefghijklmnop", Map.of(), warnings::add);
-    assertThat(warnings).singleElement().asString().contains("--env-from").doesNotContain("abcdef");
+  void anotherRunTakesStoredValuesFromHereAgainOrSaysWhichItLacks() {
+    manifest.env("A", Map.of("A", "b"), values);
+    String first = job.toString();
+    assertThatThrownBy(() -> new StoredValues().renew(job.path("spec"), Map.of()))
+        .hasMessageContaining("takes A from your environment");
+    new StoredValues().renew(job.path("spec"), Map.of("A", "c"));
+    assertThat(job.toString()).isNotEqualTo(first).hasSameSizeAs(first);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "- {LR: 1e-3, model.depth: [64, 64]}\r\n",
+        "[{\"LR\": 1e-3, \"model.depth\": \"[64,64]\"}]"
+      })
+  void aSweepFileKeepsItsValuesAsTyped(String text) {
+    manifest.combinations(text, "file");
+    manifest.command(List.of("$(model.depth)"));
+    assertThat(job.at("/spec/array/combinations"))
+        .hasToString("[{\"LR\":\"1e-3\",\"model.depth\":\"[64,64]\"}]");
+    assertThat(job.at("/spec/command/0").asText()).isEqualTo("$(model.depth)");
   }
 
   @Test
   void eachMistakeSaysWhatToWrite() {
-    assertThatThrownBy(() -> manifest.env("A", Map.of(), warnings::add))
-        .hasMessageContaining("A=VALUE");
+    assertThatThrownBy(() -> manifest.env("A", Map.of(), values)).hasMessageContaining("A=VALUE");
     assertThatThrownBy(() -> manifest.envFrom("hf")).hasMessageContaining("secret/NAME");
     assertThatThrownBy(() -> manifest.sweep("LR")).hasMessageContaining("NAME=A,B");
     assertThatThrownBy(() -> manifest.sweep("D=[1,2")).hasMessageContaining("lacks a closing ]");
+    assertThatThrownBy(() -> manifest.combinations("LR: [1, 2]", "f"))
+        .hasMessageContaining("one list");
+    assertThatThrownBy(() -> manifest.build(null, List.of("a")))
+        .hasMessageContaining("--build TEXT");
     assertThatThrownBy(() -> manifest.label("team")).hasMessageContaining("KEY=VALUE");
     assertThatThrownBy(() -> manifest.set("env[0].name=A")).hasMessageContaining("set whole");
     manifest.set("nodes=2");

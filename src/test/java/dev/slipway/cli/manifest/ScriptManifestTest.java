@@ -105,21 +105,22 @@ class ScriptManifestTest {
       delimiter = '|',
       textBlock =
           """
-          --export=ALL,COLOUR             | {env: [{name: COLOUR, value: "teal, dark"}]} |
-          --export=COLOUR --export=NONE   | {}                                           |
-          --export=PATH,A=1,B="x,COLOUR,z" | {}                                          |
-          --export=ALL,SHADE              | {}                                           | SHADE is not set here
-          --export=HF_TOKEN               | {env: [{name: HF_TOKEN, value: made-up-value}]} | HF_TOKEN looks like a token
+          --export=ALL,COLOUR              | COLOUR |
+          --export=COLOUR --export=NONE    |        |
+          --export=PATH,A=1,B="x,COLOUR,z" |        |
+          --export=ALL,SHADE               |        | SHADE is not set here
           """)
-  void aBareNameInExportTakesItsValueFromThisMachine(String words, String fields, String warning) {
+  void aBareNameInExportTakesItsValueFromThisMachineAndKeepsItOutOfTheManifest(
+      String words, String name, String warning) {
     ObjectNode spec = Documents.object();
-    Map<String, String> here =
-        Map.of("COLOUR", "teal, dark", "PATH", "/opt/mac", "HF_TOKEN", "made-up-value");
+    Map<String, String> here = Map.of("COLOUR", "teal, dark", "PATH", "/opt/mac");
 
     List<String> warnings =
-        Exports.carry(SbatchOptions.parse(List.of(words.split(" "))), here, spec);
+        Exports.carry(
+            SbatchOptions.parse(List.of(words.split(" "))), here, spec, new StoredValues());
 
-    assertThat(spec).isEqualTo(yaml(fields));
+    assertThat(StoredValues.names(spec)).isEqualTo(name == null ? List.of() : List.of(name));
+    assertThat(spec.toString()).doesNotContain("teal", "/opt/mac");
     assertThat(warnings).hasSize(warning == null ? 0 : 1).allMatch(text -> text.contains(warning));
   }
 

@@ -259,7 +259,8 @@ class HistoryTest {
               .filter(all -> all.get(all.size() - 1).cause() == Cause.Succeeded)
               .count();
       boolean allSucceeded = succeeded == (name.equals("array") ? 3 : 1);
-      boolean endedFirst = job.annotation(SlurmJob.CANCEL) != null || cluster.outlived.contains(run);
+      boolean endedFirst =
+          job.annotation(SlurmJob.CANCEL) != null || cluster.outlived.contains(run);
       if (status.phase() == Phase.Succeeded || !endedFirst) {
         assertThat(status.phase() == Phase.Succeeded)
             .as(name + " succeeded")

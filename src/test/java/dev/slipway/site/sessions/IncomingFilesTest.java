@@ -67,6 +67,46 @@ class IncomingFilesTest {
 
   @ParameterizedTest
   @CsvSource({
+    "job, out/, work/out",
+    "job, linked, work/linked",
+    "home, work/pointer, work/pointer"
+  })
+  void removingTakesALinkAndNotWhatItLeadsTo(String area, String path, String gone)
+      throws IOException {
+    bash(home, "echo kept >outside/file");
+    login.remove(fences.get(area), List.of(path), true);
+    assertThat(bash(home, TREE)).doesNotContain(gone);
+    assertThat(home.resolve("outside/file")).hasContent("kept");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "job, ., true, by its own name",
+    "job, ../work, true, the working directory",
+    "job, ../outside, true, leads out",
+    "job, out/file, true, leads out",
+    "job, old, false, add -r",
+    "job, nothing, true, no such file",
+    "home, $HOME, true, the home",
+    "home, $HOME/../, true, by its own name",
+    "home, /, true, by its own name",
+    "home, .ssh, true, ~/.ssh",
+    "home, state, true, state directory",
+    "home, state/jobs, true, state directory",
+    "home, state/records/a.b, true, own records",
+    "home, other, true, state directory"
+  })
+  void whatMayNotBeRemovedLeavesAllAsItWas(String area, String path, boolean recursive, String why)
+      throws IOException {
+    String before = bash(home, TREE);
+    List<String> paths = List.of(home + "/work/old/kept", path.replace("$HOME", home.toString()));
+    assertThatThrownBy(() -> login.remove(fences.get(area), paths, recursive))
+        .hasMessageContaining(why);
+    assertThat(bash(home, TREE)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "job, ../outside, name, sub, leads out",
     "job, out, name, sub, leads out",
     "job, pointer, name, sub, through the link",
