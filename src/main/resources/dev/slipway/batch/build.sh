@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # the settings and other parts share these variables
+# shellcheck shell=bash disable=SC2154,SC2034 # the settings and other parts share these variables
 # spec.build. The init finds or makes it, and leaves its variables in $secrets/built.$element.
 
 builds=$state/builds/${key%%.*}

@@ -13,7 +13,7 @@ class ContinuationTest {
   private static final String SOURCE = "source: {git: {url: /repository}}, command: [a]";
 
   private static String judge(String spec, String phase, String cluster) {
-    SlurmJob earlier = Manifests.job("{" + spec.replace("SOURCE", SOURCE) + "}");
+    SlurmJob earlier = Manifests.job("{" + spec.replaceFirst("^SOURCE", SOURCE) + "}");
     earlier.setStatus(
         SlurmJobStatusBuilder.builder()
             .phase(Phase.valueOf(phase))

@@ -204,7 +204,7 @@ class SnapshotStoreTest {
     bash(folder, "echo new >config; echo new >train; mkdir lib; echo new >lib/file");
     unpack("b", upload());
     assertThat(takeOver("b", "a")).contains(answer);
-    assertThat(bash(site.state(), "grep -rl new jobs/default.a; true")).isEmpty();
+    assertThat(bash(site.state(), "grep -rl new jobs/default.a || true")).isEmpty();
   }
 
   @Test
