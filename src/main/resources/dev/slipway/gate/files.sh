@@ -165,6 +165,39 @@ part() {
   fi
 }
 
+# bundle STATE_DIR KEY AREA FOLDER PATH...: a record for each of these small files of the folder, an empty one,
+# a count, and their bytes. It costs a few processes in all. If one has changed meanwhile, none is sent.
+bundle() {
+  local root file closed private real parent=. place files before spool reader writer
+  local -A barred=()
+  [[ ${GATE_VERBS[files / part]} != off ]] || { record "forbidden the site's slipway-gate reads no files" && return; }
+  locate "$@"
+  for place in "${closed[@]}" "${private[@]}"; do barred[$place]=yes; done
+  files=("${@:5}")
+  mapfile -d '' files < <(realpath -zm -- "${files[@]/#/"$file/"}")
+  for real in "${files[@]}"; do
+    # What holds for one file holds for the others in its folder, unless one is barred itself.
+    [[ ${real%/*} == "$parent" && -z ${barred[$real]-} ]] || admit "$real" "$3" "$4" || return
+    parent=${real%/*}
+    [[ -f $real ]] || { record "missing $4: not all are plain files" && return; }
+  done
+  spool=$(mktemp) || { record "conflict there is no room for a temporary file" && return; }
+  exec {reader}<"$spool"
+  exec {writer}>"$spool"
+  rm -f "$spool"
+  if before=$(describe_all) && cat -- "${files[@]}" | head -c 2097152 >&"$writer" && [[ ${PIPESTATUS[0]} == 0 && $before == "$(describe_all)" ]]; then
+    record ok
+    tr '\n' '\0' <<<"$before"
+    record '' "$(stat -L -c %s "/proc/self/fd/$reader")"
+    cat <&"$reader"
+  else
+    record "conflict $4: a file changed while it was read"
+  fi
+  exec {reader}<&- {writer}>&-
+}
+
+describe_all() { stat -c 'f %a %s %Y %i %z' -- "${files[@]}"; }
+
 # hold_file STATE_DIR KEY AREA PATH NAME: keeps a file open as NAME in the area "held", so that all its
 # parts are of one version, whatever is renamed into its place.
 hold_file() {

@@ -38,6 +38,7 @@ declare -A GATE_VERBS=(
   # Many requests, for `logs`, `cp` and the upload of snapshots.
   [files / search]='path name name text number number? text name'
   [files / part]='path name name text number number'
+  [files / bundle]='path name name text text...'
   [files / logs]='path name number...'
   [files / outputs]='path name number...'
   [files / attempts]='path name'

@@ -85,16 +85,25 @@ final class Copies {
       }
       entries = entries.stream().filter(e -> e.path().compareTo(last.path()) > 0).toList();
     }
-    for (RemoteFiles.Entry entry : entries) {
-      if (!send(entry)) {
-        return Outlet.UNFINISHED;
+    while (!entries.isEmpty()) {
+      Folder.Bundle bundle = folder.bundle(entries);
+      for (RemoteFiles.Entry entry : entries.subList(0, bundle.entries())) {
+        if (!send(entry, bundle.contents().get(entry.path()))) {
+          return Outlet.UNFINISHED;
+        }
       }
+      entries = entries.subList(bundle.entries(), entries.size());
     }
     return exitCode;
   }
 
   /** Whether there was time for all of it, and is time for more. */
-  private boolean send(RemoteFiles.Entry entry) throws IOException {
+  private boolean send(RemoteFiles.Entry entry, byte @Nullable [] content) throws IOException {
+    if (content != null) {
+      outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
+      outlet.write(content);
+      return hasTime();
+    }
     if (entry.type() == 'f') {
       return sendFile(entry);
     } else if (entry.type() == 'd' || entry.type() == 'l') {
@@ -159,11 +168,15 @@ final class Copies {
       offset += bytes.length;
       ahead = offset < size ? readAhead(file, offset) : null;
       outlet.write(bytes);
-      if (outlet.isFramed() && Instant.now().isAfter(deadline)) {
+      if (!hasTime()) {
         return false;
       }
     }
     return true;
+  }
+
+  private boolean hasTime() {
+    return !outlet.isFramed() || Instant.now().isBefore(deadline);
   }
 
   /** The login node reads the next piece while this one is on its way to the caller. */

@@ -1,5 +1,9 @@
 package dev.slipway.site.sessions;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.slipway.site.gate.VerbRefused;
+
 import dev.slipway.transfer.Glob;
 import dev.slipway.transfer.RawNames;
 import java.io.IOException;
@@ -9,6 +13,9 @@ import java.util.List;
 
 /** Files that a user has asked for, as they were when they were listed. */
 public final class Folder {
+  private static final int SMALL_BYTES = 64 << 10;
+  private static final int BUNDLE_FILES = 500;
+
   private final RemoteFiles files;
   private final RemoteFiles.Fence fence;
   private final String path;
@@ -64,6 +71,39 @@ public final class Folder {
         file.path().isEmpty() ? path : path + "/" + file.path().substring(prefix.length());
     return new OpenFile(files, fence, name, file);
   }
+
+  /**
+   * Reads the small files among the next entries at once, which spares each its round trips.
+   *
+   * @param next in the order in which they are wanted
+   */
+  public Bundle bundle(List<RemoteFiles.Entry> next) throws IOException {
+    List<RemoteFiles.Entry> small = new ArrayList<>();
+    int covered = 0;
+    long room = RemoteFiles.CHUNK_BYTES - SMALL_BYTES;
+    while (covered < next.size() && small.size() < BUNDLE_FILES && room >= 0) {
+      RemoteFiles.Entry entry = next.get(covered++);
+      if (entry.type() == 'f' && entry.size() <= SMALL_BYTES && !entry.path().isEmpty()) {
+        small.add(entry.at(entry.path().substring(prefix.length())));
+        room -= entry.size();
+      }
+    }
+    Map<String, byte[]> contents = new HashMap<>();
+    try {
+      if (!small.isEmpty()) {
+        files.bundle(fence, path, small).forEach((name, content) -> contents.put(prefix + name, content));
+      }
+    } catch (Refusal | VerbRefused e) {
+      // Each is then opened by itself, which tells what is wrong with it.
+    }
+    return new Bundle(covered, contents);
+  }
+
+  /**
+   * @param entries how many of the entries that were offered it stands for
+   * @param contents of those among them that could be read so, by their paths
+   */
+  public record Bundle(int entries, Map<String, byte[]> contents) {}
 
   private static boolean inMatchedFolder(Glob glob, String found) {
     return found.contains("/") && glob.covers(found.substring(0, found.lastIndexOf('/')));

@@ -1,5 +1,8 @@
 package dev.slipway.site.sessions;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.gate.Gate;
@@ -143,6 +146,34 @@ public final class RemoteFiles {
   Entry hold(Fence fence, String path, String name) throws IOException {
     return Entry.parse(
         ask(RemoteFiles::records, fence.call("search", path, 1, 0, name, "held")).get(0));
+  }
+
+  /**
+   * The content of small files of a folder, by one call. One that is no longer as it was listed is
+   * left out.
+   *
+   * @param listed by their paths from the folder
+   */
+  Map<String, byte[]> bundle(Fence fence, String folder, List<Entry> listed) throws IOException {
+    List<String> call = new ArrayList<>(fence.call("bundle", folder));
+    listed.forEach(file -> call.add(file.path()));
+    return ask(
+        channel -> {
+          List<Entry> found = records(channel).stream().map(Entry::parse).toList();
+          ByteBuffer bytes = ByteBuffer.wrap(bytes(channel));
+          Map<String, byte[]> contents = new HashMap<>();
+          boolean whole =
+              found.size() == listed.size() && found.stream().mapToLong(Entry::size).sum() == bytes.remaining();
+          for (int i = 0; whole && i < found.size(); i++) {
+            byte[] content = new byte[(int) found.get(i).size()];
+            bytes.get(content);
+            if (found.get(i).at(listed.get(i).path()).equals(listed.get(i))) {
+              contents.put(listed.get(i).path(), content);
+            }
+          }
+          return contents;
+        },
+        call);
   }
 
   /** In the account's own files, a path may name its variables, as {@code workingDir} may. */

@@ -65,10 +65,28 @@ class FolderTest {
     assertThatThrownBy(() -> list(job, path, false)).hasMessageContaining(why);
     assertThatThrownBy(() -> files.read(job, path, 0, 9)).hasMessageContaining(why);
     assertThatThrownBy(() -> files.hold(job, path, "name")).hasMessageContaining(why);
+    assertThatThrownBy(() -> files.bundle(job, ".", List.of(listed("lab/images/a"), listed(path)))).hasMessageContaining(why);
     assertThat(list(job, ".", false))
         .filteredOn(entry -> entry.startsWith("f"))
         .containsExactly("f lab/.gitignore", "f lab/images/a", "f lab/secrets/b");
     assertThat(list(account, ".", false).contains("f " + path)).isEqualTo(servedToTheAccount);
+  }
+
+  private static RemoteFiles.Entry listed(String path) {
+    return new RemoteFiles.Entry('f', false, 5, 0, path, "");
+  }
+
+  @Test
+  void smallFilesComeTogetherButForOneThatHasChangedSinceItWasListed() throws IOException {
+    bash(home.resolve("out"), "mkdir sub; printf 1 >a; touch empty; printf 22 >'sub/&\nb'; echo >grows; truncate -s 1M large");
+    Folder folder = new Folder(files, job, new Folder.Selection("out/*", true, false, false));
+    bash(home, "echo more >>out/grows");
+
+    Folder.Bundle bundle = folder.bundle(folder.entries());
+
+    assertThat(bundle.entries()).isEqualTo(6);
+    assertThat(bundle.contents()).containsOnlyKeys("out/a", "out/empty", "out/sub/&\nb");
+    assertThat(bundle.contents().get("out/sub/&\nb")).asString().isEqualTo("22");
   }
 
   @ParameterizedTest
