@@ -149,7 +149,7 @@ final class StatusFields {
   /** By the job's own record, since one that was staged by an earlier release shares its folder. */
   private static @Nullable Boolean perElement(ObservedJob observed) {
     JobRecord.Attempt any = observed.record().attempt();
-    return any != null && any.started().text("perElement") != null
+    return (any != null && any.started().text("perElement") != null)
         ? Boolean.TRUE
         : observed.stored().perElement();
   }

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 public record Tree(NavigableMap<String, Item> items) {
 
   /**
+   * A file, folder or link.
+   *
    * @param link a link's text, or else empty
    */
   public record Item(FileEntry entry, String link) {

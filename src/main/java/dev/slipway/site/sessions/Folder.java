@@ -1,15 +1,14 @@
 package dev.slipway.site.sessions;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.slipway.site.gate.VerbRefused;
-
 import dev.slipway.transfer.Glob;
 import dev.slipway.transfer.RawNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Files that a user has asked for, as they were when they were listed. */
 public final class Folder {
@@ -91,7 +90,9 @@ public final class Folder {
     Map<String, byte[]> contents = new HashMap<>();
     try {
       if (!small.isEmpty()) {
-        files.bundle(fence, path, small).forEach((name, content) -> contents.put(prefix + name, content));
+        files
+            .bundle(fence, path, small)
+            .forEach((name, content) -> contents.put(prefix + name, content));
       }
     } catch (Refusal | VerbRefused e) {
       // Each is then opened by itself, which tells what is wrong with it.
@@ -100,6 +101,8 @@ public final class Folder {
   }
 
   /**
+   * The small files that one request brought.
+   *
    * @param entries how many of the entries that were offered it stands for
    * @param contents of those among them that could be read so, by their paths
    */

@@ -1,8 +1,5 @@
 package dev.slipway.site.sessions;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.gate.Gate;
@@ -14,8 +11,10 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -163,7 +162,8 @@ public final class RemoteFiles {
           ByteBuffer bytes = ByteBuffer.wrap(bytes(channel));
           Map<String, byte[]> contents = new HashMap<>();
           boolean whole =
-              found.size() == listed.size() && found.stream().mapToLong(Entry::size).sum() == bytes.remaining();
+              found.size() == listed.size()
+                  && found.stream().mapToLong(Entry::size).sum() == bytes.remaining();
           for (int i = 0; whole && i < found.size(); i++) {
             byte[] content = new byte[(int) found.get(i).size()];
             bytes.get(content);

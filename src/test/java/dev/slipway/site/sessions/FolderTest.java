@@ -65,7 +65,8 @@ class FolderTest {
     assertThatThrownBy(() -> list(job, path, false)).hasMessageContaining(why);
     assertThatThrownBy(() -> files.read(job, path, 0, 9)).hasMessageContaining(why);
     assertThatThrownBy(() -> files.hold(job, path, "name")).hasMessageContaining(why);
-    assertThatThrownBy(() -> files.bundle(job, ".", List.of(listed("lab/images/a"), listed(path)))).hasMessageContaining(why);
+    assertThatThrownBy(() -> files.bundle(job, ".", List.of(listed("lab/images/a"), listed(path))))
+        .hasMessageContaining(why);
     assertThat(list(job, ".", false))
         .filteredOn(entry -> entry.startsWith("f"))
         .containsExactly("f lab/.gitignore", "f lab/images/a", "f lab/secrets/b");
@@ -78,7 +79,9 @@ class FolderTest {
 
   @Test
   void smallFilesComeTogetherButForOneThatHasChangedSinceItWasListed() throws IOException {
-    bash(home.resolve("out"), "mkdir sub; printf 1 >a; touch empty; printf 22 >'sub/&\nb'; echo >grows; truncate -s 1M large");
+    bash(
+        home.resolve("out"),
+        "mkdir sub; printf 1 >a; touch empty; printf 22 >'sub/&\nb'; echo >grows; truncate -s 1M large");
     Folder folder = new Folder(files, job, new Folder.Selection("out/*", true, false, false));
     bash(home, "echo more >>out/grows");
 
