@@ -15,6 +15,7 @@ sandbox_test() {
 test_on_sites() {
   local faults failed=''
   trap end_test_sites EXIT
+  mkdir -p "${STATE%/*}"
   test_on_site faults -Dgroups=disruptive &>"$STATE.faults.log" &
   faults=$!
   test_on_site shared -DexcludedGroups=disruptive || failed=yes

@@ -40,9 +40,11 @@ public record Variable(
   /** A key of a Secret or of a ConfigMap, or a stored value. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @ValidationRule(
-      value =
-          "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)",
+      value = "has(self.storedRef) || (has(self.secretKeyRef) != has(self.configMapKeyRef))",
       message = "give exactly one of secretKeyRef and configMapKeyRef")
+  @ValidationRule(
+      value = "!has(self.storedRef) || !has(self.secretKeyRef) && !has(self.configMapKeyRef)",
+      message = "a storedRef goes with no other reference")
   public record Source(
       @JsonPropertyDescription("A key of a Secret.") @Nullable KeyReference secretKeyRef,
       @JsonPropertyDescription("A key of a ConfigMap.") @Nullable KeyReference configMapKeyRef,

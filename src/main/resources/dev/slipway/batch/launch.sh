@@ -107,10 +107,11 @@ launch() {
   for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element" "$secrets/built.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done
+  enter+=(--report "$attempt")
   printf '%s\0' "${enter[@]}" >"$attempt/enter"
   # srun takes --cpus-per-task over from sbatch in some releases and not in others.
   become srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
     "${srun_args[@]}" "${enter[@]}" \
-    --launch "$own/launch.json" --report "$attempt" --logs "$logs" --notify "$state/spool/$key" \
+    --launch "$own/launch.json" --logs "$logs" --notify "$state/spool/$key" \
     --unhandled "$own/unhandled"
 }

@@ -222,7 +222,20 @@ class FolderIT {
       assertThat(shell.exitCode()).isEqualTo(4);
       assertThat(shell.output()).contains("sent along", "/dev/pts/");
     }
-    job.fails("Cancelled");
+    job.succeeds();
+  }
+
+  @Test
+  void aShellLastsWhileItsTerminalIsAttachedAndThenEndsByItself() throws IOException {
+    Job job = Job.named("idle");
+    try (Running shell =
+        Running.onTerminal("exec kubectl slurm shell --no-source --idle 10s --name " + job.name())) {
+      shell.expect("$ ");
+      shell.type("sleep 16; echo still $((40 + 2))\n");
+      shell.expect("still 42");
+      assertThat(job.status().finished()).isFalse();
+    }
+    job.succeeds();
   }
 
   @Test

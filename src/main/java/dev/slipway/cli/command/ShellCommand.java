@@ -1,5 +1,8 @@
 package dev.slipway.cli.command;
 
+import java.time.Duration;
+import dev.slipway.cli.kube.GoDuration;
+import picocli.CommandLine.Option;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.follow.Frames;
@@ -27,8 +30,29 @@ import picocli.CommandLine.Mixin;
     customSynopsis = "kubectl slurm shell [SBATCH OPTIONS] [OPTIONS] [-- COMMAND [ARG]...]",
     footer = "  kubectl slurm shell --gpus-per-node 1 --time 1h")
 public final class ShellCommand implements Callable<Integer> {
-  /** Holds the allocation. Not every image's sleep knows "infinity". */
-  private static final List<String> HOLD = List.of("sleep", "2147483647");
+  /**
+   * Each task holds its node until the shell is left, or until no command that {@code exec} started
+   * there has been alive for so many seconds. The init names those beside $SLIPWAY_DONE.
+   */
+  private static final String HOLD =
+      """
+      trap 'exit 0' USR2
+      idle=0
+      while [ $idle -lt $1 ]; do
+        sleep 5 & wait
+        idle=$((idle + 5))
+        for visitor in "${SLIPWAY_DONE%/*}/visitor.$SLURMD_NODENAME".*; do
+          [ -d "/proc/${visitor##*.}" ] && idle=0
+        done
+      done
+      exit 0""";
+
+  @Option(
+      names = "--idle",
+      paramLabel = "TIME",
+      converter = GoDuration.class,
+      description = "End the job after so long with no terminal. Default: 5m.")
+  Duration idle = Duration.ofMinutes(5);
 
   @Mixin RunFlags flags = new RunFlags();
 
@@ -39,7 +63,10 @@ public final class ShellCommand implements Callable<Integer> {
     if (manifest.job().path("spec").has("array")) {
       throw new PluginException("a shell is one allocation, and cannot be an array");
     }
-    new RunManifest((ObjectNode) manifest.job()).command(HOLD);
+    RunManifest draft = new RunManifest((ObjectNode) manifest.job());
+    draft.command(List.of("sh", "-c", HOLD, "shell", Long.toString(Math.max(1, idle.toSeconds()))));
+    // A project's watchdog would take a shell for a hang.
+    draft.set("watchdog=");
     Jobs jobs = manifest.jobs();
     Optional<JsonNode> created = flags.create(manifest);
     if (created.isEmpty()) {
@@ -47,12 +74,14 @@ public final class ShellCommand implements Callable<Integer> {
     }
     String name = created.get().at("/metadata/name").asText();
     int exitCode;
-    try (Interruption unused = new Interruption(() -> end(jobs, name))) {
+    try (Interruption unused = new Interruption(() -> cancel(jobs, name))) {
       Console.tell(JobName.reference(name) + " created");
       try {
         exitCode = enter(jobs, name, line.operands());
-      } finally {
-        end(jobs, name);
+        jobs.ask(name, Subresource.SIGNAL, new Query().with("signal", "USR2"), null);
+      } catch (IOException | PluginException e) {
+        cancel(jobs, name);
+        throw e;
       }
     }
     return Math.max(exitCode, flags.results.fetch(jobs, jobs.get(name)) ? 0 : 1);
@@ -75,7 +104,7 @@ public final class ShellCommand implements Callable<Integer> {
     return exec.enter(jobs);
   }
 
-  private static void end(Jobs jobs, String name) throws IOException {
+  private static void cancel(Jobs jobs, String name) throws IOException {
     JsonNode answer = jobs.ask(name, Subresource.CANCEL, new Query(), null);
     Console.tell(JobName.withMessage(name, answer));
   }

@@ -1,5 +1,9 @@
 package dev.slipway.cli.manifest;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,12 +11,14 @@ import dev.slipway.slurm.SbatchOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
  * A bare name in --export means the variable of whoever types sbatch, and that is on this machine.
  */
 public final class Exports {
+  private static final String OPTION = "--export=";
   private static final Pattern KEYWORD = Pattern.compile("(?i)ALL|NONE|NIL");
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
@@ -36,7 +42,7 @@ public final class Exports {
             .map(option -> requireNonNullElse(option.value(), ""))
             .reduce("", (earlier, later) -> later);
     List<String> warnings = new ArrayList<>();
-    for (String name : ITEM.matcher(list).results().map(item -> item.group()).distinct().toList()) {
+    for (String name : items(list).distinct().toList()) {
       if (!NAME.matcher(name).matches()
           || KEYWORD.matcher(name).matches()
           || OF_THE_MACHINE.matcher(name).matches()) {
@@ -52,6 +58,32 @@ public final class Exports {
       }
       spec.withArrayProperty("env").add(stored.add(name, value));
     }
+    JsonNode arguments = spec.path("sbatchArgs");
+    for (int i = 0; i < arguments.size(); i++) {
+      String argument = arguments.get(i).asText();
+      if (argument.startsWith(OPTION)) {
+        String rest =
+            items(argument.substring(OPTION.length()))
+                .map(item -> withoutSecret(item, spec, stored))
+                .collect(joining(","));
+        ((ArrayNode) arguments).set(i, OPTION + rest);
+      }
+    }
     return warnings;
+  }
+
+  /** A typed value that looks secret is stored as a bare name's is. */
+  private static String withoutSecret(String item, ObjectNode spec, StoredValues stored) {
+    String[] nameAndValue = item.split("=", 2);
+    if (nameAndValue.length < 2 || Tokens.warnings(item).isEmpty()) {
+      return item;
+    }
+    String value = nameAndValue[1].replaceFirst("(?s)^([\"'])(.*)\\1$", "$2");
+    spec.withArrayProperty("env").add(stored.add(nameAndValue[0], value));
+    return nameAndValue[0];
+  }
+
+  private static Stream<String> items(String list) {
+    return ITEM.matcher(list).results().map(MatchResult::group);
   }
 }

@@ -77,6 +77,7 @@ public final class HandOff {
       throw new InitFailure("no command: give -- COMMAND; see --help");
     }
     Environment env = enterDirectory(launcher, options, TaskRequest.environment(launcher, options));
+    Reports.visitor(options, env.text("SLURMD_NODENAME"), launcher.process());
     launcher.run(options.command(), env.entries(), "", "");
   }
 

@@ -72,6 +72,14 @@ final class Reports {
     }
   }
 
+  /** The job of {@code kubectl slurm shell} lasts while a process that is named so lives. */
+  static void visitor(Options options, String node, int process) {
+    File report = options.file("--report");
+    if (report != null) {
+      notify(new File(report, "visitor." + node + "." + process));
+    }
+  }
+
   static void notify(File spool) {
     try {
       new FileOutputStream(spool, true).close();

@@ -124,6 +124,17 @@ class ScriptManifestTest {
     assertThat(warnings).hasSize(warning == null ? 0 : 1).allMatch(text -> text.contains(warning));
   }
 
+  @Test
+  void aTypedExportThatLooksSecretIsStoredAndTheOthersStay() {
+    String words = "--export=ALL,LR=0.1,API_KEY=made-up-12345";
+    ObjectNode spec = submitted(words);
+
+    Exports.carry(SbatchOptions.parse(List.of(words)), Map.of(), spec, new StoredValues());
+
+    assertThat(StoredValues.names(spec)).containsExactly("API_KEY");
+    assertThat(spec.toString()).contains("--export=ALL,LR=0.1,API_KEY").doesNotContain("made-up");
+  }
+
   private static ObjectNode submitted(String words) {
     BatchScript script = BatchScript.parse("#!/bin/sh\n#SBATCH -N1\ntrue\n");
     return ScriptManifest.submitted(

@@ -89,7 +89,7 @@ class GateTest {
   @Test
   void theProgramEvaluatesNothing() {
     assertThat(new String(Gate.PROGRAM, UTF_8))
-        .doesNotContainPattern("(?m)^[^#]*(\\beval |\\bsource )");
+        .doesNotContainPattern("(?m)^[^#\\n]*\\beval |(^|[;&|({!]|\\b(if|then|do|else))\\s*(source|\\.) ");
   }
 
   @ParameterizedTest
