@@ -282,7 +282,7 @@ class JobIT {
   }
 
   @Test
-  void deleteCancelsTheJobAndKeepsItsFilesAndTheNameCanBeUsedAgain() {
+  void deleteCancelsTheJobAndKeepsItsFilesAndItsExportRunsAgainWithAnotherSpec() {
     String spec =
         "{terminationGraceSeconds: 2, command: [sh, -c, 'trap \"\" TERM; echo kept >result; echo ready; sleep 600']}";
     Job job = Job.run("delete", spec);
@@ -297,7 +297,7 @@ class JobIT {
         () -> Job.shell("squeue -h -t all -o %T -j " + first.jobId()),
         "CANCELLED"::equals);
     assertThat(Job.shell("cat " + first.directory() + "/result")).isEqualTo("kept");
-    Sandbox.kubectlWithInput(saved, "create", "-f", "-").ok();
+    Sandbox.kubectlWithInput(saved.replace("echo kept", "echo anew"), "create", "-f", "-").ok();
     SlurmJobStatus second = job.reaches(Phase.Running);
     assertThat(second.directory()).isNotEqualTo(first.directory());
     assertThat(second.jobId()).isNotEqualTo(first.jobId());
