@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The parts of the Slurm cluster.
 
-serve_munge() { as munge munged --foreground --force --key-file /var/lib/munge/key --seed-file /var/lib/munge/seed; }
+serve_munge() { as munge munged --foreground --force --key-file "$SITE/munge.key" --seed-file /run/munge/seed; }
 serves_munge() { munge --no-input; }
 
 serve_mariadb() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The parts of the Kubernetes cluster, and the operator. There is no kubelet, so that is a plain process.
+# The parts of the Kubernetes cluster, and the operator. With no kubelet, that is a plain process.
 
 admin() { kubectl --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --cache-dir "$SITE/kubernetes/cache/0" "$@"; }
 
@@ -11,8 +11,11 @@ serves_etcd() { listens 2379; }
 
 # WatchList needs a newer etcd than Debian's. Left on, it refuses every watch that starts from now.
 serve_apiserver() {
+  local endpoints=none
+  ! has_guests || endpoints=lease
   as slipway kube-apiserver --etcd-servers=http://127.0.0.1:2379 --authorization-mode=RBAC \
-    --bind-address=127.0.0.1 --advertise-address=10.77.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=10.78.0.0/24 \
+    --advertise-address=10.77.0.1 --endpoint-reconciler-type=$endpoints --kubelet-preferred-address-types=InternalIP \
+    --service-cluster-ip-range=10.78.0.0/24 \
     --tls-cert-file="$PKI/server.crt" --tls-private-key-file="$PKI/server.key" --client-ca-file="$PKI/ca.crt" \
     --service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$PKI/service-accounts.key" \
     --service-account-signing-key-file="$PKI/service-accounts.key" \
@@ -25,9 +28,10 @@ serve_apiserver() {
 serves_apiserver() { listens 6443 && admin get --raw /readyz; }
 
 serve_controllers() {
+  local controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation,job,cronjob,ttl-after-finished
+  ! has_guests || controllers+=,deployment,replicaset,endpointslice,nodelifecycle,root-ca-cert-publisher,persistentvolume-binder
   as slipway kube-controller-manager --kubeconfig="$SITE/kubernetes/admin.kubeconfig" --leader-elect=false --secure-port=0 \
-    --controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation,job,cronjob,ttl-after-finished \
-    --kube-api-qps=200 --kube-api-burst=400
+    --controllers="$controllers" --root-ca-file="$PKI/ca.crt" --kube-api-qps=200 --kube-api-burst=400
 }
 serves_controllers() { admin get serviceaccount default && add_tenants; }
 
@@ -42,9 +46,13 @@ add_tenants() {
 
 # What a platform engineer would do: the shipped manifests, then a SlurmCluster.
 install_slipway() {
-  local known_hosts
   admin apply --server-side --force-conflicts -f "$SITE/build/crds"
   admin apply --server-side --force-conflicts -k "$SITE/build/deploy/sandbox/kubernetes"
+  connect_cluster
+}
+
+connect_cluster() {
+  local known_hosts
   admin wait --for condition=Established crd --all
   known_hosts=$(jq --raw-input --slurp . /etc/ssh/ssh_known_hosts)
   admin get slurmcluster sandbox 2>/dev/null ||

@@ -24,6 +24,31 @@ mount_caching_home() {
   within 30 mountpoint /home/userhpc
 }
 
+has_guests() { [[ $(<"$SITE/kernel") == guest ]]; }
+
+# Whether this runs among the control planes of such a site, and not in one of its guests.
+is_beside_guests() { has_guests && [[ $HOSTNAME == site ]]; }
+
+address_of() { getent hosts "$1" | cut -d ' ' -f 1; }
+
+# in_guest NAME COMMAND...: runs it there, as root.
+in_guest() {
+  local terminal=-T
+  [[ -t 0 && -t 1 ]] && terminal=-t
+  ssh -F none -q "$terminal" -p 2200 -i "$SITE/ssh/console" -o HostKeyAlias=login -o KexAlgorithms=curve25519-sha256 \
+    -o ServerAliveInterval=30 "root@$1" "exec$(printf ' %q' "${@:2}")"
+}
+
+# After a quick restart Slurm would take minutes to miss the jobs that were on a node. Registering resumes it.
+announce_restart() { timeout 3 scontrol update "NodeName=$1" State=DOWN Reason=restarted || true; }
+
+link_descriptors() {
+  ln -s /proc/self/fd /dev/fd
+  ln -s fd/0 /dev/stdin
+  ln -s fd/1 /dev/stdout
+  ln -s fd/2 /dev/stderr
+}
+
 listens() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 
 # What each host, login node or compute node, has to itself.

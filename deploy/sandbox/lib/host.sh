@@ -8,7 +8,7 @@ STATE=$CACHE/sites/$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)${SANDBOX_NAME:+-$SA
 # Each download is named after what was asked for, so checkouts that differ do not disturb each other.
 PACKAGES=$CACHE/packages-$(cat "$HERE/packages.txt" "$HERE/lib/install-packages" /etc/os-release | cksum | cut -d ' ' -f 1)
 KUBERNETES_VERSION=1.34.3
-TOOLS=$CACHE/kubernetes-$KUBERNETES_VERSION
+TOOLS=$CACHE/tools-$KUBERNETES_VERSION
 # shellcheck disable=SC2034 # used by the other files
 CURRENT_SLURM=$CACHE/slurm-$(cksum <"$HERE/lib/install-slurm" | cut -d ' ' -f 1)
 FRAMEWORK_PACKAGES=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core hydra-core pip uv conda)

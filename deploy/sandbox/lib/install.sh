@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Fetches programs into the cache: from PATH, else apt, else conda-forge, else the makers' release.
 
-KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
+KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kube-proxy kube-scheduler kubectl kubelet)
 
 sandbox_install() {
   install_site
@@ -13,6 +13,7 @@ sandbox_install() {
 install_site() {
   once "$PACKAGES" install_packages
   once "$TOOLS" install_tools
+  [[ $SANDBOX_KERNEL == host ]] || once "$CACHE/helm" install_helm
   [[ $SANDBOX_SLURM == oldest ]] || once "$CURRENT_SLURM" install_current_slurm
 }
 
@@ -62,7 +63,7 @@ install_tools() {
     command -v apptainer >/dev/null || say "Apptainer needs micromamba, mamba or conda: jobs will use another runtime"
     return
   fi
-  ((${#missing[@]} == 0)) || wanted+=("kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION")
+  ((${#missing[@]} == 0)) || wanted+=(kubernetes-{server,node,client}"=$KUBERNETES_VERSION")
   [[ $(command -v apptainer) == /usr/* ]] || { wanted+=(apptainer) && missing+=(apptainer); }
   ((${#wanted[@]} == 0)) || conda_create "$TOOLS/conda" "${wanted[@]}"
   for program in "${missing[@]}"; do ln -s "$TOOLS/conda/bin/$program" "$TOOLS/bin/"; done

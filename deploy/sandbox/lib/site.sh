@@ -32,8 +32,11 @@ sandbox_up() {
 bring_up() {
   build_if_stale
   if has_ended "$STATE/site.pid"; then boot; fi
-  [[ $(<"$STATE/slurm") == "$SANDBOX_SLURM" ]] || die "it is up with SANDBOX_SLURM=$(<"$STATE/slurm"); to change that, first run: $HERE/sandbox down"
-  part start etcd munge mariadb registry private-registry token-registry sshd apiserver slurmdbd slurmctld node{1..4} controllers
+  [[ $(<"$STATE/slurm") == "$SANDBOX_SLURM" && $(<"$STATE/kernel") == "$SANDBOX_KERNEL" ]] ||
+    die "it is up with SANDBOX_SLURM=$(<"$STATE/slurm") SANDBOX_KERNEL=$(<"$STATE/kernel"); to change that, first run: $HERE/sandbox down"
+  local hosts=(sshd node{1..4})
+  [[ $SANDBOX_KERNEL == host ]] || hosts=(dns scheduler nfs login sshd node{1,2} kubelet)
+  part start etcd munge mariadb registry private-registry token-registry apiserver slurmdbd slurmctld controllers "${hosts[@]}"
   if [[ -e $OPERATOR_JAR ]]; then start_operator operator; else say "there is no operator in target/, so none is started"; fi
   say "up"
 }
@@ -46,7 +49,9 @@ boot() {
   mkdir -p "$STATE"/{build,log,pid}
   cp -R "$HERE/inside" "$STATE/"
   cp -R "$HERE/etc" "$STATE/settings"
+  [[ $SANDBOX_KERNEL == host ]] || cp -R "$HERE/etc-guest/." "$STATE/settings"
   echo "$SANDBOX_SLURM" >"$STATE/slurm"
+  echo "$SANDBOX_KERNEL" >"$STATE/kernel"
   chmod -R a+rX "$STATE"
   copy_build
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
