@@ -1,5 +1,6 @@
 package dev.slipway.e2e;
 
+import java.util.concurrent.Callable;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -123,14 +124,6 @@ class ContainersIT {
     assertThat(Sandbox.loginAs(ACCOUNT.name(), "ls", data + "/out").ok()).isEqualTo("0\n1");
   }
 
-  @ParameterizedTest
-  @MethodSource("all")
-  void aSignalGoesInAndTheExitCodeComesOut(String runtime) {
-    Job job = start(runtime, "trap 'exit 42' USR1; echo ready; while :; do sleep 0.2; done");
-    signal(job, "USR1");
-    assertThat(job.fails("Error").exitCode()).isEqualTo(42);
-  }
-
   /** An engine may take SIGINT and SIGTERM as meant for itself. */
   @ParameterizedTest
   @MethodSource("all")
@@ -166,8 +159,8 @@ class ContainersIT {
 
   @ParameterizedTest
   @MethodSource("all")
-  void execOpensAShellOnATerminal(String runtime) throws Exception {
-    Job job = start(runtime, "echo ready; sleep 600");
+  void execOpensAShellOnATerminalAndASignalGoesInAndTheExitCodeComesOut(String runtime) throws Exception {
+    Job job = start(runtime, "trap 'exit 42' USR1; echo ready; while :; do sleep 0.2; done");
     job.reaches(now -> now.coordinator() != null);
 
     try (Plugin.Running shell =
@@ -177,7 +170,8 @@ class ContainersIT {
       assertThat(shell.exitCode()).isEqualTo(4);
       assertThat(shell.output()).contains("ID=busybox");
     }
-    job.delete();
+    signal(job, "USR1");
+    assertThat(job.fails("Error").exitCode()).isEqualTo(42);
   }
 
   @ParameterizedTest
@@ -204,17 +198,16 @@ class ContainersIT {
 
   @ParameterizedTest
   @MethodSource("all")
-  void aKilledJobLeavesNoWorkload(String runtime) {
+  void aKilledJobLeavesNoWorkload(String runtime) throws Exception {
     String marker = cluster(runtime).name();
     Job job = start(runtime, "trap '' TERM; echo ready; while :; do sleep 1; done # " + marker);
-    assertThat(Sandbox.loginAs(ACCOUNT.name(), "pgrep", "-f", "done # " + marker).exitCode())
-        .isZero();
+    Callable<Integer> search =
+        () -> Sandbox.loginAs(ACCOUNT.name(), "pgrep", "-f", "done [#] " + marker).exitCode();
+    assertThat(search.call()).isZero();
+
     signal(job, "KILL");
-    await()
-        .atMost(ofSeconds(25))
-        .until(
-            () ->
-                Sandbox.loginAs(ACCOUNT.name(), "pgrep", "-f", "done # " + marker).exitCode() == 1);
+
+    await().atMost(ofSeconds(25)).until(search, exitCode -> exitCode == 1);
   }
 
   @ParameterizedTest

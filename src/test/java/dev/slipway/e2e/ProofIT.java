@@ -105,7 +105,7 @@ class ProofIT {
                 script:
                   inline: |
                     #!/bin/sh
-                    srun sh -c 'trap "echo saved; exit" USR2; touch ready; while :; do sleep 0.1; done'
+                    srun sh -c 'trap "echo saved; exit 0" USR2; touch ready; while :; do sleep 0.1; done'
                 """);
     String directory = job.reaches(Phase.Running).directory();
     Job.until(

@@ -89,7 +89,7 @@ class TenantsIT {
           status ->
               status.conditions().stream().anyMatch(one -> one.getReason().equals("NoAccess")));
       assertThat(Plugin.slurm("cancel", "-n", cluster.name(), queued.name()).ok())
-          .contains("pending", "No SlurmCluster named");
+          .contains("pending", "no SlurmCluster of that name");
       finished.delete();
       array.resource().delete();
       array.patch("{\"metadata\": {\"finalizers\": null}}");
