@@ -200,7 +200,9 @@ spec:
                           type: object
                           x-kubernetes-validations:
                           - message: give exactly one of secretKeyRef and configMapKeyRef
-                            rule: "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)"
+                            rule: has(self.storedRef) || (has(self.secretKeyRef) != has(self.configMapKeyRef))
+                          - message: a storedRef goes with no other reference
+                            rule: '!has(self.storedRef) || !has(self.secretKeyRef) && !has(self.configMapKeyRef)'
                       required:
                       - name
                       type: object
@@ -428,7 +430,9 @@ spec:
                       type: object
                       x-kubernetes-validations:
                       - message: give exactly one of secretKeyRef and configMapKeyRef
-                        rule: "has(self.storedRef) ? !has(self.secretKeyRef) && !has(self.configMapKeyRef) : has(self.secretKeyRef) != has(self.configMapKeyRef)"
+                        rule: has(self.storedRef) || (has(self.secretKeyRef) != has(self.configMapKeyRef))
+                      - message: a storedRef goes with no other reference
+                        rule: '!has(self.storedRef) || !has(self.secretKeyRef) && !has(self.configMapKeyRef)'
                   required:
                   - name
                   type: object

@@ -30,9 +30,8 @@ spec:
       # A Service named slipway-api would otherwise set SLIPWAY_API_PORT to a URL.
       enableServiceLinks: false
       securityContext:
+        # As the image's user, or as any that the platform chooses.
         runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
         {{- if lt $port 1024 }}
         sysctls: [{name: net.ipv4.ip_unprivileged_port_start, value: "{{ $port }}"}]
@@ -41,6 +40,13 @@ spec:
         - name: operator
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           env:
+            {{- if ((.Values.resources).limits).memory }}
+            # JDK 17 finds no limit under Linux 6.12 and later, and would size its heap by the node.
+            - name: MEMORY_LIMIT
+              valueFrom: {resourceFieldRef: {resource: limits.memory}}
+            - name: JDK_JAVA_OPTIONS
+              value: -XX:MaxRAM=$(MEMORY_LIMIT)
+            {{- end }}
             - name: SLIPWAY_NAMESPACE
               value: {{ .Release.Namespace | quote }}
             - name: SLIPWAY_API_PORT

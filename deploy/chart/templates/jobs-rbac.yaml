@@ -1,4 +1,7 @@
 {{- if (.Values.jobs).enabled }}
+{{- if semverCompare "<1.32.0-0" .Capabilities.KubeVersion.Version }}
+{{- fail "jobs.enabled needs Kubernetes 1.32 or later: an earlier one drops managedBy, and runs the Job as Pods" }}
+{{- end }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

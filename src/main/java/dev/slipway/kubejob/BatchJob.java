@@ -16,6 +16,14 @@ public record BatchJob(Job object) {
   /** Holds the Job's UID once its SlurmJob has been made, so it means nothing in a copy. */
   static final String CREATED = "slipway.dev/slurmjob-created";
 
+  /** Before 1.32 the API server drops managedBy unless told otherwise, and the Job runs as Pods. */
+  public static void requireManagedBy(String kubernetesVersion) {
+    if (kubernetesVersion.matches("v1\\.([12]?\\d|3[01])\\..*")) {
+      throw new IllegalStateException(
+          "jobs.enabled needs Kubernetes 1.32 or later, and this is " + kubernetesVersion);
+    }
+  }
+
   public static boolean isOurs(Job job) {
     return job.getSpec() != null && SlurmJob.CONTROLLER.equals(job.getSpec().getManagedBy());
   }

@@ -50,7 +50,11 @@ final class Deletion {
     return next.showing(Stopper.waiting(job, seen.blocker(), Reason.Deleting));
   }
 
+  /** A finished job gives up its finalizer, so that it can be deleted with no operator. */
   static Transition afterTimeToLive(SlurmJob job, Observation seen, Instant now) {
+    if (job.hasFinalizer(SlurmJob.FINALIZER)) {
+      return RELEASE;
+    }
     Integer ttl = job.getSpec().ttlSecondsAfterFinished();
     if (ttl == null || job.status().recordedOutcome() != null) {
       return Transition.WAIT;

@@ -8,6 +8,7 @@ import dev.slipway.operator.cluster.SlurmClusterReconciler;
 import dev.slipway.operator.slurmjob.SlurmJobReconciler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ConfigurationService;
@@ -15,8 +16,10 @@ import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.quarkiverse.operatorsdk.runtime.QuarkusConfigurationService;
 import io.quarkiverse.operatorsdk.runtime.QuarkusControllerConfiguration;
+import io.quarkus.runtime.ApplicationLifecycleManager;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
 
 /** Sets the operator SDK up. */
 @Singleton
@@ -49,6 +52,7 @@ final class OperatorSetup {
     operator.register(jobs, seeingDeletions(ofJobs, ofJobs.getInformerConfig(), sdk));
     operator.register(clusters, base.getConfigurationFor(clusters));
     if (settings.jobs().enabled()) {
+      BatchJob.requireManagedBy(base.getKubernetesClient().getKubernetesVersion().getGitVersion());
       QuarkusControllerConfiguration<Job> ofBatchJobs = base.getConfigurationFor(batchJobs);
       operator.register(
           batchJobs, seeingDeletions(ofBatchJobs, onlyOurs(ofBatchJobs.getInformerConfig()), sdk));
@@ -77,9 +81,22 @@ final class OperatorSetup {
             sdk.withLeaderElectionConfiguration(
                 LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("slipway")
                     .withLeaseNamespace(settings.namespace())
+                    .withLeaderCallbacks(
+                        new LeaderCallbacks(() -> {}, OperatorSetup::haltAsFormerLeader, any -> {}))
                     .build());
           }
         });
+  }
+
+  /**
+   * Another replica may lead by now, so nothing in flight is finished. The SDK's own exit would
+   * wait for a shutdown that waits for it.
+   */
+  private static void haltAsFormerLeader() {
+    if (!ApplicationLifecycleManager.isVmShuttingDown()) {
+      Logger.getLogger(OperatorSetup.class).error("The lease is lost, so this replica halts");
+      Runtime.getRuntime().halt(1);
+    }
   }
 
   /** The Quarkus extension loses triggerReconcilerOnAllEvents on the way from the annotation. */

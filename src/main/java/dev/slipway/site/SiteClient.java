@@ -33,6 +33,7 @@ public final class SiteClient implements AutoCloseable {
   private final LoginHealth health;
   private final JobTracker tracker;
   private final Orphans orphans;
+  private final Discards discards;
   private final UpkeepWorker upkeep;
   private final Map<Lane, List<Worker>> workers = new EnumMap<>(Lane.class);
   private final Map<Lane, Semaphore> doorbells = new EnumMap<>(Lane.class);
@@ -47,13 +48,14 @@ public final class SiteClient implements AutoCloseable {
     health = new LoginHealth(node, settings, listener, clock);
     tracker = new JobTracker(this::wake, listener, clock);
     orphans = new Orphans(node, tracker, settings, listener);
+    discards = new Discards(node, listener);
     upkeep = new UpkeepWorker(node, health, orphans, settings, listener, clock);
     workers.put(Lane.HEALTH, List.of(health));
     workers.put(Lane.UPKEEP, List.of(upkeep, orphans));
     workers.put(Lane.SOURCE, List.of(new SourceWorker(node, tracker, settings)));
     workers.put(Lane.STAGE, List.of(new StageWorker(node, tracker, health, settings)));
     workers.put(Lane.SUBMIT, List.of(new SubmitWorker(node, tracker, settings, listener, clock)));
-    workers.put(Lane.FILES, List.of(new SpoolWorker(node, tracker, settings, clock)));
+    workers.put(Lane.FILES, List.of(discards, new SpoolWorker(node, tracker, settings, clock)));
     workers.put(
         Lane.QUEUE,
         List.of(
@@ -159,6 +161,16 @@ public final class SiteClient implements AutoCloseable {
     if (record == null || !record.deleted()) {
       orphans.suspect(new OwnedRun(directory, name, false));
     }
+  }
+
+  /** Spends the id of a finished run whose object has been deleted. Its retention begins. */
+  public void discard(JobDirectory directory) {
+    discards.add(directory);
+    wake(Lane.FILES);
+  }
+
+  public boolean isDiscarding(JobDirectory directory) {
+    return discards.isPending(directory);
   }
 
   /** Stops all work, and lets a submission in flight finish. */

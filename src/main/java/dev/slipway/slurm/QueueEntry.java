@@ -43,7 +43,14 @@ public record QueueEntry(
           "DEADLINE",
           "PREEMPTED");
   private static final Set<String> WAITING =
-      Set.of("PENDING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "RESV_DEL_HOLD", "SPECIAL_EXIT");
+      Set.of(
+          "PENDING",
+          "REQUEUED",
+          "REQUEUE_HOLD",
+          "REQUEUE_FED",
+          "RESV_DEL_HOLD",
+          "SPECIAL_EXIT",
+          "EXPEDITING");
 
   /** Whether Slurm could have given a job this id. */
   public static boolean isJobId(String text) {

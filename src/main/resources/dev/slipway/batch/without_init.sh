@@ -22,8 +22,8 @@ without_init() {
   [[ $cause == @(Succeeded|Signalled) ]] || ((code)) || code=1
   if [[ $element == job ]]; then
     [[ -z $final ]] || rm -rf "$secrets"
-  elif echo "$name" >"$attempt/name" && [[ $final ]]; then
-    ((code == 0)) || ln "$attempt/name" "$own/first-failure" 2>/dev/null
+  elif [[ $final ]]; then
+    ((code == 0)) || (set -C && echo "$name" >"$own/first-failure") 2>/dev/null
     mkdir -p "$own/results" && : >"$own/results/$element.$code"
   fi
   : >"$state/spool/$key"

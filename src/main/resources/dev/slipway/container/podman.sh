@@ -2,7 +2,11 @@
 # Rootless Podman. Its store belongs to one node, so the cache holds an archive that each node loads.
 
 # The login's session has a runtime directory on the login node only, and Podman cannot make it here.
-leave_login_session() { [[ -O ${XDG_RUNTIME_DIR-} ]] || unset XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS; }
+# Where it finds a session's bus, it has systemd move it out of the job's cgroup.
+leave_login_session() {
+  [[ -O ${XDG_RUNTIME_DIR-} ]] || unset XDG_RUNTIME_DIR
+  export DBUS_SESSION_BUS_ADDRESS=unix:path=/dev/null
+}
 
 pull_image() {
   local id
@@ -54,11 +58,11 @@ load_image() {
 run_podman() {
   local name=slipway-$SLURM_JOB_ID-$HOSTNAME-$$ variable from_image pid_file
   leave_login_session
-  # Podman passes on descriptors from 3 upward only.
+  # Podman passes on descriptors from 3 upward only. podman-hpc, if it saw PMI_FD, would do so for every verb.
   if [[ ${PMI_FD-} ]]; then
     ((PMI_FD == 3)) || exec 3<&"$PMI_FD"-
-    export PMI_FD=3
-    options+=(--preserve-fds=1)
+    unset PMI_FD
+    options+=(--preserve-fds=1 --env=PMI_FD=3)
   fi
   "$provide"
   from_image=" PATH= LD_LIBRARY_PATH= $from_image"
@@ -72,6 +76,7 @@ run_podman() {
   # shellcheck disable=SC2016 # for the inner shell
   setsid --fork sh -c 'while kill -0 "$0"; do sleep 1; done; rm -f "$1"; shift; exec "$@"' $$ "$pid_file" \
     "${podman[@]}" rm --force --ignore --time=0 "$name" </dev/null &>/dev/null 3<&-
+  # podman-hpc swallows the first "--", which must not be the init's.
   exec "$init_program" relay "$pid_file" \
     "$BASH" -c "$(declare -p podman name pid_file && declare -f attend_container)"$'\nattend_container "$@"' slipway \
     --interactive --pull=never --log-driver=none --no-healthcheck \
@@ -79,7 +84,7 @@ run_podman() {
     --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
     --security-opt=label=disable --security-opt=seccomp=unconfined \
     --read-only --read-only-tmpfs=false --image-volume=ignore --entrypoint= --workdir="$directory" \
-    "${mounts[@]}" "${options[@]}" "$loaded" "$@"
+    "${mounts[@]}" "${options[@]}" -- "$loaded" "$@"
 }
 
 # attend_container RUN_ARGUMENT...: lasts as long as the container, and has its exit code. Where Slurm

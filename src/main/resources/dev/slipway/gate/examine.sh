@@ -29,6 +29,8 @@ node_architectures() { (slurm scontrol show nodes) | sed -n 's/^NodeName=.* Arch
 
 controller_answers() { slurm squeue --me --noheader --states=CONFIGURING >/dev/null; }
 
+federation() { (slurm scontrol show federation) | sed -n 's/^Federation: *//p'; }
+
 runtime_modules() {
   local folder folders
   IFS=: read -ra folders <<<"${MODULEPATH-}"
@@ -50,5 +52,6 @@ examine() {
   finding slurm controller_answers
   finding nodes node_architectures
   finding clusters associations Cluster
+  finding federation federation
   finding modules runtime_modules
 }

@@ -124,9 +124,13 @@ as_it_is() { "$@"; }
 # Starts this program again under the account's login shell, so that Slurm's commands see the
 # environment, limits and umask that its owner would have. Only on standard input does tcsh take a
 # command as a login shell, and it closes every other descriptor; so the channel follows the command.
+# fish runs nothing of its standard input until that has ended.
 log_in() {
-  SLIPWAY_GATE=$0 exec "${SHELL:-/bin/sh}" -l < <(
-    echo "exec bash \"\$SLIPWAY_GATE\" $* --mode=$mode --cluster=$slurm_cluster"
+  local command="exec bash \"\$SLIPWAY_GATE\" $* --mode=$mode --cluster=$slurm_cluster"
+  export SLIPWAY_GATE=$0
+  [[ ${SHELL-} != */fish ]] || exec "$SHELL" -l -c "$command"
+  exec "${SHELL:-/bin/sh}" -l < <(
+    echo "$command"
     [[ -t $input ]] || exec cat <&"$input" 2>/dev/null
   )
 }
@@ -138,7 +142,8 @@ read_greeting() {
 main() {
   local temporary mode slurm_cluster login input request limit
   read_options "$@"
-  unset SLIPWAY_GATE
+  # A profile's TMOUT would end every read that waits so long.
+  unset SLIPWAY_GATE TMOUT
   shopt -s nullglob
   set +h
   [[ $mode && -t 1 ]] && exec <&1

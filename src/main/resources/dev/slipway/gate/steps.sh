@@ -175,10 +175,14 @@ forward() {
 
 # Prints what the init reported of each rank, and then what each node measures.
 measure() {
+  local gpus
   choose_element "$@"
   echo ok
   (cd "$attempt" && grep --devices=skip -sHE '^(role|cpus|gpus|gpuUuids)=' rank-* /dev/null | sed 's/^/placed /')
-  step "--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1 bash -c "$(declare -f usage sample gpu_loads)"$'\nusage; gpu_loads "$@"' \
+  # Under --gpus-per-task, a step gets one task's GPUs unless it asks for all.
+  gpus=$(grep --devices=skip -shE '^(node|visitorGpus)=' "$attempt"/rank-* /dev/null |
+    awk -F = '$1 == "node" { node = $2; next } !seen[node]++ { sum += $2 } END { if (sum) print sum }')
+  step "--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1 ${gpus:+"--gpus=$gpus"} bash -c "$(declare -f usage sample gpu_loads)"$'\nusage; gpu_loads "$@"' \
     slipway "$(sed -n 's/^init=//p' "$attempt/started")" "$1/secrets/$2/env" </dev/null
 }
 

@@ -18,9 +18,12 @@ class GeneratedFilesTest {
   void theCommittedCrdsAndFieldReferenceAreThoseOfTheClasses() throws IOException {
     List<ObjectNode> crds = List.of(Crds.slurmJob(scratch), Crds.slurmCluster(scratch));
     for (ObjectNode crd : crds) {
-      check(
-          Path.of("crds", crd.at("/metadata/name").asText() + ".yaml"),
-          Crds.YAML.writeValueAsString(crd));
+      // The chart has a copy and no link, since Flux leaves links out of an artifact.
+      for (String folder : List.of("crds", "deploy/chart/resources")) {
+        check(
+            Path.of(folder, crd.at("/metadata/name").asText() + ".yaml"),
+            Crds.YAML.writeValueAsString(crd));
+      }
     }
     check(Path.of("docs", "reference.md"), FieldReference.of(crds));
   }

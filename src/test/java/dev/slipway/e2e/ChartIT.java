@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -113,6 +114,23 @@ class ChartIT {
             .securityContext.sysctls[0].value, .hostNetwork == true] | join(" ")'
         """;
     assertThat(Sandbox.run("sh", "-c", script, settings).ok()).isEqualTo(expected);
+  }
+
+  @Test
+  void jobsAreRefusedWhereKubernetesWouldRunThemAsPods() {
+    String[] render =
+        "helm template deploy/chart --set jobs.enabled=true --kube-version 1.31.4".split(" ");
+
+    assertThat(Sandbox.run(render).stderr()).contains("needs Kubernetes 1.32");
+  }
+
+  @Test
+  void theChartHoldsNoLinkAndACopyWithoutItsCrdsIsRefused(@TempDir Path copy) {
+    String strip = "cp -R deploy/chart/. $0 && rm -r $0/resources && helm template $0";
+
+    assertThat(Sandbox.run("find", "deploy/chart", "-type", "l").ok()).isEmpty();
+    assertThat(Sandbox.run("sh", "-c", strip, copy.toString()).stderr())
+        .contains("lacks resources/");
   }
 
   @Test

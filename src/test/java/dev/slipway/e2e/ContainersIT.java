@@ -1,6 +1,5 @@
 package dev.slipway.e2e;
 
-import java.util.concurrent.Callable;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +14,7 @@ import dev.slipway.api.SlurmJobStatus;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -159,7 +159,8 @@ class ContainersIT {
 
   @ParameterizedTest
   @MethodSource("all")
-  void execOpensAShellOnATerminalAndASignalGoesInAndTheExitCodeComesOut(String runtime) throws Exception {
+  void execOpensAShellOnATerminalAndASignalGoesInAndTheExitCodeComesOut(String runtime)
+      throws Exception {
     Job job = start(runtime, "trap 'exit 42' USR1; echo ready; while :; do sleep 0.2; done");
     job.reaches(now -> now.coordinator() != null);
 

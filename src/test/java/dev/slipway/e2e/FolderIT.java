@@ -229,7 +229,8 @@ class FolderIT {
   void aShellLastsWhileItsTerminalIsAttachedAndThenEndsByItself() throws IOException {
     Job job = Job.named("idle");
     try (Running shell =
-        Running.onTerminal("exec kubectl slurm shell --no-source --idle 10s --name " + job.name())) {
+        Running.onTerminal(
+            "exec kubectl slurm shell --no-source --idle 10s --name " + job.name())) {
       shell.expect("$ ");
       shell.type("sleep 16; echo still $((40 + 2))\n");
       shell.expect("still 42");

@@ -16,6 +16,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Disruptive
 @Execution(ExecutionMode.SAME_THREAD)
 class LoadIT {
+  private static final String USURPED =
+      "{\"spec\": {\"holderIdentity\": \"another\", \"leaseDurationSeconds\": 600}}";
+
   private static final String WAITING = "{command: ['true'], sbatchArgs: [--begin=now+3600]}";
 
   static double metric(int port, String prefix) {
@@ -105,7 +108,7 @@ class LoadIT {
   }
 
   @Test
-  void aStandbyTakesOverAndShutdownLetsASubmissionInFlightFinish() {
+  void aStandbyTakesOverAShutdownLetsASubmissionFinishAndALostLeaseHalts() {
     Map<String, String> electing = Map.of("SLIPWAY_LEADER_ELECTION", "true");
     Sandbox.loginAs(
             "userb",
@@ -140,6 +143,14 @@ class LoadIT {
           .endsWith("exit=0");
       assertThat(slow.succeeds().jobId())
           .isEqualTo(Job.shell("squeue -h -t all -o %i -n " + slow.name()));
+
+      Account.asRoot(
+          "kubectl patch lease slipway -n slipway-system --type merge -p '%s'".formatted(USURPED));
+      Job.until(
+          "the former leader halts",
+          () -> Sandbox.execute("", Sandbox.command(List.of("pid", "operator2"))).exitCode(),
+          code -> code != 0);
+      Account.asRoot("kubectl delete lease slipway -n slipway-system");
     } finally {
       Sandbox.loginAs("userb", "rm", "slow/sbatch");
       Sandbox.stop("operator2");

@@ -23,7 +23,7 @@ class LoginsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"usertcsh", "userzsh"})
+  @ValueSource(strings = {"usertcsh", "userzsh", "userfish"})
   void shellsWithBannersWorkBehindJumpHosts(String user) throws IOException {
     createCluster(user, "hosts: ['login:1', localhost], jumpHosts: ['login:2222']", "");
     giveKeyOf(user);
@@ -37,6 +37,18 @@ class LoginsIT {
         Running.onTerminal("kubectl slurm exec " + in + " " + job + " -- tty")) {
       assertThat(terminal.exitCode()).isZero();
       assertThat(terminal.output()).startsWith("/dev/pts/").doesNotContain("Welcome");
+    }
+  }
+
+  @Test
+  void aProfilesIdleLimitEndsNoQuietExec() {
+    try (Cluster hardened = Account.with("hardened", "declare -rx TMOUT=2").cluster("")) {
+      Job job = hardened.run("quiet", "command: [sh, -c, 'echo up; exec sleep 600']");
+      Plugin.awaitLog(job.namespace(), job.name(), "up");
+      String quiet = "sleep 6 | kubectl slurm exec -n %s %s -- sh -c 'cat; echo lasted'";
+
+      assertThat(Sandbox.run("sh", "-c", quiet.formatted(job.namespace(), job.name())).ok())
+          .isEqualTo("lasted");
     }
   }
 

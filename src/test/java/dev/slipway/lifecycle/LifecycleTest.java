@@ -345,6 +345,11 @@ class LifecycleTest {
             "",
             "RemoveFinalizer"),
         arguments(
+            "a final job needs no finalizer",
+            job().with(s -> s.fault = "bad").stored().adopted(),
+            "Failed Invalid",
+            "RemoveFinalizer"),
+        arguments(
             "a final job expires",
             new Scene("ttlSecondsAfterFinished: 0").with(s -> s.fault = "bad").stored(),
             "Failed Invalid",

@@ -1,12 +1,10 @@
 package dev.slipway.cli.command;
 
-import java.time.Duration;
-import dev.slipway.cli.kube.GoDuration;
-import picocli.CommandLine.Option;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.follow.Frames;
 import dev.slipway.cli.kube.Answer;
+import dev.slipway.cli.kube.GoDuration;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.kube.Query;
@@ -18,11 +16,13 @@ import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.SbatchOptions;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     description =

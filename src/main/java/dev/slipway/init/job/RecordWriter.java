@@ -23,6 +23,9 @@ final class RecordWriter {
 
   private static final int ENDED_BYTES = 1 << 16;
 
+  /** So much of the end of Slurm's log is shown, where a hard link cannot show it all. */
+  private static final int COPIED_LOG_BYTES = 1 << 20;
+
   private final BatchStart job;
   private final Disk disk;
   private final String records;
@@ -51,9 +54,6 @@ final class RecordWriter {
         return Claim.TAKEN;
       }
       disk.write(attempt + "/ended", 0, BLANKS);
-      if (job.index() != null) {
-        disk.write(attempt + "/name", 0, job.attemptName(begin.number()) + "\n");
-      }
       linkWorkdir();
       List<String> started =
           List.of(
@@ -95,7 +95,6 @@ final class RecordWriter {
    */
   boolean end(Effect.End end, @Nullable UsageCounts usage, long now) {
     Ending ending = end.ending();
-    String name = job.attempt(ending.attempt()) + "/name";
     List<String> fields = ending.fields();
     if (end.conclusive()) {
       if (!claimConclusion(job.attempt(ending.attempt()))) {
@@ -106,7 +105,7 @@ final class RecordWriter {
     if (usage != null) {
       fields.add("usage=" + usage);
       if (job.index() != null) {
-        link(name, folder("usage") + "/" + job.index() + "." + usage);
+        put(folder("usage") + "/" + job.index() + "." + usage, 0, "");
       }
     }
     if (ending.cause() != Cause.Succeeded) {
@@ -129,12 +128,21 @@ final class RecordWriter {
             disk, job.directory().path() + "/" + job.index(), job.directory().source());
       }
       if (ending.batchCode() != 0) {
-        link(job.attempt(ending.attempt()) + "/name", records + "/first-failure");
+        noteFailure(ending.attempt());
       }
       put(folder("results") + "/" + job.index() + "." + ending.batchCode(), 0, "");
     }
     if (disk.exists(job.directory().secrets()) && isLastToEnd()) {
       remove(job.directory().secrets());
+    }
+  }
+
+  /** BeeGFS has no hard links between directories, so the offer is made beside the record. */
+  private void noteFailure(String attempt) {
+    String offer = records + "/first-failure." + attempt;
+    if (!disk.exists(records + "/first-failure") && put(offer, 0, attempt + "\n")) {
+      link(offer, records + "/first-failure");
+      remove(offer);
     }
   }
 
@@ -216,6 +224,9 @@ final class RecordWriter {
     if (!script && disk.exists(records + "/" + name) && !disk.isSame(records + "/" + name, shown)) {
       remove(shown);
       link(records + "/" + name, shown);
+      if (!disk.exists(shown)) {
+        put(shown, 0, disk.read(records + "/" + name, 0, COPIED_LOG_BYTES));
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import dev.slipway.init.job.Commands.Printed;
 import dev.slipway.run.Fields;
 import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.HostList;
+import dev.slipway.slurm.TaskCounts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -134,7 +135,7 @@ public final class SlurmCommands implements Slurm {
   public SlurmAnswer<Visited> visit(List<String> command, List<List<String>> groups, int seconds) {
     List<List<String>> steps = new ArrayList<>();
     for (List<String> nodes : groups) {
-      steps.add(step(nodes, command));
+      steps.add(step(nodes, withAllGpus(nodes, command)));
     }
     Map<String, Integer> answers = new HashMap<>();
     StringBuilder messages = new StringBuilder();
@@ -146,6 +147,22 @@ public final class SlurmCommands implements Slurm {
       messages.append(printed.errors());
     }
     return new SlurmAnswer.Yes<>(new Visited(answers, messages.toString()));
+  }
+
+  /** Under --gpus-per-task, a step gets one task's GPUs unless it asks for all. */
+  private List<String> withAllGpus(List<String> nodes, List<String> command) {
+    long each = Numbers.orNone(job.env().text("SLURM_GPUS_PER_TASK").replaceFirst(".*:", ""));
+    List<String> words = new ArrayList<>(command);
+    if (each > 0) {
+      List<String> all = job.nodesOf("");
+      List<Integer> counts = TaskCounts.parse(job.env().text("SLURM_TASKS_PER_NODE"));
+      long tasks = 0;
+      for (int node = 0; node < Math.min(all.size(), counts.size()); node++) {
+        tasks += nodes.contains(all.get(node)) ? counts.get(node) : 0;
+      }
+      words.add(0, "--gpus=" + each * tasks);
+    }
+    return words;
   }
 
   /** An srun that runs the command once on each of these nodes, beside the tasks. */

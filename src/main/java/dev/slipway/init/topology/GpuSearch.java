@@ -35,7 +35,19 @@ public final class GpuSearch {
         }
       }
     }
-    return search.fromSysfs();
+    Gpus onBus = search.fromSysfs();
+    return onBus.are(Gpu.Vendor.AMD) ? search.fromKfd(onBus) : onBus;
+  }
+
+  private Gpus fromKfd(Gpus onBus) {
+    KfdTopology topology = KfdTopology.read(root);
+    List<Gpu> gpus = new ArrayList<>();
+    for (KfdTopology.Node node : topology.nodes()) {
+      gpus.add(new Gpu(Gpu.Vendor.AMD, node.pciAddress(), node.names(), near(node.pciAddress())));
+    }
+    return gpus.isEmpty()
+        ? onBus
+        : new Gpus(gpus, topology.hidesSome(), topology.hidesSome() ? onBus.all() : gpus);
   }
 
   private static boolean hasNvidiaDriver() {

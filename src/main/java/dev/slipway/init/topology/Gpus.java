@@ -3,7 +3,7 @@ package dev.slipway.init.topology;
 import java.util.List;
 
 /**
- * The GPUs that a mask's numbers count, in PCI order.
+ * The GPUs that a mask's numbers count, in their order.
  *
  * @param onlyPermitted whether {@code all} leaves out those that a device cgroup hides
  * @param onNode all of them in any case

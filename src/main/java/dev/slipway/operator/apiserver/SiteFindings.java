@@ -44,6 +44,13 @@ record SiteFindings(
   }
 
   Finding slurm() {
+    if (!words("federation").isEmpty() && spec.slurmCluster() == null) {
+      return Finding.failed(
+          "slurm",
+          "the federation %s may move a job to a sibling cluster, where it is not followed"
+              .formatted(words("federation").get(0)),
+          "set spec.slurmCluster to " + facts.slurmCluster() + ", which keeps jobs here");
+    }
     return answer("slurm").ok()
         ? Finding.passed(
             "slurm", "version " + facts.slurmVersion() + ", and the controller answers")

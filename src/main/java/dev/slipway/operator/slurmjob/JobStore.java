@@ -63,8 +63,8 @@ class JobStore {
     return patch(job, Map.of("finalizers", finalizers, "annotations", annotations));
   }
 
-  void removeFinalizer(SlurmJob job) {
-    patch(
+  SlurmJob removeFinalizer(SlurmJob job) {
+    return patch(
         job,
         Map.of(
             "finalizers",

@@ -6,6 +6,7 @@ import dev.slipway.lifecycle.Action;
 import dev.slipway.lifecycle.Decision;
 import dev.slipway.lifecycle.Lifecycle;
 import dev.slipway.lifecycle.RunId;
+import dev.slipway.operator.JobIndex;
 import dev.slipway.remote.Reason;
 import dev.slipway.remote.RemoteOperation;
 import java.time.Duration;
@@ -28,6 +29,9 @@ final class JobSync {
   private final TrackedObjects objects = new TrackedObjects();
   private final Map<String, Instant> quietUntil = new ConcurrentHashMap<>();
 
+  /** By name. No finalizer holds these, so one may be replaced with no word of its deletion. */
+  private final Map<String, SlurmJob> finished = new ConcurrentHashMap<>();
+
   JobSync(SyncContext context, JobStore store, InstantSource clock) {
     this.context = context;
     this.store = store;
@@ -36,22 +40,34 @@ final class JobSync {
 
   /** Returns how soon to come back even if nothing happens, or null for never. */
   @Nullable Duration run(SlurmJob job) {
+    SlurmJob before = finished.get(name(job));
+    if (before != null && !before.getMetadata().getUid().equals(job.getMetadata().getUid())) {
+      gone(before);
+    }
     return run(job, false);
   }
 
-  /** The object is gone, perhaps because somebody removed its finalizer. */
+  /** The object is gone: it had finished, or was let go, or somebody removed its finalizer. */
   void gone(SlurmJob job) {
     store.forget(job);
     quietUntil.remove(job.getMetadata().getUid());
+    finished.remove(name(job));
     if (RunId.staged(job)
         && !job.getSpec().managedElsewhere()
         && context.destinationOf(job) instanceof SyncContext.Connected login) {
-      objects.track(job, login.client(), JobView.directory(job, login));
+      if (job.status().finished()) {
+        login.client().discard(JobView.directory(job, login));
+      } else {
+        objects.track(job, login.client(), JobView.directory(job, login));
+      }
     }
     objects.abandon(job);
   }
 
   private @Nullable Duration run(SlurmJob job, boolean justWritten) {
+    if (job.status().finished()) {
+      finished.put(name(job), job);
+    }
     JobView view = JobView.of(job, context, objects);
     Decision decision = decide(job, view);
     Action action = decision.action();
@@ -77,7 +93,8 @@ final class JobSync {
       quietUntil.put(job.getMetadata().getUid(), clock.instant().plus(QUIET));
       return run(guarded, true);
     } else if (action instanceof Action.RemoveFinalizer) {
-      store.removeFinalizer(stored);
+      SlurmJob released = store.removeFinalizer(stored);
+      return released.isMarkedForDeletion() ? null : run(released, true);
     } else if (action instanceof Action.Expire) {
       store.delete(stored);
     } else if (stored.status().finished() && !job.status().finished()) {
@@ -102,6 +119,10 @@ final class JobSync {
           .doing(null, blocked.again());
     }
     return Lifecycle.decide(job, view.seen().invalid(((Staging.Invalid) staging).why()), now);
+  }
+
+  private static String name(SlurmJob job) {
+    return JobIndex.name(job, job.getMetadata().getName());
   }
 
   /** How much longer this status may go unwritten, or null if it is due. */

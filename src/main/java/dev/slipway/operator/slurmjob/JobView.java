@@ -58,6 +58,10 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
           seen.blocker(((SyncContext.Unconnected) destination).blocker()).build(), null);
     }
     JobDirectory directory = directory(job, login);
+    if (login.client().isDiscarding(directory)) {
+      // Until then, its records do not say that an earlier object of this run was deleted.
+      return new JobView(seen.blocker(login.client().blocker()).build(), null);
+    }
     RemoteState remote = objects.track(job, login.client(), directory);
     seen.placement(
             new Observation.Placement(

@@ -45,6 +45,25 @@ class CpuBindingTest {
   }
 
   @Test
+  void amdsGpusCountAsTheirDriverListsThemWithOneForEachPartition() {
+    Machine machine = new Machine(root, 2, 8, 1, false).gpus(Machine.AMD, 0, 1);
+    String nodes = "sys/class/kfd/kfd/topology/nodes/";
+    machine.write(nodes + "0/properties", "cpu_cores_count 16\nsimd_count 0");
+    int[] locations = {0x400, 0x401, 0x200, 0x201};
+    for (int i = 0; i < locations.length; i++) {
+      machine.write(
+          nodes + (i + 1) + "/properties", "simd_count 152\ndomain 0\nlocation_id " + locations[i]);
+    }
+
+    for (int task = 0; task < 4; task++) {
+      Machine.Bound bound = machine.bind(task, 4, "--gpus 1");
+      int firstCore = (8 + 4 * task) % 16;
+      assertThat(bound.cpus()).isEqualTo(machine.cores(firstCore, firstCore + 3));
+      assertThat(bound.variables()).containsEntry("ROCR_VISIBLE_DEVICES", "" + task);
+    }
+  }
+
+  @Test
   void onPerlmutterTheOrderIsReversedHoweverTheGpusAreNamed() {
     Machine machine = perlmutter();
     for (int task = 0; task < 4; task++) {

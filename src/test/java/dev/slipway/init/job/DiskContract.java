@@ -46,15 +46,16 @@ interface DiskContract {
   }
 
   @Test
-  default void aLinkNeverReplacesAndOutlivesItsTree() throws IOException {
+  default void aLinkNeverReplacesAndOutlivesItsFile() throws IOException {
     disk().makeDirectories(root() + "/tree");
-    disk().write(root() + "/tree/first", 0, "first");
+    disk().write(root() + "/first", 0, "first");
     disk().write(root() + "/second", 0, "second");
-    disk().link(root() + "/tree/first", root() + "/link");
+    disk().link(root() + "/first", root() + "/link");
     assertThatThrownBy(() -> disk().link(root() + "/second", root() + "/link"))
         .isInstanceOf(IOException.class);
-    assertThat(disk().isSame(root() + "/tree/first", root() + "/link")).isTrue();
+    assertThat(disk().isSame(root() + "/first", root() + "/link")).isTrue();
     assertThat(disk().isSame(root() + "/second", root() + "/link")).isFalse();
+    disk().rename(root() + "/first", root() + "/tree/first");
     disk().symlink(root(), root() + "/tree/up");
     disk().remove(root() + "/tree");
     disk().rename(root() + "/link", root() + "/moved");

@@ -1,6 +1,7 @@
 package dev.slipway.init.job;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,10 @@ public final class MemoryDisk implements Disk {
   public void link(String existing, String link) throws IOException {
     if (entries.get(existing) == null) {
       throw new IOException(existing + " is no file");
+    }
+    // As on BeeGFS.
+    if (!Path.of(existing).getParent().equals(Path.of(link).getParent())) {
+      throw new IOException("no hard links between directories");
     }
     create(link, entries.get(existing));
   }

@@ -44,6 +44,15 @@ class SiteFindingsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"'', '', true", "'', vsc, false", "slurmCluster: genius, vsc, true"})
+  void inAFederationJobsMustBeKeptToOneCluster(String spec, String federation, boolean ok) {
+    Finding finding = site(spec, "federation 0 " + federation).slurm();
+
+    assertThat(finding.ok()).isEqualTo(ok);
+    assertThat(finding.fix()).contains(ok ? "" : "set spec.slurmCluster to genius");
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "genius wice, Invalid partition, set spec.slurmCluster to wice",
     "genius, Please name a cluster with -M, the site needs -M",

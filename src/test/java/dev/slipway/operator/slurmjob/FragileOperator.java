@@ -108,13 +108,8 @@ public final class FragileOperator extends SteppedOperator {
     }
 
     @Override
-    void removeFinalizer(SlurmJob job) {
-      write(
-          "remove finalizer",
-          () -> {
-            super.removeFinalizer(job);
-            return job;
-          });
+    SlurmJob removeFinalizer(SlurmJob job) {
+      return write("remove finalizer", () -> super.removeFinalizer(job));
     }
   }
 }

@@ -76,8 +76,8 @@ final class MemoryStore extends JobStore {
   }
 
   @Override
-  void removeFinalizer(SlurmJob job) {
-    locked(job, copy -> copy.removeFinalizer(SlurmJob.FINALIZER));
+  SlurmJob removeFinalizer(SlurmJob job) {
+    return locked(job, copy -> copy.removeFinalizer(SlurmJob.FINALIZER));
   }
 
   private SlurmJob locked(SlurmJob job, Consumer<SlurmJob> change) {

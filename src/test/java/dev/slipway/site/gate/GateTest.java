@@ -89,7 +89,8 @@ class GateTest {
   @Test
   void theProgramEvaluatesNothing() {
     assertThat(new String(Gate.PROGRAM, UTF_8))
-        .doesNotContainPattern("(?m)^[^#\\n]*\\beval |(^|[;&|({!]|\\b(if|then|do|else))\\s*(source|\\.) ");
+        .doesNotContainPattern(
+            "(?m)^[^#\\n]*\\beval |(^|[;&|({!]|\\b(if|then|do|else))\\s*(source|\\.) ");
   }
 
   @ParameterizedTest
