@@ -36,9 +36,9 @@ serves_kubelet() { has_booted kubelet && admin wait --for condition=Ready node/k
 # BusyBox, asleep, holds a Pod's namespaces.
 push_pause_image() (
   cd "$(mktemp -d)" || exit
-  ln "$SITE/busybox.tar" . 2>/dev/null || cp "$SITE/busybox.tar" .
+  cp "$SITE/busybox.tar" .
   jq -n --arg layer "sha256:$(sha256sum <busybox.tar | cut -c -64)" --arg architecture "$(dpkg --print-architecture)" \
-    '{os: "linux", $architecture, rootfs: {type: "layers", diff_ids: [$layer]}, config: {User: "65535", Entrypoint: ["sleep", "inf"]}}' >config.json
+    '{os: "linux", $architecture, rootfs: {type: "layers", diff_ids: [$layer]}, config: {User: "65535", Entrypoint: ["/bin/sleep", "inf"]}}' >config.json
   echo '[{"Config": "config.json", "Layers": ["busybox.tar"]}]' >manifest.json
   tar -cf ../pause.tar -- *
   skopeo copy --quiet docker-archive:../pause.tar docker://registry:5000/pause
