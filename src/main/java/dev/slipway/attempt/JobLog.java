@@ -100,6 +100,11 @@ public record JobLog(String text) {
     return null;
   }
 
+  /** These are Slurm's words for it, where a step asks for no memory of its own. */
+  public boolean namesANodeThatIsNotUp() {
+    return text.contains("Memory required by task is not available");
+  }
+
   /** Whether srun gave up for want of the controller. */
   public boolean lacksController() {
     return refusal() == SrunRefusal.CONTROLLER_AWAY;

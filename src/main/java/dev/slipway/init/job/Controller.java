@@ -102,10 +102,26 @@ final class Controller {
   }
 
   /**
-   * Has each node run a command, and returns the answers. One dead node spoils a step for all, so
-   * those that are silent are asked again in ever smaller groups.
+   * Has each node run a command, and returns the answers. A controller that has just started
+   * refuses steps even on this node, until the nodes have registered.
    */
   Slurm.Visited visit(List<String> command, List<String> nodes, int seconds) {
+    Slurm.Visited visited = visitInGroups(command, nodes, seconds);
+    for (int tries = 1; tries < MOST_TRIES && isTooSoon(visited); tries++) {
+      waiter.sleep(PAUSE_SECONDS * 1000L);
+      visited = visitInGroups(command, nodes, seconds);
+    }
+    return visited;
+  }
+
+  private boolean isTooSoon(Slurm.Visited visited) {
+    return !waiter.terminated()
+        && !visited.answers().containsKey(job.node())
+        && new JobLog(visited.messages()).namesANodeThatIsNotUp();
+  }
+
+  /** One dead node spoils a step for all, so the silent are asked again in ever smaller groups. */
+  private Slurm.Visited visitInGroups(List<String> command, List<String> nodes, int seconds) {
     Map<String, Integer> answers = new HashMap<>();
     StringBuilder messages = new StringBuilder();
     List<List<String>> groups = List.of(nodes);
