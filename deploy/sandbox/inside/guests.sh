@@ -71,6 +71,6 @@ serves_operator() {
 # end_pods SIGNAL
 end_pods() {
   [[ $1 != KILL ]] || in_guest kubelet pkill -KILL -x java || true
-  admin scale deployment/slipway --namespace slipway-system --replicas 0
+  admin scale deployment --namespace slipway-system --selector app.kubernetes.io/name=slipway --replicas 0 2>/dev/null || return 0
   admin wait --for delete pod --namespace slipway-system --selector app.kubernetes.io/name=slipway --timeout 90s
 } >/dev/null

@@ -6,7 +6,7 @@ sandbox_test() {
   say "checking the shell"
   check_shell
   say "building, with the checks and tests that need no cluster"
-  maven --no-transfer-progress verify
+  maven --no-transfer-progress -Prelease verify
   say "running the tests that need a site; the logs of each stay in $STATE-NAME/log"
   test_on_sites
 }
@@ -18,7 +18,7 @@ test_on_sites() {
   mkdir -p "${STATE%/*}"
   test_on_site faults -Dgroups=disruptive &>"$STATE.faults.log" &
   faults=$!
-  test_on_site shared -DexcludedGroups=disruptive || failed=yes
+  test_on_site shared -DexcludedGroups=disruptive,guest || failed=yes
   if [[ $SANDBOX_SLURM == current ]]; then
     say "running the tests that depend on Slurm's release, on the oldest"
     SANDBOX_SLURM=oldest test_on_site oldest -Dgroups=slurm-sensitive || failed=yes
@@ -26,17 +26,19 @@ test_on_sites() {
   say "waiting for the tests that stop a part of their site"
   wait "$faults" || failed=yes
   cat "$STATE.faults.log"
+  say "running the tests that need a kubelet, cgroups or NFS, in guest kernels"
+  SANDBOX_KERNEL=guest test_on_site guest -Dgroups=guest || failed=yes
   [[ -z $failed ]] || die "some tests have failed"
 }
 
 end_test_sites() {
   local name
-  for name in shared faults oldest; do SANDBOX_NAME=$name "$HERE/sandbox" down; done
+  for name in shared faults oldest guest; do SANDBOX_NAME=$name "$HERE/sandbox" down; done
 }
 
 # test_on_site NAME MAVEN_OPTION
 test_on_site() {
-  local -x SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM=$SANDBOX_SLURM
+  local -x SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM=$SANDBOX_SLURM SANDBOX_KERNEL=$SANDBOX_KERNEL
   local code=0
   "$HERE/sandbox" down && "$HERE/sandbox" up &&
     maven --no-transfer-progress -Psandbox "$2" "-Dit.reports=target/failsafe-reports/$1" failsafe:integration-test failsafe:verify || code=$?

@@ -1,0 +1,187 @@
+package dev.slipway.e2e;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+import java.util.List;
+import java.nio.file.Path;
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** The shipped image and chart under a real kubelet, from an upgrade to uninstalling. */
+@InGuests
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class PodIT {
+  private static final String IMAGES = "registry:5000/slipway";
+  private static final String COUNTED = "command: [sh, -c, 'echo ran >>runs']";
+  private static final long ARBITRARY_UID = 1_000_680_000;
+
+  /** As the manual does it. */
+  @BeforeAll
+  static void pushImages(@TempDir Path directory) {
+    String trust = directory.resolve("trust").toString();
+    String ca = Sandbox.loginAs("root", "cat", "/run/site/pki/ca.crt").ok();
+    String keytool = System.getProperty("java.home") + "/bin/keytool";
+    Sandbox.execute(
+            ca,
+            new ProcessBuilder(
+                keytool, "-importcert", "-noprompt", "-keystore", trust, "-storepass", "sandbox"))
+        .ok();
+    Sandbox.run(
+            "env",
+            "JAVA_HOME=" + System.getProperty("java.home"),
+            "JDK_JAVA_OPTIONS=-Djavax.net.ssl.trustStorePassword=sandbox -Djavax.net.ssl.trustStore="
+                + trust,
+            "IMAGE_PREFIX=" + IMAGES,
+            "src/build/images",
+            "next",
+            System.getProperty("java.class.path"))
+        .ok();
+  }
+
+  @Test
+  @Order(1)
+  void theInitsImageRunsByItself() {
+    String run = "run init --image=%s/init:next --restart=Never -- hosts n[1-2]".formatted(IMAGES);
+    Sandbox.kubectl(run.split(" ")).ok();
+
+    Job.until("its log", () -> Sandbox.kubectl("logs", "init").stdout(), "n1\nn2\n"::equals);
+    Sandbox.kubectl("delete", "pod", "init").ok();
+  }
+
+  @Test
+  @Order(2)
+  void aRollingUpgradeToTwoReplicasOfAnArbitraryUserLosesNoJobAndRunsNoneTwice() {
+    system("rollout pause deployment/slipway");
+    helm("upgrade slipway deploy/chart --reuse-values --set image.tag=next,watchNamespaces={default}");
+    system("patch deployment/slipway -p {\"spec\":{\"replicas\":2,\"template\":{\"spec\":{\"securityContext\":{\"runAsUser\":%d,\"runAsGroup\":0}}}}}".formatted(ARBITRARY_UID));
+
+    eachJobRunsOnceDuring(
+        () -> {
+          system("rollout resume deployment/slipway");
+          system("rollout status deployment/slipway --timeout 5m");
+        });
+
+    assertThat(onKubelet("ps", "-C", "java", "-o", "uid:12=").lines().map(String::strip))
+        .contains("" + ARBITRARY_UID);
+    assertThat(mayReadSecrets("team-b")).isFalse();
+    assertThat(mayReadSecrets("default")).isTrue();
+  }
+
+  @Test
+  @Order(3)
+  void aKilledLeaderLosesNoJobAndRunsNoneTwice() {
+    String leader = leader();
+
+    eachJobRunsOnceDuring(
+        () -> {
+          onKubelet("sh", "-c", "kill -KILL $(grep -lszx HOSTNAME=$0 /proc/*/environ | cut -d / -f 3)", leader);
+          Job.until("another leader", PodIT::leader, now -> !now.equals(leader));
+        });
+  }
+
+  @Test
+  @Order(4)
+  void theHeapFitsThePodsLimitUnderABurst() {
+    String pod = leader();
+    String restarts = "get pod " + pod + " -o jsonpath={..restartCount}";
+    String before = system(restarts);
+    String spec = "{sbatchArgs: [--begin=now+3600], command: ['true'], env: [{name: A, value: %s}]}";
+
+    List<Job> burst =
+        Stream.generate(() -> Job.run("burst", spec.formatted("x".repeat(20_000)))).limit(100).toList();
+
+    burst.forEach(job -> job.reaches(Phase.Queued));
+    assertThat(system(restarts)).isEqualTo(before);
+    assertThat(system("logs " + pod)).contains("-XX:MaxRAM=1073741824");
+    String metrics = system("get --raw /api/v1/namespaces/slipway-system/pods/" + pod + ":8080/proxy/q/metrics");
+    assertThat(
+            metrics
+                .lines()
+                .filter(line -> line.startsWith("jvm_memory_max_bytes{area=\"heap\""))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum())
+        .isBetween(0.5e9, 0.75e9);
+    burst.forEach(job -> job.resource().delete());
+    burst.forEach(Job::vanishes);
+  }
+
+  @Test
+  @Order(5)
+  void uninstallingCancelsNoJobLeavesNoRoleAndHoldsUpNoDeletion() {
+    Job finished = Job.run("finished", "command: ['true']");
+    Job running = Job.run("survivor", "command: [sh, -c, 'until ls | grep -q go; do sleep 1; done']");
+    finished.succeeds();
+    SlurmJobStatus status = running.reaches(Phase.Running);
+
+    helm("uninstall slipway");
+    try {
+      system("wait --for delete pod --all --timeout 2m");
+      assertThat(Sandbox.kubectl("get", "clusterroles,clusterrolebindings", "-o", "name").ok())
+          .doesNotContain("slipway");
+      finished.delete();
+      assertThat(Job.shell("squeue -h -o %T -j " + status.jobId())).isEqualTo("RUNNING");
+      Job.shell("touch " + status.directory() + "/go");
+    } finally {
+      Sandbox.stop("operator");
+      Sandbox.start("operator");
+    }
+
+    assertThat(running.succeeds().jobId()).isEqualTo(status.jobId());
+  }
+
+  /** Creates a job every few seconds meanwhile, and reads the last one's log through the Service. */
+  private static void eachJobRunsOnceDuring(Runnable change) {
+    List<Job> jobs = new ArrayList<>(List.of(Job.run("meanwhile", COUNTED)));
+    CompletableFuture<Void> changed = CompletableFuture.runAsync(change);
+    await()
+        .forever()
+        .pollInSameThread()
+        .pollInterval(Duration.ofSeconds(8))
+        .until(() -> jobs.add(Job.run("meanwhile", COUNTED)) && changed.isDone());
+    changed.join();
+    for (Job job : jobs) {
+      assertThat(Job.shell("cat " + job.succeeds().directory() + "/runs")).isEqualTo("ran");
+    }
+    Job.until(
+        "logs through the aggregated API",
+        () -> Plugin.slurm("logs", jobs.get(0).name()).stdout(),
+        log -> log.contains("rank 0 of 1"));
+  }
+
+  private static String leader() {
+    return system("get lease slipway -o jsonpath={.spec.holderIdentity}");
+  }
+
+  private static String system(String words) {
+    return Sandbox.kubectl(("-n slipway-system " + words).split(" ")).ok();
+  }
+
+  private static void helm(String words) {
+    Sandbox.run(("helm -n slipway-system " + words).split(" ")).ok();
+  }
+
+  private static String onKubelet(String... command) {
+    return Sandbox.onNode("kubelet", "root", command).ok();
+  }
+
+  private static boolean mayReadSecrets(String namespace) {
+    String account = "--as=system:serviceaccount:slipway-system:slipway";
+    return Sandbox.kubectl("auth", "can-i", "get", "secrets", "-n", namespace, account).exitCode()
+        == 0;
+  }
+}
