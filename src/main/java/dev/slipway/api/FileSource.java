@@ -1,5 +1,7 @@
 package dev.slipway.api;
 
+import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
@@ -12,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** A ConfigMap or Secret as a folder, with a file for each key. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
-    value = "has(self.configMap) != has(self.secret)",
+    value = "has(self.text) || (has(self.configMap) != has(self.secret))",
     message = "give exactly one of configMap and secret")
+@ValidationRule(
+    value = "!has(self.text) || !has(self.configMap) && !has(self.secret)",
+    message = "text takes the place of configMap and secret")
 @ValidationRule(
     value =
         "!has(self.path) || (!self.path.startsWith('/') && !('/' + self.path + '/').contains('/../'))",
@@ -39,7 +44,7 @@ public record FileSource(
         @Size(min = 1, max = 255)
         @Nullable String path,
     @JsonPropertyDescription(
-            "The absolute path at which the container shows the folder, read-only.")
+            "The absolute path at which the container shows the folder, read-only. Several sources may share one.")
         @Size(max = 4096)
         @Pattern("^/")
         @Nullable String mountPath,
@@ -54,10 +59,14 @@ public record FileSource(
     @JsonPropertyDescription("If true, the files at mountPath can be run.")
         @Nullable Boolean executable,
     @JsonPropertyDescription("If true, the job does not wait for a missing object or key.")
-        @Nullable Boolean optional) {
+        @Nullable Boolean optional,
+    @JsonPropertyDescription(
+            "Files by their paths, in place of a ConfigMap or Secret. At mountPath, $(SLURM_ARRAY_TASK_ID) in them is replaced.")
+        Map<String, String> text) {
 
   public FileSource {
     items = Lists.orEmpty(items);
+    text = requireNonNullElse(text, Map.of());
   }
 
   /** One key, as a file. */

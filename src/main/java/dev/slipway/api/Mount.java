@@ -23,4 +23,8 @@ public record Mount(
     @JsonPropertyDescription("If true, the container cannot write there.")
         @Nullable Boolean readOnly,
     @JsonPropertyDescription("If true, a path that is missing is made, as a directory.")
-        @Nullable Boolean create) {}
+        @Nullable Boolean create,
+    @JsonPropertyDescription(
+            "What to show of path, made as a directory if it is missing. It cannot lead out of path. $(SLURM_ARRAY_TASK_ID) is replaced.")
+        @Size(min = 1, max = 4096)
+        @Nullable String subPath) {}

@@ -1,5 +1,6 @@
 package dev.slipway.api;
 
+import dev.slipway.slurm.TimeLimit;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -42,10 +43,13 @@ public record Restart(
         @Nullable Integer spareNodes,
     @JsonPropertyDescription(
             "Requeues the job without nodes that died, failed nodeCheck, or had the first failure of two attempts in a row.")
-        @Nullable Boolean excludeSuspectNodes) {
+        @Nullable Boolean excludeSuspectNodes,
+    @JsonPropertyDescription("Those causes in when that do not count against limit.") @Size(max = 5)
+        List<Cause> uncounted) {
 
   public Restart {
     neverOnExitCodes = Lists.orEmpty(neverOnExitCodes);
+    uncounted = Lists.orEmpty(uncounted);
   }
 
   public boolean keepsAllocation() {

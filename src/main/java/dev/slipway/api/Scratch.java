@@ -16,4 +16,11 @@ public record Scratch(
         @Pattern("^/")
         String mountPath,
     @JsonPropertyDescription("If true, it is in the node's memory, and not on its temporary disk.")
-        @Nullable Boolean memory) {}
+        @Nullable Boolean memory,
+    @JsonPropertyDescription("Those with one name are one directory.")
+        @Size(max = 63)
+        @Pattern("^[a-z0-9-]+$")
+        @Nullable String name,
+    @JsonPropertyDescription("A folder in it, to show in place of the whole.")
+        @Size(min = 1, max = 4096)
+        @Nullable String subPath) {}

@@ -1,5 +1,7 @@
 package dev.slipway.api;
 
+import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -71,11 +73,20 @@ public record SlurmClusterSpec(
             "Where the login nodes serve several Slurm clusters, the one that every Slurm command is sent to, as with -M.")
         @Pattern("^[A-Za-z0-9][A-Za-z0-9_.-]*$")
         @Size(max = 256)
-        @Nullable String slurmCluster) {
+        @Nullable String slurmCluster,
+    @JsonPropertyDescription(
+            "For Kubernetes' own Jobs: the resources that count GPUs, beside nvidia.com/gpu and amd.com/gpu.")
+        Map<String, GpuResource> gpuResources,
+    @JsonPropertyDescription(
+            "For Kubernetes' own Jobs: what a nodeSelector, or a required nodeAffinity with In, asks of Slurm.")
+        @Size(max = 1000)
+        List<NodeSelectorMapping> nodeSelectors) {
 
   public SlurmClusterSpec {
     access = Lists.orEmpty(access);
     drop = Lists.orEmpty(drop);
+    gpuResources = requireNonNullElse(gpuResources, Map.of());
+    nodeSelectors = Lists.orEmpty(nodeSelectors);
   }
 
   /** The way to the login nodes. */
@@ -118,10 +129,15 @@ public record SlurmClusterSpec(
       @JsonPropertyDescription(
               "Makes this the cluster of these namespaces' jobs that name none, where they may use several.")
           @JsonProperty("default")
-          @Nullable Boolean isDefault) {
+          @Nullable Boolean isDefault,
+      @JsonPropertyDescription(
+              "For these namespaces' Kubernetes Jobs: where their claims and other volumes are. The first match counts.")
+          @Size(max = 1000)
+          List<VolumeMapping> volumes) {
 
     public Access {
       namespaces = Lists.orEmpty(namespaces);
+      volumes = Lists.orEmpty(volumes);
     }
   }
 

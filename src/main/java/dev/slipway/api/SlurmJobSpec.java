@@ -81,6 +81,14 @@ import org.jspecify.annotations.Nullable;
         "!has(self.build) || !has(self.build.inputs) || size(self.build.inputs) == 0 || has(self.source)",
     fieldPath = ".build",
     message = "build.inputs needs a source")
+@ValidationRule(
+    value = "!has(self.pod) || has(self.image)",
+    fieldPath = ".pod",
+    message = "pod needs an image")
+@ValidationRule(
+    value = "!has(self.initContainers) || has(self.image)",
+    fieldPath = ".initContainers",
+    message = "initContainers needs an image")
 public record SlurmJobSpec(
     @JsonPropertyDescription(
             "The SlurmCluster to run on. Optional where the namespace has only one, or a default one. It may be set later, until the job is staged.")
@@ -179,7 +187,14 @@ public record SlurmJobSpec(
         @Nullable Build build,
     @JsonPropertyDescription(
             "Waits for that job's end, and runs this job's source over its outputs, at the same path.")
-        @Nullable Predecessor continueFrom) {
+        @Nullable Predecessor continueFrom,
+    @JsonPropertyDescription(
+            "Runs the image as a Pod would: with a root, a HOME and a /tmp that are its own and are thrown away, without the account's home, and with env winning over the init's variables.")
+        @Nullable Pod pod,
+    @JsonPropertyDescription(
+            "Containers that run in order before the tasks. One that fails ends the attempt with its exit code.")
+        @Size(max = 16)
+        List<InitContainer> initContainers) {
 
   public SlurmJobSpec {
     command = Lists.orEmpty(command);
@@ -192,6 +207,7 @@ public record SlurmJobSpec(
     files = Lists.orEmpty(files);
     dependsOn = Lists.orEmpty(dependsOn);
     scratch = Lists.orEmpty(scratch);
+    initContainers = Lists.orEmpty(initContainers);
   }
 
   /** Whether the image says what to run. */

@@ -61,10 +61,10 @@ public record AttemptHistory(
   }
 
   /** How many of the earlier attempts ended of a cause that {@code restart.limit} counts. */
-  int counted() {
+  int counted(RestartPolicy restart) {
     int counted = 0;
     for (Entry entry : earlier) {
-      counted += entry.cause().isCounted() ? 1 : 0;
+      counted += restart.counts(entry.cause()) ? 1 : 0;
     }
     return counted;
   }

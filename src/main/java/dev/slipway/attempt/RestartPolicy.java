@@ -10,9 +10,10 @@ public record RestartPolicy(
     Set<Integer> neverOnExitCodes,
     boolean inPlace,
     int spareNodes,
-    boolean excludeSuspectNodes) {
+    boolean excludeSuspectNodes,
+    Set<Cause> uncounted) {
   public static final RestartPolicy NEVER =
-      new RestartPolicy(Set.of(), 0, Set.of(), false, 0, false);
+      new RestartPolicy(Set.of(), 0, Set.of(), false, 0, false, Set.of());
 
   /** A supervisor kills its workload within this time of its attempt's end. */
   public static final int LEASE_SECONDS = 15;
@@ -20,6 +21,12 @@ public record RestartPolicy(
   /** Whether an attempt that ended of this cause is followed by another, while the limit lasts. */
   public boolean covers(Cause cause) {
     return when.contains(cause == Cause.OutOfMemory ? Cause.Error : cause);
+  }
+
+  /** Whether an attempt that ended of this cause counts against the limit. */
+  public boolean counts(Cause cause) {
+    return cause.isCounted()
+        && !uncounted.contains(cause == Cause.OutOfMemory ? Cause.Error : cause);
   }
 
   /** Whether no attempt may follow one that ended of this cause, however few there have been. */
@@ -33,7 +40,7 @@ public record RestartPolicy(
    * @param counted how many attempts have ended of a counted cause, that one included
    */
   public boolean allows(Cause cause, @Nullable Integer exitCode, int counted) {
-    return !cause.isCounted() || (covers(cause) && counted <= limit && !rulesOut(cause, exitCode));
+    return !cause.isCounted() || (covers(cause) && (!counts(cause) || counted <= limit) && !rulesOut(cause, exitCode));
   }
 
   /** Whether the workload has said, by its exit code, that another attempt would be of no use. */

@@ -82,7 +82,7 @@ record StartPolicy(@Nullable RestartPolicy restart, AttemptHistory history) {
         never
             ? previous.cause() == Cause.Suspended
             : restart == null
-                || restart.allows(previous.cause(), previous.exitCode(), history.counted());
+                || restart.allows(previous.cause(), previous.exitCode(), history.counted(restart));
     return wanted ? null : AttemptDecision.of(ending.exit(), ending.conclude(history));
   }
 

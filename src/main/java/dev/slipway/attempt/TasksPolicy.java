@@ -191,7 +191,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
   }
 
   private boolean mayRestart(Cause cause, @Nullable Integer exitCode) {
-    return restart.allows(cause, exitCode, history.counted() + 1);
+    return restart.allows(cause, exitCode, history.counted(restart) + 1);
   }
 
   /** Only where nothing of the run can have happened: another element's tasks may have begun. */

@@ -1,5 +1,6 @@
 package dev.slipway.init;
 
+import dev.slipway.init.rendezvous.Addresses;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.job.JobCommand;
@@ -25,6 +26,7 @@ public final class Main {
       slipway-init [OPTION]... -- COMMAND [ARG]...   set up, then become COMMAND
       slipway-init plan [OPTION]...                  print what it would do, as JSON
       slipway-init hosts LIST                        expand a Slurm host list
+      slipway-init address                           print the address by which other nodes reach this one
       slipway-init gpus                              print each NVIDIA GPU's use and memory
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
       slipway-init job RECORDS WORKDIR [ARG]...      see a SlurmJob through, as its batch script
@@ -47,6 +49,7 @@ public final class Main {
         --image-config FILE                    the OCI configuration of the image that this runs in
         --image-workdir DIR                    in place of --workdir, from the image's WORKDIR
         --entry-point                          run the image's entry point, with COMMAND for its CMD
+        --pod HOME                             as a Pod's container; HOME is the login's, which is not there
         --logs DIR                             append each task's output to a file there
         --report DIR, --notify FILE            leave records for the operator
         --unhandled FILE                       record there that the checkpoint signal has no handler
@@ -87,6 +90,7 @@ public final class Main {
     }
     switch (first) {
       case "hosts" -> printHosts(launcher, rest);
+      case "address" -> finish(launcher, Addresses.ofThisNode(launcher.hostName()) + "\n");
       case "diagnose" -> HandOff.diagnose(launcher, new Options(rest, "").command());
       case "plan", "gpus", "exec" -> withOptions(launcher, first, rest, announcement);
       default -> withOptions(launcher, "", words, announcement);

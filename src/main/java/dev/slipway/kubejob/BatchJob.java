@@ -1,9 +1,14 @@
 package dev.slipway.kubejob;
 
+import dev.slipway.slurm.IndexSet;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicy;
+import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicyRule;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import org.jspecify.annotations.Nullable;
@@ -84,8 +89,54 @@ public record BatchJob(Job object) {
     return "Indexed".equals(object.getSpec().getCompletionMode());
   }
 
+  /** Whether its indices are the nodes of one Slurm job, and can find each other by name. */
+  boolean isGang() {
+    return indexed() && !requireNonNullElse(pod().getSubdomain(), "").isEmpty();
+  }
+
   boolean isArray() {
-    return indexed() || completions() > 1;
+    return !isGang() && (indexed() || completions() > 1);
+  }
+
+  /** What stands for a completion's number until it runs. */
+  String index() {
+    return isGang() ? "$(SLURM_PROCID)" : "$(SLURM_ARRAY_TASK_ID)";
+  }
+
+  String indexSuffix() {
+    return isGang() || isArray() ? "-" + index() : "";
+  }
+
+  String hostname() {
+    String given = requireNonNullElse(pod().getHostname(), "");
+    return given.isEmpty() || indexed() ? name() + indexSuffix() : given;
+  }
+
+  PodSpec pod() {
+    return object.getSpec().getTemplate().getSpec();
+  }
+
+  /** The labels and annotations that a Pod would have. */
+  ObjectMeta podMetadata() {
+    return requireNonNullElse(object.getSpec().getTemplate().getMetadata(), new ObjectMeta());
+  }
+
+  /** The SlurmCluster that its annotation names, if it names one. */
+  public @Nullable String cluster() {
+    return SpecAnnotation.cluster(annotation(SPEC));
+  }
+
+  /** Whether these indices meet a rule of its successPolicy. */
+  boolean succeedsWith(IndexSet succeeded) {
+    SuccessPolicy policy = object.getSpec().getSuccessPolicy();
+    return policy != null && policy.getRules().stream().anyMatch(rule -> meets(rule, succeeded));
+  }
+
+  private static boolean meets(SuccessPolicyRule rule, IndexSet succeeded) {
+    IndexSet among =
+        rule.getSucceededIndexes() == null ? succeeded : IndexSet.parse(rule.getSucceededIndexes());
+    return succeeded.intersect(among).size()
+        >= requireNonNullElse(rule.getSucceededCount(), among.size());
   }
 
   /** The array's indices, as a SlurmJob has them. */

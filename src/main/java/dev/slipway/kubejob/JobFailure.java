@@ -1,5 +1,7 @@
 package dev.slipway.kubejob;
 
+import java.util.Objects;
+import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.JobArray;
@@ -26,7 +28,10 @@ record JobFailure(String reason, String message) {
     SlurmJobStatus status = slurmJob.status();
     JobFailure failure = recorded(job);
     if (failure == null) {
-      failure = ofChanges(job, slurmJob.getSpec().array());
+      failure = ofChanges(job, slurmJob.getSpec());
+    }
+    if (failure == null && new FailureRules(job).failJob(status, report.failures())) {
+      failure = new JobFailure("PodFailurePolicy", "A failure has matched a FailJob rule.");
     }
     if (failure == null) {
       // One that has ended, perhaps while the operator was away, ended no later than it says.
@@ -72,11 +77,16 @@ record JobFailure(String reason, String message) {
             "The Job was active for longer than its activeDeadlineSeconds, which include the time in Slurm's queue.");
   }
 
-  private static @Nullable JobFailure ofChanges(BatchJob job, @Nullable JobArray array) {
-    return array == null || array.selectedIndices().equals(job.indices())
+  private static @Nullable JobFailure ofChanges(BatchJob job, SlurmJobSpec spec) {
+    JobArray array = spec.array();
+    boolean same =
+        job.isGang()
+            ? Objects.equals(spec.request().nodes(), job.completions())
+            : array == null || array.selectedIndices().equals(job.indices());
+    return same
         ? null
         : new JobFailure(
             Unsupported.REASON,
-            "spec.completions: it has changed, and a Slurm array cannot grow or shrink");
+            "spec.completions: it has changed, and a Slurm job cannot grow or shrink");
   }
 }

@@ -1,5 +1,7 @@
 package dev.slipway.kubejob;
 
+import dev.slipway.remote.Reason;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -21,10 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** A Job's whole life, as a function of the Job and of the SlurmJob that has its name. */
 public final class JobPolicy {
   private final BatchJob job;
+  private final @Nullable JobSite site;
   private final Instant now;
 
-  public JobPolicy(BatchJob job, Instant now) {
+  /** The site is null while the Job's namespace has no cluster. */
+  public JobPolicy(BatchJob job, @Nullable JobSite site, Instant now) {
     this.job = job;
+    this.site = site;
     this.now = now;
   }
 
@@ -64,7 +69,12 @@ public final class JobPolicy {
    * then.
    */
   private JobDecision begin(@Nullable SlurmJob foreign, JobReport report) {
-    ObjectNode spec = JobTranslation.spec(job);
+    JobTranslation translation = new JobTranslation(job, requireNonNullElse(site, JobSite.NONE));
+    if (site == null && translation.missedAnEntry()) {
+      String why = "The Job's volumes, GPUs or nodes depend on its SlurmCluster, and its namespace has none yet.";
+      return report.ongoing(null, List.of(new JobEvent(true, Reason.NoAccess.name(), why)));
+    }
+    ObjectNode spec = translation.spec();
     if (job.completions() == 0) {
       return report.complete();
     }
@@ -82,10 +92,10 @@ public final class JobPolicy {
     }
     ObjectMeta metadata = JobTranslation.metadata(job);
     String runId = requireNonNull(metadata.getAnnotations().get(SlurmJob.RUN_ID));
-    return only(
-        runId.equals(job.annotation(SlurmJob.RUN_ID))
-            ? new JobDecision.Create(metadata, spec)
-            : new JobDecision.Annotate(Map.of(SlurmJob.RUN_ID, runId)));
+    return runId.equals(job.annotation(SlurmJob.RUN_ID))
+        ? new JobDecision(
+            job.status(), new JobDecision.Create(metadata, spec), translation.events(), null)
+        : only(new JobDecision.Annotate(Map.of(SlurmJob.RUN_ID, runId)));
   }
 
   /** As when a Job is deleted and applied again at once. */
@@ -112,6 +122,9 @@ public final class JobPolicy {
       return only(new JobDecision.Annotate(annotations));
     }
     JobReport report = new JobReport(job, slurmJob, now);
+    if (report.meetsSuccessPolicy()) {
+      return status.finished() ? report.complete() : report.succeeding(changes(slurmJob, true));
+    }
     JobFailure failure = JobFailure.of(job, slurmJob, report, now);
     if (status.finished()) {
       return failure == null ? report.complete() : report.failed(failure);

@@ -1,5 +1,7 @@
 package dev.slipway.kubejob;
 
+import java.util.stream.IntStream;
+import dev.slipway.api.Restart;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,14 +40,34 @@ final class JobReport {
     this.now = now.truncatedTo(ChronoUnit.SECONDS);
   }
 
-  /**
-   * Attempts that failed. A node that dies records nothing, and so is missing from the SlurmJob's
-   * count.
-   */
+  /** Attempts that failed. One that was lost with its node is on record only once another starts. */
   int failures() {
     boolean failedInRun = run.outcome() == Phase.Failed && run.startTime() != null && !cancelled();
-    int counted = Math.max(requireNonNullElse(run.failedAttempts(), 0), failedInRun ? 1 : 0);
-    return Math.max(counted, requireNonNullElse(job.status().getFailed(), 0));
+    int listed = (int) run.attempts().stream().filter(attempt -> counts(attempt.reason())).count();
+    return IntStream.of(
+            requireNonNullElse(run.failedAttempts(), 0),
+            listed,
+            failedInRun ? 1 : 0,
+            requireNonNullElse(job.status().getFailed(), 0))
+        .max()
+        .orElseThrow();
+  }
+
+  private boolean counts(@Nullable String reason) {
+    Cause cause = Cause.named(reason);
+    Restart restart = requireNonNull(slurmJob).getSpec().restart();
+    return cause != null
+        && cause.isCounted()
+        && (restart == null
+            || restart.uncounted().stream().noneMatch(one -> one.name().equals(reason)));
+  }
+
+  /** As in Kubernetes, a failure that is due at the same moment comes first. */
+  boolean meetsSuccessPolicy() {
+    return job.condition("FailureTarget") == null
+        && job.succeedsWith(completedIndexes())
+        && (job.condition("SuccessCriteriaMet") != null
+            || JobFailure.ofLimits(job, this, now) == null);
   }
 
   /** Those that have used up backoffLimitPerIndex, and not those that were cancelled. */
@@ -96,11 +118,25 @@ final class JobReport {
         status, null, List.of(new JobEvent(true, failure.reason(), failure.message())), null);
   }
 
+  /** The outcome is stored, and the elements that are left are cancelled. */
+  JobDecision succeeding(JobDecision.@Nullable Write write) {
+    JobStatus status = counts(active());
+    setSuccess(status, "SuccessCriteriaMet");
+    return new JobDecision(status, write, List.of(), null);
+  }
+
+  private void setSuccess(JobStatus status, String type) {
+    if (job.succeedsWith(completedIndexes())) {
+      set(status, type, true, "SuccessPolicy", "Matched a rule of successPolicy");
+    } else {
+      set(status, type, true, "CompletionsReached", "Reached expected number of succeeded runs");
+    }
+  }
+
   JobDecision complete() {
     JobStatus status = counts(0);
-    String message = "Reached expected number of succeeded runs";
-    set(status, "SuccessCriteriaMet", true, "CompletionsReached", message);
-    set(status, "Complete", true, "CompletionsReached", message);
+    setSuccess(status, "SuccessCriteriaMet");
+    setSuccess(status, "Complete");
     // The start may be by another replica's clock.
     status.setCompletionTime(
         now.isBefore(Instant.parse(startTime())) ? startTime() : now.toString());
@@ -142,12 +178,14 @@ final class JobReport {
   }
 
   private int successes() {
-    int counted =
-        run.array() != null ? completedIndexes().size() : run.outcome() == Phase.Succeeded ? 1 : 0;
+    int counted = Math.max(completedIndexes().size(), run.outcome() == Phase.Succeeded ? 1 : 0);
     return Math.max(counted, requireNonNullElse(job.status().getSucceeded(), 0));
   }
 
   private IndexSet completedIndexes() {
+    if (job.isGang() && run.outcome() == Phase.Succeeded) {
+      return indices(job.indices());
+    }
     return indices(
         run.array() == null ? job.status().getCompletedIndexes() : run.array().succeeded());
   }

@@ -1,5 +1,6 @@
 package dev.slipway.kubejob;
 
+import dev.slipway.lifecycle.JobEvent;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,33 +23,54 @@ import java.util.stream.Stream;
  * Turns a Job into the SlurmJob that runs it. The API server judges the result, as it would a
  * user's.
  */
-final class JobTranslation {
+public final class JobTranslation {
   private static final KubernetesSerialization FABRIC8 = new KubernetesSerialization();
 
-  /** The most that a SlurmJob's restart.limit may be. */
-  private static final int MOST_RESTARTS = 10_000;
-
   private final BatchJob job;
+  private final JobSite site;
   private final ObjectNode spec = JsonNodeFactory.instance.objectNode();
+  private final Findings findings = new Findings();
 
-  private JobTranslation(BatchJob job) {
+  public JobTranslation(BatchJob job, JobSite site) {
     this.job = job;
+    this.site = site;
+    Section root =
+        new Section("spec", FABRIC8.convertValue(job.object().getSpec(), JsonNode.class), findings);
+    translate(root);
+    root.refuseTheRest();
+    try {
+      SpecAnnotation.over(spec, job.annotation(BatchJob.SPEC));
+    } catch (Unsupported e) {
+      findings.refusals.add(String.valueOf(e.getMessage()));
+    }
   }
 
-  /** The SlurmJob's spec. Throws {@link Unsupported}. */
-  static ObjectNode spec(BatchJob job) {
-    Section root =
-        new Section("spec", FABRIC8.convertValue(job.object().getSpec(), JsonNode.class));
-    JobTranslation translation = new JobTranslation(job);
-    translation.translate(root);
-    root.refuseTheRest();
-    return SpecAnnotation.over(translation.spec, job.annotation(BatchJob.SPEC));
+  /**
+   * The SlurmJob's spec.
+   *
+   * @throws IllegalArgumentException with every field that cannot be kept
+   */
+  public ObjectNode spec() {
+    if (!findings.refusals.isEmpty()) {
+      throw new Unsupported(findings.refusals);
+    }
+    return spec;
+  }
+
+  /** What was ignored and could matter, and where volumes are. */
+  public List<JobEvent> events() {
+    return findings.events();
+  }
+
+  /** Whether a SlurmCluster's entries could have made a difference. */
+  boolean missedAnEntry() {
+    return findings.missedAnEntry;
   }
 
   /** The SlurmJob's metadata, with the run id that the Job has or is about to be given. */
   static ObjectMeta metadata(BatchJob job) {
     ObjectMeta own = job.object().getMetadata();
-    Map<String, String> labels = new TreeMap<>(template(job).getLabels());
+    Map<String, String> labels = new TreeMap<>(job.podMetadata().getLabels());
     labels.putAll(own.getLabels());
     // Kueue has admitted the Job, and must not count it twice.
     labels.keySet().removeIf(name -> name.startsWith("kueue.x-k8s.io/"));
@@ -78,86 +100,59 @@ final class JobTranslation {
     return slurmJob.getMetadata();
   }
 
-  /** The labels and annotations that a Pod would have. */
-  static ObjectMeta template(BatchJob job) {
-    return requireNonNullElse(job.object().getSpec().getTemplate().getMetadata(), new ObjectMeta());
-  }
-
-  private void translate(Section root) {
-    // The Job's reconciler, and the TTL controller, see to these.
-    root.ignore(
-        "managedBy",
-        "suspend",
-        "activeDeadlineSeconds",
-        "ttlSecondsAfterFinished",
-        "maxFailedIndexes");
-    root.ignore("completions", "parallelism", "completionMode", "backoffLimit");
-    root.ignore("selector", "manualSelector", "podReplacementPolicy");
-    if (job.object().getSpec().getCompletions() == null && job.parallelism() > 1) {
-      throw root.unsupported(
-          "parallelism",
-          "above 1 it needs completions; Slurm has no work queue that ends with its first success");
-    }
-    if (job.completions() > IndexSet.MOST_ELEMENTS) {
-      throw root.unsupported(
-          "completions", "an array has at most " + IndexSet.MOST_ELEMENTS + " elements");
-    }
-    if (job.isArray()) {
-      spec.putObject("array").put("indices", job.indices()).put("maxRunning", maxRunning(job));
-    }
-    Section template = root.section("template");
-    template.ignore("metadata");
-    if (template(job).getAnnotations().containsKey(BatchJob.SPEC)) {
-      throw template.unsupported(
-          "metadata.annotations", BatchJob.SPEC + " belongs in the Job's own metadata");
-    }
-    Section pod = template.section("spec");
-    translatePod(pod);
-    int limit =
-        Math.min(job.backoffLimit(), root.take("backoffLimitPerIndex").asInt(MOST_RESTARTS));
-    if (limit > 0) {
-      ArrayNode when =
-          spec.putObject("restart").put("limit", Math.min(limit, MOST_RESTARTS)).putArray("when");
-      when.add("Error").add("NodeFailure").add("Preempted");
-      // A Pod that outlasts its own deadline is tried again. A partition's limit would only be met
-      // again.
-      if (pod.has("activeDeadlineSeconds")) {
-        when.add("TimeLimit");
-      }
-    }
-  }
-
   static int maxRunning(BatchJob job) {
     return Math.max(1, Math.min(job.parallelism(), job.completions()));
   }
 
+  private void translate(Section root) {
+    // The Job's reconciler, and the TTL controller, see to these.
+    root.ignore("managedBy", "suspend", "activeDeadlineSeconds", "ttlSecondsAfterFinished");
+    root.ignore("completions", "parallelism", "completionMode", "successPolicy");
+    root.ignore("selector", "manualSelector", "podReplacementPolicy");
+    if (job.object().getSpec().getCompletions() == null && job.parallelism() > 1) {
+      root.refuse(
+          "parallelism",
+          "above 1 it needs completions; Slurm has no work queue that ends with its first success");
+    }
+    if (job.completions() > IndexSet.MOST_ELEMENTS) {
+      root.refuse("completions", "an array has at most " + IndexSet.MOST_ELEMENTS + " elements");
+    }
+    if (job.isGang()) {
+      translateGang(root);
+    } else if (job.isArray()) {
+      spec.putObject("array").put("indices", job.indices()).put("maxRunning", maxRunning(job));
+    }
+    Section template = root.section("template");
+    template.ignore("metadata");
+    if (job.podMetadata().getAnnotations().containsKey(BatchJob.SPEC)) {
+      template.refuse("metadata.annotations", BatchJob.SPEC + " belongs in the Job's own metadata");
+    }
+    translatePod(template.section("spec"));
+    new FailureRules(job).addTo(spec, root);
+  }
+
+  /** Two gangs on one node would meet on one fixed port. */
+  private void translateGang(Section root) {
+    spec.put("nodes", job.completions()).put("tasksPerNode", 1).put("exclusive", true);
+    if (job.parallelism() < job.completions() && !job.held()) {
+      root.refuse("parallelism", "with a subdomain all indices start together, so it must equal completions");
+    }
+    for (String field : List.of("backoffLimitPerIndex", "successPolicy")) {
+      root.refuseIfGiven(field, "with a subdomain all indices succeed or fail together");
+    }
+  }
+
   private void translatePod(Section pod) {
-    pod.ignore(
-        "restartPolicy",
-        "nodeName",
-        "nodeSelector",
-        "affinity",
-        "tolerations",
-        "topologySpreadConstraints");
-    pod.ignore(
-        "schedulerName", "priority", "priorityClassName", "preemptionPolicy", "readinessGates");
-    pod.ignore(
-        "serviceAccount",
-        "serviceAccountName",
-        "automountServiceAccountToken",
-        "enableServiceLinks");
-    pod.ignore(
-        "dnsPolicy", "hostNetwork", "hostPID", "hostIPC", "hostUsers", "shareProcessNamespace");
+    pod.ignore("restartPolicy", "automountServiceAccountToken", "enableServiceLinks");
+    pod.ignore("dnsPolicy", "hostNetwork", "hostPID", "hostIPC", "hostUsers", "shareProcessNamespace");
+    pod.ignore("hostname", "subdomain", "setHostnameAsFQDN", "serviceAccount");
+    pod.ignoreAloud("dnsConfig", "hostAliases");
+    if (!pod.text("serviceAccountName").equals("default")) {
+      pod.ignoreAloud("serviceAccountName");
+    }
     pod.ignoreIf("runtimeClassName", "nvidia");
     pod.section("os").ignoreIf("name", "linux");
-    pod.refuse(
-        "initContainers",
-        "a job has one container; do that work in its command, or in the annotation's setup");
-    pod.refuse(
-        "subdomain",
-        "elements cannot find each other by name; ask for nodes in the annotation "
-            + BatchJob.SPEC);
-    ignoreSecurity(pod.section("securityContext"));
+    PodContainer.ignoreSecurity(pod.section("securityContext"));
     if (pod.has("activeDeadlineSeconds")) {
       spec.put("timeLimit", pod.text("activeDeadlineSeconds") + "s");
     }
@@ -170,40 +165,27 @@ final class JobTranslation {
           .put("name", secret.text("name"))
           .put("optional", true);
     }
-    List<Section> containers = pod.sections("containers");
-    if (containers.size() != 1) {
-      throw pod.unsupported(
-          "containers", "a job has one container, and this has " + containers.size());
+    spec.put("imageWorkingDir", true).putObject("pod").put("hostname", job.hostname());
+    if (job.isGang()) {
+      spec.withObjectProperty("pod").put("subdomain", job.pod().getSubdomain());
+    } else {
+      pod.ignoreAloud("subdomain");
     }
-    Section container = containers.get(0);
-    container.ignore("name", "imagePullPolicy", "ports", "readinessProbe", "resizePolicy");
-    container.ignore(
-        "terminationMessagePath", "terminationMessagePolicy", "stdin", "stdinOnce", "tty");
-    ignoreSecurity(container.section("securityContext"));
-    container.copy(spec, "image", "command", "args", "workingDir", "envFrom");
-    spec.put("imageWorkingDir", true);
-    PodResources resources = new PodResources(container.section("resources"));
-    resources.addTo(spec);
-    new PodVariables(job, resources, spec).add(container);
-    PodVolumes.add(pod, container, spec);
+    translateContainers(pod);
+    new PodPlacement(site, spec, findings).add(pod);
   }
 
-  /** A job has its account's rights, whatever it asks for. So only a wish for more is refused. */
-  private static void ignoreSecurity(Section context) {
-    context.ignore("runAsUser", "runAsGroup", "runAsNonRoot", "fsGroup", "fsGroupChangePolicy");
-    context.ignore(
-        "supplementalGroups",
-        "supplementalGroupsPolicy",
-        "allowPrivilegeEscalation",
-        "readOnlyRootFilesystem");
-    context.ignore("seccompProfile", "appArmorProfile", "seLinuxOptions", "seLinuxChangePolicy");
-    Section capabilities = context.section("capabilities");
-    capabilities.ignore("drop");
-    if (!capabilities
-        .take("add")
-        .valueStream()
-        .allMatch(added -> added.asText().equals("IPC_LOCK"))) {
-      throw capabilities.unsupported("add", "a job has no rights beyond its account's");
+  private void translateContainers(Section pod) {
+    PodContainer containers = new PodContainer(job, site, pod.sections("volumes"), spec);
+    List<Section> main = pod.sections("containers");
+    if (main.size() != 1) {
+      pod.refuse("containers", "a job has one container, and this has " + main.size());
+    }
+    main.forEach(container -> containers.translate(container, spec));
+    for (Section container : pod.sections("initContainers")) {
+      containers.translate(
+          container,
+          spec.withArray("initContainers").addObject().put("name", container.text("name")));
     }
   }
 }

@@ -1,8 +1,10 @@
 package dev.slipway.kubejob;
 
+import java.util.TreeSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.stream.Collectors.toCollection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,10 +20,12 @@ import java.util.stream.Stream;
 final class Section {
   private final String path;
   private final JsonNode fields;
+  private final Findings findings;
   private final Set<String> settled = new HashSet<>();
   private final List<Section> children = new ArrayList<>();
 
-  Section(String path, JsonNode fields) {
+  Section(String path, JsonNode fields, Findings findings) {
+    this.findings = findings;
     this.path = path;
     this.fields = fields;
   }
@@ -72,28 +76,48 @@ final class Section {
     }
   }
 
-  void refuse(String name, String why) {
+  /** These are ignored too, but could matter, so the Job's owner is told of those that it has. */
+  void ignoreAloud(String... names) {
+    ignore(names);
+    Stream.of(names).filter(this::has).forEach(name -> findings.ignored.add(shortPath(name)));
+  }
+
+  void refuseIfGiven(String name, String why) {
     if (has(name)) {
-      throw unsupported(name, why);
+      refuse(name, why);
     }
   }
 
-  Unsupported unsupported(String name, String why) {
-    return new Unsupported(path + "." + name, why);
+  /** The translation goes on, so that all causes are named at once. */
+  void refuse(String name, String why) {
+    settled.add(name);
+    findings.refusals.add(path + "." + name + ": " + why);
   }
 
-  /** Throws for the first field, here or below, that was neither taken nor ignored. */
+  Set<String> names() {
+    return fields.propertyStream().map(Map.Entry::getKey).collect(toCollection(TreeSet::new));
+  }
+
+  Findings findings() {
+    return findings;
+  }
+
+  /** Refuses each field, here or below, that was neither taken nor ignored. */
   void refuseTheRest() {
-    for (Map.Entry<String, JsonNode> field : fields.properties()) {
-      if (!settled.contains(field.getKey())) {
-        refuse(field.getKey(), "Slurm has nothing that keeps its meaning; remove it");
+    for (String name : names()) {
+      if (!settled.contains(name)) {
+        refuseIfGiven(name, "Slurm has nothing that keeps its meaning; remove it");
       }
     }
     children.forEach(Section::refuseTheRest);
   }
 
+  private String shortPath(String name) {
+    return (path + "." + name).replace("spec.template.spec.", "");
+  }
+
   private Section child(String name, JsonNode value) {
-    Section child = new Section(path + "." + name, value);
+    Section child = new Section(path + "." + name, value, findings);
     children.add(child);
     return child;
   }

@@ -46,14 +46,23 @@ final class SpecAnnotation {
 
   private SpecAnnotation() {}
 
-  /** Changes the spec, and returns it. A field that is null is removed. */
-  static ObjectNode over(ObjectNode spec, @Nullable String annotation) {
+  static @Nullable String cluster(@Nullable String annotation) {
+    try {
+      return parse(requireNonNullElse(annotation, "")).path("cluster").textValue();
+    } catch (Unsupported e) {
+      // The translation tells of that.
+      return null;
+    }
+  }
+
+  /** Changes the spec. A field that is null is removed. */
+  static void over(ObjectNode spec, @Nullable String annotation) {
     JsonNode fields = parse(requireNonNullElse(annotation, ""));
     fields
         .fieldNames()
         .forEachRemaining(name -> spec.remove(REPLACES.getOrDefault(name, List.of())));
     if (fields.path("image").isNull()) {
-      spec.remove("imageWorkingDir");
+      spec.remove(List.of("imageWorkingDir", "pod"));
     }
     for (Map.Entry<String, JsonNode> field : fields.properties()) {
       String name = field.getKey();
@@ -71,7 +80,6 @@ final class SpecAnnotation {
         spec.set(name, value);
       }
     }
-    return spec;
   }
 
   private static JsonNode parse(String text) {

@@ -87,6 +87,10 @@ public record Admission(SlurmJob job, @Nullable Workload workload) {
     if (stopped && workload.holds("Evicted") && workload.holds("QuotaReserved")) {
       return new Report(workload.released(now));
     }
+    int reclaimable = WorkloadRequest.reclaimable(job, workload.count());
+    if (workload.admitted() && reclaimable > workload.reclaimable()) {
+      return new Report(workload.withReclaimable(reclaimable));
+    }
     // Kueue evicts what is not ready in time, and a wait in Slurm's queue may be longer.
     return workload.admitted() && status.jobId() != null && !workload.holds("PodsReady")
         ? new Report(workload.with("PodsReady", true, "Started", "Slurm has accepted the job", now))
@@ -97,6 +101,8 @@ public record Admission(SlurmJob job, @Nullable Workload workload) {
   private boolean fits(Workload present) {
     int count = WorkloadRequest.count(job);
     return present.queue().equals(WorkloadRequest.queue(job))
-        && (present.holds("QuotaReserved") ? present.count() >= count : present.count() == count);
+        && (present.holds("QuotaReserved")
+            ? job.getSpec().array() == null || present.count() >= count
+            : present.count() == count);
   }
 }

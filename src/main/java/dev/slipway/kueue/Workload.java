@@ -38,6 +38,17 @@ public record Workload(ObjectNode json) {
     return json.at("/spec/podSets/0/count").asInt();
   }
 
+  int reclaimable() {
+    return json.at("/status/reclaimablePods/0/count").asInt();
+  }
+
+  /** A copy that gives so many of its Pods' quota back. Kueue lets that count only rise. */
+  Workload withReclaimable(int count) {
+    ObjectNode copy = json.deepCopy();
+    copy.withObject("/status").putArray("reclaimablePods").addObject().put("name", "main").put("count", count);
+    return new Workload(copy);
+  }
+
   /** A copy with this condition. */
   Workload with(String type, boolean holds, String reason, String message, Instant now) {
     JsonNode old = condition(type);

@@ -1,5 +1,6 @@
 package dev.slipway.kueue;
 
+import dev.slipway.api.SlurmJobStatus;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -80,58 +81,41 @@ public final class WorkloadRequest {
     ObjectNode pod = podSet.withObject("/template/spec").put("restartPolicy", "Never");
     ObjectNode resources =
         pod.putArray("containers").addObject().put("name", "node").putObject("resources");
-    ObjectNode amounts = ofOneNode(job.getSpec().request(), gpuResource);
+    ObjectNode amounts = ofOneNode(new Demand(job.getSpec()), gpuResource);
     resources.set("requests", amounts);
     resources.set("limits", amounts);
     return workload;
   }
 
   static int count(SlurmJob job) {
-    JobArray array = job.getSpec().array();
-    long elements =
-        array == null
-            ? 1
-            : Math.min(
-                IndexSet.parse(array.selectedIndices()).size(),
-                requireNonNullElse(array.maxRunning(), Integer.MAX_VALUE));
-    return (int) Math.min(elements * nodes(job.getSpec().request()), Integer.MAX_VALUE);
+    return count(job, 0);
   }
 
-  private static ObjectNode ofOneNode(Request request, String gpuResource) {
-    long tasks =
-        request.tasksPerNode() != null
-            ? request.tasksPerNode()
-            : dividedUp(requireNonNullElse(request.tasks(), 1), nodes(request));
-    long cpus = tasks * requireNonNullElse(request.cpusPerTask(), 1);
-    long gpus =
-        Math.max(
-            requireNonNullElse(request.gpusPerNode(), 0),
-            tasks * requireNonNullElse(request.gpusPerTask(), 0));
-    long mebibytes =
-        mebibytes(request.memoryPerNode())
-            + cpus * mebibytes(request.memoryPerCpu())
-            + gpus * mebibytes(request.memoryPerGpu());
-    ObjectNode amounts = JsonNodeFactory.instance.objectNode().put("cpu", String.valueOf(cpus));
-    if (mebibytes > 0) {
-      amounts.put("memory", mebibytes + "Mi");
+  /** How many of those it no longer needs, since too few elements are left. */
+  static int reclaimable(SlurmJob job, int granted) {
+    SlurmJobStatus.Elements elements = job.status().array();
+    return elements == null
+        ? 0
+        : Math.max(0, granted - count(job, size(elements.succeeded()) + size(elements.failed())))
+            - Math.max(0, granted - count(job));
+  }
+
+  private static int count(SlurmJob job, int ended) {
+    Demand demand = new Demand(job.getSpec());
+    return (int) Math.min(demand.elements(ended) * demand.nodes(), Integer.MAX_VALUE);
+  }
+
+  private static int size(@Nullable String indices) {
+    return indices == null ? 0 : IndexSet.parse(indices).size();
+  }
+
+  private static ObjectNode ofOneNode(Demand demand, String gpuResource) {
+    ObjectNode amounts =
+        JsonNodeFactory.instance.objectNode().put("cpu", String.valueOf(demand.cpusPerNode()));
+    if (demand.mebibytesPerNode() > 0) {
+      amounts.put("memory", demand.mebibytesPerNode() + "Mi");
     }
+    long gpus = demand.gpusPerNode();
     return gpus > 0 ? amounts.put(gpuResource, String.valueOf(gpus)) : amounts;
-  }
-
-  private static int nodes(Request request) {
-    if (request.nodes() != null) {
-      return request.nodes();
-    }
-    return request.tasks() != null && request.tasksPerNode() != null
-        ? dividedUp(request.tasks(), request.tasksPerNode())
-        : 1;
-  }
-
-  private static int dividedUp(int whole, int parts) {
-    return (whole + parts - 1) / parts;
-  }
-
-  private static long mebibytes(@Nullable String memory) {
-    return memory == null ? 0 : Memory.parse(memory).mebibytes();
   }
 }

@@ -100,22 +100,27 @@ public record JobSettings(
 
   static RestartPolicy restart(LaunchFields restart) {
     restart.allow(
-        "when", "limit", "neverOnExitCodes", "inPlace", "spareNodes", "excludeSuspectNodes");
-    Set<Cause> when = new HashSet<>();
-    for (String name : restart.words("when")) {
-      Cause cause = Cause.named(name);
-      if (cause == null) {
-        throw restart.wrong("when", "has \"" + name + "\", which is no cause");
-      }
-      when.add(cause);
-    }
+        "when", "limit", "neverOnExitCodes", "inPlace", "spareNodes", "excludeSuspectNodes", "uncounted");
     return new RestartPolicy(
-        when,
+        causes(restart, "when"),
         restart.number("limit", MOST, 0),
         new HashSet<>(restart.numbers("neverOnExitCodes")),
         restart.flag("inPlace"),
         restart.number("spareNodes", MOST, 0),
-        restart.flag("excludeSuspectNodes"));
+        restart.flag("excludeSuspectNodes"),
+        causes(restart, "uncounted"));
+  }
+
+  private static Set<Cause> causes(LaunchFields restart, String field) {
+    Set<Cause> causes = new HashSet<>();
+    for (String name : restart.words(field)) {
+      Cause cause = Cause.named(name);
+      if (cause == null) {
+        throw restart.wrong(field, "has \"" + name + "\", which is no cause");
+      }
+      causes.add(cause);
+    }
+    return causes;
   }
 
   public boolean inPlace() {

@@ -160,12 +160,17 @@ record ObservedJob(
     return restart == null
         ? RestartPolicy.NEVER
         : new RestartPolicy(
-            restart.when().stream().map(cause -> Cause.valueOf(cause.name())).collect(toSet()),
+            causes(restart.when()),
             restart.most(),
             Set.copyOf(restart.neverOnExitCodes()),
             restart.keepsAllocation(),
             restart.spares(),
-            restart.excludesSuspects());
+            restart.excludesSuspects(),
+            causes(restart.uncounted()));
+  }
+
+  private static Set<Cause> causes(List<Restart.Cause> named) {
+    return named.stream().map(cause -> Cause.valueOf(cause.name())).collect(toSet());
   }
 
   boolean isArray() {

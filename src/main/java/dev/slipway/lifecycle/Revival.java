@@ -27,9 +27,10 @@ final class Revival {
 
   static boolean isAskedFor(SlurmJobSpec spec) {
     Restart restart = spec.restart();
+    Restart.Cause lost = Restart.Cause.valueOf(Cause.UNRECORDED.name());
     return restart != null
-        && restart.most() > 0
-        && restart.when().contains(Restart.Cause.valueOf(Cause.UNRECORDED.name()));
+        && (restart.most() > 0 || restart.uncounted().contains(lost))
+        && restart.when().contains(lost);
   }
 
   /**
@@ -68,7 +69,7 @@ final class Revival {
   /** An element's attempts are not read, so each of its requeues counts here. */
   private static boolean elementMayGoOn(ObservedJob observed, QueueEntry row) {
     return row.indices() != null
-        && row.restarts() < observed.restartPolicy().limit()
+        && observed.restartPolicy().allows(Cause.UNRECORDED, null, row.restarts() + 1)
         && IndexSet.parse(row.indices()).stream()
             .noneMatch(observed.record().results()::containsKey);
   }
@@ -83,11 +84,11 @@ final class Revival {
     if (attempt == null) {
       return true;
     }
+    RestartPolicy restart = observed.restartPolicy();
     long counted =
         Stream.concat(observed.record().earlier().stream(), Stream.of(attempt))
-            .filter(one -> cause(one).isCounted())
+            .filter(one -> restart.counts(cause(one)))
             .count();
-    RestartPolicy restart = observed.restartPolicy();
     return cause(attempt) != Cause.Cancelled
         && restart.allows(
             cause(attempt),

@@ -1,5 +1,6 @@
 package dev.slipway.operator;
 
+import dev.slipway.kubejob.BatchJob;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -36,6 +37,7 @@ public final class Wakeups {
   /** Wakes every cluster, and every job that is not at rest. */
   public void everything() {
     clusters.wakeAll(cluster -> true);
+    batchJobs.wakeAll(job -> BatchJob.isOurs(job) && !new BatchJob(job).hasCreated());
     jobs.wakeAll(job -> !job.status().finished() || job.isMarkedForDeletion());
   }
 

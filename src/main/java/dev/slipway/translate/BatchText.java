@@ -1,5 +1,6 @@
 package dev.slipway.translate;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Mount;
@@ -66,8 +67,7 @@ final class BatchText {
       Site site,
       Preamble preamble,
       List<String> srunArgs,
-      boolean hasAuthFile) {
-    List<Mount> mounts = spec.mounts();
+      Set<String> secrets) {
     BatchText batch =
         new BatchText(options.header())
             .common(spec, site, preamble)
@@ -76,26 +76,34 @@ final class BatchText {
                 requireNonNullElse(
                     SourceFolder.onNode(spec),
                     requireNonNullElse(SourceFolder.workingDir(spec, site.directory()), ".")))
-            .set("image", requireNonNullElse(spec.image(), ""))
-            .set("mount_sources", mounts.stream().map(Mount::path).toList())
-            .set(
-                "mount_targets",
-                mounts.stream()
-                    .map(mount -> requireNonNullElse(mount.mountPath(), mount.path()))
-                    .toList())
-            .set(
-                "mount_modes",
-                mounts.stream()
-                    .map(mount -> Boolean.TRUE.equals(mount.readOnly()) ? "ro" : "rw")
-                    .toList())
+            .container(spec)
             .set("srun_args", srunArgs)
             .set("needs_init", "1");
     return batch.text
         + COMMON
         + build(spec)
         + TASKS
-        + container(spec, site.runtime(), hasAuthFile)
+        + container(spec, site.runtime(), secrets.contains(ContainerRuntime.AUTH_FILE))
+        + initContainers(spec, site, secrets)
         + RUN;
+  }
+
+  /** Each has a subshell, in which its own settings and functions take the place of the job's. */
+  private static String initContainers(
+      SlurmJobSpec job, Site site, Set<String> secrets) {
+    StringBuilder text = new StringBuilder("run_init_containers() {\n:\n");
+    List<SlurmJobSpec> specs = InitContainers.of(job);
+    for (int i = 0; i < specs.size(); i++) {
+      String name = InitContainers.name(i);
+      boolean hasAuthFile = secrets.contains(name + "/" + ContainerRuntime.AUTH_FILE);
+      text.append("(\n")
+          .append(new BatchText(List.of()).container(specs.get(i)).text)
+          .append(LateVariables.function(specs.get(i), none -> site.directory()))
+          .append(container(specs.get(i), site.runtime(), hasAuthFile))
+          .append(Shell.words(List.of("run_init_container", name, job.initContainers().get(i).name())))
+          .append("\n) || exit\n");
+    }
+    return text.append("}\n").toString();
   }
 
   private static String container(
@@ -114,6 +122,22 @@ final class BatchText {
 
   private static String build(SlurmJobSpec spec) {
     return spec.build() == null ? "builds=\n" : Shell.script("batch/build.sh");
+  }
+
+  private BatchText container(SlurmJobSpec spec) {
+    List<Mount> mounts = spec.mounts();
+    return set("image", requireNonNullElse(spec.image(), ""))
+        .set("mount_sources", mounts.stream().map(Mount::path).toList())
+        .set(
+            "mount_targets",
+            mounts.stream()
+                .map(mount -> requireNonNullElse(mount.mountPath(), mount.path()))
+                .toList())
+        .set(
+            "mount_modes",
+            mounts.stream()
+                .map(mount -> Boolean.TRUE.equals(mount.readOnly()) ? "ro" : "rw")
+                .toList());
   }
 
   private BatchText common(SlurmJobSpec spec, Site site, Preamble preamble) {

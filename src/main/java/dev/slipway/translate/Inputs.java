@@ -54,25 +54,18 @@ final class Inputs {
     if (commit != null) {
       inputs.set("SLIPWAY_COMMIT", commit.getBytes(UTF_8), false);
     }
-    spec.envFrom().forEach(inputs::add);
-    spec.env().forEach(inputs::add);
-    Validation.arguments(spec).forEach(inputs::refuseSecretsIn);
-    for (int i = 0; i < spec.files().size(); i++) {
-      inputs.add(spec.files().get(i), Volumes.folder(spec.files().get(i), i));
+    inputs.addContainer(spec, directory.secrets());
+    List<SlurmJobSpec> first = InitContainers.of(spec);
+    for (int i = 0; i < first.size(); i++) {
+      inputs.addInitContainer(first.get(i), InitContainers.name(i), directory);
     }
     Limits.check(
         "spec.files",
         inputs.files.values().stream().mapToLong(file -> file.length).sum(),
         Limits.FILES_BYTES,
         "bytes");
-    if (spec.files().stream().anyMatch(source -> source.path() != null)) {
-      inputs.set("SLIPWAY_FILES", (directory.secrets() + "/files").getBytes(UTF_8), false);
-    }
     if (spec.source() != null) {
       inputs.set(SourceFolder.VARIABLE, directory.source().getBytes(UTF_8), false);
-    }
-    if (spec.image() != null) {
-      inputs.addCredentials(spec.image(), spec.imagePullSecrets());
     }
     if (spec.build() != null) {
       inputs.addForBuild(spec.build().env());
@@ -110,6 +103,27 @@ final class Inputs {
 
   private static String describe(boolean secret, String name) {
     return (secret ? "Secret" : "ConfigMap") + " \"" + name + "\"";
+  }
+
+  private void addContainer(SlurmJobSpec spec, String folder) {
+    spec.envFrom().forEach(this::add);
+    spec.env().forEach(this::add);
+    Validation.arguments(spec).forEach(this::refuseSecretsIn);
+    spec.files().forEach(source -> add(source, Volumes.folder(source, spec.files())));
+    if (spec.files().stream().anyMatch(source -> source.path() != null)) {
+      set("SLIPWAY_FILES", (folder + "/files").getBytes(UTF_8), false);
+    }
+    if (spec.image() != null) {
+      addCredentials(spec.image(), spec.imagePullSecrets());
+    }
+  }
+
+  private void addInitContainer(SlurmJobSpec spec, String name, JobDirectory directory) {
+    Inputs own = new Inputs(sources);
+    own.addContainer(spec, directory.secrets() + "/" + name);
+    masks.addAll(own.masks);
+    own.masks.clear();
+    own.asFiles().forEach((path, content) -> files.put(name + "/" + path, content));
   }
 
   private void add(VariableSource source) {
@@ -180,6 +194,10 @@ final class Inputs {
   }
 
   private void add(FileSource source, String folder) {
+    if (source.secret() == null && source.configMap() == null) {
+      source.text().forEach((path, text) -> addFile(folder, path, text.getBytes(UTF_8), false));
+      return;
+    }
     boolean secret = source.secret() != null;
     String name = requireNonNull(secret ? source.secret() : source.configMap());
     if (source.items().isEmpty()) {

@@ -34,6 +34,16 @@ final class LaunchFileWriter {
 
   private LaunchFileWriter() {}
 
+  /** For an init container, which is only started. */
+  static String ofInitContainer(SlurmJobSpec spec) {
+    return workload(spec).put("terminationGraceSeconds", spec.graceSeconds()).toPrettyString();
+  }
+
+  private static ObjectNode workload(SlurmJobSpec spec) {
+    ObjectNode launch = JSON.<ObjectNode>valueToTree(spec).retain(FIELDS);
+    return spec.runsEntryPoint() ? launch.put("entryPoint", true) : launch;
+  }
+
   static String of(
       SlurmJobSpec spec,
       @Nullable BatchScript script,
@@ -41,10 +51,7 @@ final class LaunchFileWriter {
       Site site,
       @Nullable SpareNodes spares,
       String setup) {
-    ObjectNode launch = JSON.<ObjectNode>valueToTree(spec).retain(FIELDS);
-    if (spec.runsEntryPoint()) {
-      launch.put("entryPoint", true);
-    }
+    ObjectNode launch = workload(spec);
     int grace = spec.graceSeconds();
     Checkpoint checkpoint = spec.checkpoint();
     if (checkpoint != null) {

@@ -134,7 +134,11 @@ public final class Translation {
               site,
               preamble,
               srunArgs,
-              secrets.containsKey(ContainerRuntime.AUTH_FILE));
+              secrets.keySet());
+      List<SlurmJobSpec> first = InitContainers.of(spec);
+      for (int i = 0; i < first.size(); i++) {
+        add(InitContainers.name(i) + ".json", LaunchFileWriter.ofInitContainer(first.get(i)));
+      }
     } else {
       batch = BatchText.wrapping(spec, script, settled, site, preamble);
       String workingDir = submitDir();
@@ -175,9 +179,15 @@ public final class Translation {
         List.copyOf(adjustments),
         preamble.lostSetup(),
         Stream.concat(
-                script == null ? Stream.empty() : script.warnings().stream(),
+                script == null ? shortfalls() : script.warnings().stream(),
                 missing.warnings().stream())
             .toList());
+  }
+
+  private Stream<String> shortfalls() {
+    ContainerRuntime runtime = site.runtime();
+    return Stream.ofNullable(spec.pod() == null || runtime == null ? null : runtime.lacksOfAPod())
+        .map(lacks -> "On this cluster's runtime the container lacks %s.".formatted(lacks));
   }
 
   /** Elements copy the source, so Slurm must not write their output there. */

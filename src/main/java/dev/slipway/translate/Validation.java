@@ -48,6 +48,7 @@ public final class Validation {
     }
     LateVariables.check(spec);
     Volumes.check(spec);
+    InitContainers.of(spec).forEach(Validation::check);
     if (spec.script() != null
         && spec.env().stream().anyMatch(variable -> Boolean.TRUE.equals(variable.substitute()))) {
       throw new InvalidJob(

@@ -70,20 +70,11 @@ expand_mounts() {
   done
 }
 
-launch() {
-  local source file enter
-  srun_args=("${step_args[@]}" "${srun_args[@]}")
-  find_workdir
-  make_element_folder
-  cd "$workdir" 2>/dev/null || true
-  warn_of_lost_setup
-  [[ -z $start_error ]] || fail "$start_error"
-  expand_mounts
-  write_variables || fail "$start_error"
-  [[ $site_setup$setup ]] && run_setup
-  [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
-  ((${#node_check[@]} == 0)) || (become "$init_program" "${node_check[@]}") || exit 125
-  container=() image_options=()
+# Sets `enter` to srun's options and the words that lead into the container, if there is one, and to the init.
+find_way_in() {
+  local source file
+  declare -gA pod_names=()
+  container=() image_options=() pod_root='' scratch_count=0
   if [[ $image ]]; then
     prepare_volumes
     for source in "${mount_sources[@]}"; do
@@ -107,11 +98,41 @@ launch() {
   for file in "$secrets/env" "$secrets/variables.$element" "$secrets/setup.$element" "$secrets/built.$element"; do
     [[ -e $file ]] && enter+=(--env-file "$file")
   done
+}
+
+# srun takes --cpus-per-task over from sbatch in some releases and not in others.
+start_step() { become srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} "${srun_args[@]}" "$@"; }
+
+# run_init_container RECORD NAME: once on each node. It is called in a subshell, which has its settings.
+run_init_container() {
+  local enter code
+  secrets+=/$1 slipway_container=.$1 builds='' slipway_expanded=()
+  find_variables && write_variables || fail "$start_error"
+  expand_mounts
+  find_way_in
+  (start_step "--ntasks=${SLURM_JOB_NUM_NODES:-1}" --ntasks-per-node=1 "${enter[@]}" --launch "$own/$1.json" \
+    --rendezvous none --cpus skip --gpus skip --quiet)
+  code=$?
+  ((code == 0)) || fail "the init container $2 exited with code $code" "$code"
+}
+
+launch() {
+  local enter
+  srun_args=("${step_args[@]}" "${srun_args[@]}")
+  find_workdir
+  make_element_folder
+  cd "$workdir" 2>/dev/null || true
+  warn_of_lost_setup
+  [[ -z $start_error ]] || fail "$start_error"
+  expand_mounts
+  write_variables || fail "$start_error"
+  [[ $site_setup$setup ]] && run_setup
+  [[ $image || -d $workdir ]] || fail "the working directory $workdir does not exist"
+  ((${#node_check[@]} == 0)) || (become "$init_program" "${node_check[@]}") || exit 125
+  slipway_container='' scratch_token=${image:+$(mktemp --dry-run XXXXXXXXXXXX)}
+  run_init_containers
+  find_way_in
   enter+=(--report "$attempt")
   printf '%s\0' "${enter[@]}" >"$attempt/enter"
-  # srun takes --cpus-per-task over from sbatch in some releases and not in others.
-  become srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} \
-    "${srun_args[@]}" "${enter[@]}" \
-    --launch "$own/launch.json" --logs "$logs" --notify "$state/spool/$key" \
-    --unhandled "$own/unhandled"
+  start_step "${enter[@]}" --launch "$own/launch.json" --logs "$logs" --notify "$state/spool/$key" --unhandled "$own/unhandled"
 }

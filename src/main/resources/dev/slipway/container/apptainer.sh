@@ -12,12 +12,35 @@ prepare_runtime() {
   need_program "$program"
   find_image .sif
   share_home_and_tmp
+  disguise_devices
   list_mount_options
   in_each_task run_apptainer program image_path mounts directory
 }
 
+# Apptainer skips a mount from /dev to another place there, as that of scratch in memory to /dev/shm is.
+disguise_devices() {
+  local i link
+  for i in "${!mount_sources[@]}"; do
+    [[ ${mount_sources[i]} == /dev/* && ${mount_targets[i]} == /dev/* && ${mount_sources[i]} != "${mount_targets[i]}" ]] || continue
+    link=$attempt/mount$slipway_container.$scratch_token.$i
+    ln -s "${mount_sources[i]}" "$link" || fail "$link cannot be made"
+    mount_sources[i]=$link
+  done
+}
+
 run_apptainer() {
-  local variable options=("${mounts[@]}")
+  local variable layer options=("${mounts[@]}")
+  if [[ $pod_root ]]; then
+    options+=('--no-mount=home,tmp,cwd,/etc/hosts' ${pod_names[$SLURMD_NODENAME]:+"--hostname=${pod_names[$SLURMD_NODENAME]}"})
+    # A setuid installation takes a directory as an overlay only in a user namespace.
+    if (($(</proc/sys/user/max_user_namespaces))); then
+      make_layer
+      options+=(--userns "--overlay=$layer")
+    else
+      echo "slipway: warning: this node has no user namespaces, so the container's root takes only 64 MiB of changes" >&2
+      options+=(--writable-tmpfs)
+    fi
+  fi
   for variable in $(compgen -e); do
     is_slurms "$variable" && export "${program^^}ENV_$variable=${!variable}"
   done

@@ -4,9 +4,9 @@
 
 # Sets `digest`. A run keeps the first that it finds, through requeues and across an array.
 choose_digest() {
-  local known trouble
+  local known trouble record=$own/image-digest$slipway_container
   [[ -z $digest ]] || return 0
-  if [[ ! -L $own/image-digest ]]; then
+  if [[ ! -L $record ]]; then
     need_program curl
     known=$cache/tags/$(sha256sum <<<"$registry/$repository:$tag" | cut -c 1-64)
     if ! resolve_tag; then
@@ -16,9 +16,9 @@ choose_digest() {
       fail "$registry cannot be asked for the image $image: $trouble"
     fi
     ln -sfn "$digest" "$known"
-    ln -sn "$digest" "$own/image-digest" 2>/dev/null
+    ln -sn "$digest" "$record" 2>/dev/null
   fi
-  digest=$(readlink "$own/image-digest")
+  digest=$(readlink "$record")
 }
 
 # pull_into_cache ENTRY: the runtime's pull_image REFERENCE DIRECTORY must make DIRECTORY/image.

@@ -25,7 +25,7 @@ prepare_runtime() {
 # ch-run has no read-only mounts, and needs every mount point to be in the image. So, in a namespace of the
 # task's own, the missing points are laid over the image, and the sources are made read-only beforehand.
 run_charliecloud() {
-  local i source point entry options=() sources targets
+  local i source point entry options=() sources targets layer changes=''
   image_path=$(realpath "$image_path")
   mount -t tmpfs tmpfs "$stage" && mkdir "$stage"/{image,points,root} && mount --rbind "$image_path" "$stage/image" || exit 125
   # The last ones ch-run mounts by itself.
@@ -47,7 +47,8 @@ run_charliecloud() {
     fi
     options+=("--bind=$source:${targets[i]}")
   done
-  mount -t overlay overlay -o "lowerdir=$stage/points:$stage/image" "$stage/root" || exit 125
+  [[ -z $pod_root ]] || { make_layer && options+=(--write) changes=,upperdir=$layer/upper,workdir=$layer/work,userxattr; }
+  mount -t overlay overlay -o "lowerdir=$stage/points:$stage/image$changes" "$stage/root" || exit 125
   options+=(--unset-env=LD_LIBRARY_PATH --env-no-expand --set-env=PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin)
   if [[ -f $image_path/ch/environment ]]; then
     while IFS= read -r entry; do

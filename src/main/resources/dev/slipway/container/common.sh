@@ -9,9 +9,10 @@ need_program() {
   command -v "$1" >/dev/null || fail "$1 is not on the PATH of ${SLURMD_NODENAME-this node}; load it in setup, or set the cluster's runtime"
 }
 
-# Apptainer shows these unasked, and so must the others.
+# Apptainer shows these unasked, and so must the others. A Pod has its own.
 share_home_and_tmp() {
   local path
+  [[ -z $pod_root ]] || return 0
   for path in "$HOME" /tmp /var/tmp "${TMPDIR-}"; do
     [[ -d $path && $path == /?* ]] && share "$path"
   done
@@ -57,13 +58,17 @@ list_mount_options() {
   done
 }
 
+# Sets $layer to a new pair of directories, upper and work, for the changes of one container of a Pod.
+make_layer() { layer=$(mktemp -d "$pod_root/XXXXXXXX") && mkdir "$layer"/{upper,work} || exit 125; }
+
 # in_each_task FUNCTION VARIABLE...: has each task call the function, with the init's command line.
 # It may call those that `task_functions` names.
 in_each_task() {
+  local file=$attempt/container$slipway_container
   {
-    declare -p "${@:2}"
-    declare -f is_slurms "$1" "${task_functions[@]}"
+    declare -p pod_root pod_names "${@:2}"
+    declare -f is_slurms make_layer "$1" "${task_functions[@]}"
     echo "$1 \"\$@\""
-  } >"$attempt/container" || fail "$attempt/container cannot be written"
-  container=("$BASH" "$attempt/container")
+  } >"$file" || fail "$file cannot be written"
+  container=("$BASH" "$file")
 }

@@ -34,7 +34,7 @@ read_from_archive() { tar --extract --to-stdout --file "$image" "blobs/${2/://}"
 # One that is known by its digest is asked for once, and then kept beside the images.
 print_registry_config() {
   local answer status authorized='' manifest kept
-  digest=${digest:-$(readlink "$own/image-digest")}
+  digest=${digest:-$(readlink "$own/image-digest$slipway_container")}
   kept=$state/images/configs/${digest/:/-}-$HOSTTYPE
   [[ $digest && -s $kept ]] && cat "$kept" && return 0
   tag=${digest:-$tag}
@@ -69,15 +69,15 @@ print_local_config() {
 # find_image_options fail|say [DIRECTORY]: a site's own engine may run what no registry can be asked
 # about, so there a failure is only said.
 find_image_options() {
-  local draft=$attempt/image.json trouble print=print_local_config
+  local draft=$attempt/image.json record=$own/image$slipway_container.json trouble print=print_local_config
   [[ $registry ]] && print=print_registry_config
-  if [[ ! -e $own/image.json ]]; then
+  if [[ ! -e $record ]]; then
     if trouble=$("$print" 2>&1 >"$draft" </dev/null); then
-      mv --no-clobber "$draft" "$own/image.json"
+      mv --no-clobber "$draft" "$record"
     else
       "$1" "the entry point and directory of the image $image cannot be read: ${trouble:0:500}"
     fi
   fi
-  [[ ! -s $own/image.json ]] || image_options+=(--image-config "$own/image.json")
+  [[ ! -s $record ]] || image_options+=(--image-config "$record")
   [[ -z $2 ]] || image_options+=(--image-workdir "$2")
 }

@@ -64,6 +64,12 @@ run_podman() {
     unset PMI_FD
     options+=(--preserve-fds=1 --env=PMI_FD=3)
   fi
+  if [[ -z $pod_root ]]; then
+    options+=(--uts=host --userns=keep-id "--user=$UID:$(id -g)" --read-only --read-only-tmpfs=false)
+  else
+    # Its root is the account, and so owns the image's files.
+    options+=(--user=0:0 --no-hosts "--hostname=${pod_names[$SLURMD_NODENAME]:-$HOSTNAME}")
+  fi
   "$provide"
   from_image=" PATH= LD_LIBRARY_PATH= $from_image"
   for variable in $(compgen -e); do
@@ -80,10 +86,9 @@ run_podman() {
   exec "$init_program" relay "$pid_file" \
     "$BASH" -c "$(declare -p podman name pid_file && declare -f attend_container)"$'\nattend_container "$@"' slipway \
     --interactive --pull=never --log-driver=none --no-healthcheck \
-    --cgroups=no-conmon --network=host --pid=host --ipc=host --uts=host \
-    --userns=keep-id --user="$UID:$(id -g)" --group-add=keep-groups \
+    --cgroups=no-conmon --network=host --pid=host --ipc=host --group-add=keep-groups \
     --security-opt=label=disable --security-opt=seccomp=unconfined \
-    --read-only --read-only-tmpfs=false --image-volume=ignore --entrypoint= --workdir="$directory" \
+    --image-volume=ignore --entrypoint= --workdir="$directory" \
     "${mounts[@]}" "${options[@]}" -- "$loaded" "$@"
 }
 

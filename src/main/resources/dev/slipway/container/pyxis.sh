@@ -48,6 +48,7 @@ prepare_runtime() {
   container=(
     "--container-image=$image_path" "--container-mounts=$mounts"
     "--container-workdir=$directory" "--container-env=$names"
-    --container-readonly --no-container-entrypoint --no-container-remap-root
+    --no-container-entrypoint --no-container-remap-root
   )
+  if [[ $pod_root ]]; then container+=(--container-writable --no-container-mount-home); else container+=(--container-readonly); fi
 }

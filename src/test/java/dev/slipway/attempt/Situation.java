@@ -73,7 +73,8 @@ final class Situation {
             Set.of(number("never", -1)),
             has("inPlace"),
             number("spares", 0),
-            has("exclude"))
+            has("exclude"),
+            has("uncounted") ? list("uncounted").stream().map(Cause::valueOf).collect(toSet()) : Set.of())
         : has("script") ? null : RestartPolicy.NEVER;
   }
 

@@ -101,11 +101,11 @@ class JobPolicyTest {
     job.object().getStatus().setStartTime("2030-01-01T00:00:00Z");
     SlurmJob slurmJob = slurmJobOf(job, slurmSpec, slurmStatus);
 
-    JobDecision decision = new JobPolicy(job, NOW).decide(slurmJob, true);
+    JobDecision decision = new JobPolicy(job, JobSite.NONE, NOW).decide(slurmJob, true);
 
     assertThat(summary(decision)).isEqualTo(expected);
     job.object().setStatus(decision.status());
-    assertThat(new JobPolicy(job, NOW).decide(slurmJob, true).status())
+    assertThat(new JobPolicy(job, JobSite.NONE, NOW).decide(slurmJob, true).status())
         .as("a second pass")
         .isEqualTo(decision.status());
   }
@@ -113,7 +113,7 @@ class JobPolicyTest {
   @Test
   void theRunIdIsRecordedBeforeTheSlurmJobIsMadeAndNoSecondIsMade() {
     BatchJob job = job("", "", "");
-    JobPolicy policy = new JobPolicy(job, NOW);
+    JobPolicy policy = new JobPolicy(job, JobSite.NONE, NOW);
     var recorded = (JobDecision.Annotate) policy.decide(null, false).write();
     job.object().getMetadata().getAnnotations().putAll(recorded.annotations());
 
@@ -129,7 +129,7 @@ class JobPolicyTest {
     BatchJob job = job("", "", "");
     job.object().getMetadata().setUid("u2");
 
-    JobDecision decision = new JobPolicy(job, NOW).decide(earlier, false);
+    JobDecision decision = new JobPolicy(job, JobSite.NONE, NOW).decide(earlier, false);
 
     assertThat(decision.write()).isNull();
     assertThat(decision.status().getConditions()).isEmpty();
@@ -151,13 +151,13 @@ class JobPolicyTest {
             SlurmJob.STAGED_SPEC,
             SpecDigest.of(first));
     first.getMetadata().getAnnotations().putAll(staged);
-    var recorded = (JobDecision.Annotate) new JobPolicy(job, NOW).decide(first, true).write();
+    var recorded = (JobDecision.Annotate) new JobPolicy(job, JobSite.NONE, NOW).decide(first, true).write();
     job.object().getMetadata().setAnnotations(recorded.annotations());
     job.object().getMetadata().setUid("u2");
 
     SlurmJob second = Manifests.job("env: [{name: UID, value: u2}]");
     second.setMetadata(
-        ((JobDecision.Create) new JobPolicy(job, NOW).decide(null, false).write()).metadata());
+        ((JobDecision.Create) new JobPolicy(job, JobSite.NONE, NOW).decide(null, false).write()).metadata());
 
     assertThat(RunId.current(second)).isEqualTo(RunId.current(first));
     assertThat(Commitment.of(second)).isEqualTo(new Commitment("east", "me"));

@@ -15,7 +15,7 @@ class JobTranslationTest {
   private static final String BASE = "image: busybox, imageWorkingDir: true";
 
   private static void assertAdds(BatchJob job, String fields) {
-    JsonNode spec = yaml("spec: " + JobTranslation.spec(job)).get("spec");
+    JsonNode spec = yaml("spec: " + spec(job)).get("spec");
     assertThat((Object) spec).isEqualTo(yaml(BASE + (fields.isEmpty() ? "" : ", " + fields)));
   }
 
@@ -111,7 +111,7 @@ class JobTranslationTest {
       '' | '' | env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}, {name: B, value: $(A)}], args: [$(B)] | containers[0].args
       """)
   void whatCannotBeKeptIsNamed(String spec, String pod, String container, String field) {
-    assertThatThrownBy(() -> JobTranslation.spec(job(spec, pod, container)))
+    assertThatThrownBy(() -> spec(job(spec, pod, container)))
         .isInstanceOf(Unsupported.class)
         .hasMessageContaining(field + ": ");
   }
@@ -145,7 +145,7 @@ class JobTranslationTest {
       nodes: 1\\nnodes: 2        | Duplicate field 'nodes'
       """)
   void aMistakeInTheAnnotationIsNamed(String annotation, String message) {
-    assertThatThrownBy(() -> JobTranslation.spec(annotated("", annotation)))
+    assertThatThrownBy(() -> spec(annotated("", annotation)))
         .hasMessageContainingAll(BatchJob.SPEC, message);
   }
 

@@ -58,7 +58,7 @@ public final class RerunCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** Labels are not copied, since they may give the job to whatever made the first. */
+  /** Only Kueue's labels are copied, since others may give the job to whatever made the first. */
   ObjectNode manifest(JsonNode first) {
     String name = flags.name;
     ObjectNode manifest = Jobs.manifest();
@@ -67,6 +67,12 @@ public final class RerunCommand implements Callable<Integer> {
         .put(
             name != null ? "name" : "generateName",
             name != null ? name : first.at("/metadata/generateName").asText(job.name + "-"));
+    for (String key : List.of("kueue.x-k8s.io/queue-name", "kueue.x-k8s.io/priority-class")) {
+      first
+          .at("/metadata/labels")
+          .optional(key)
+          .ifPresent(value -> manifest.withObject("/metadata/labels").set(key, value));
+    }
     ObjectNode commit = Documents.object();
     for (String key : List.of(GitState.COMMIT, GitState.BRANCH, GitState.DIRTY)) {
       first.at("/metadata/annotations").optional(key).ifPresent(value -> commit.set(key, value));

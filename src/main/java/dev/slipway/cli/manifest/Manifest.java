@@ -23,9 +23,22 @@ public record Manifest(Jobs jobs, JsonNode job) {
 
   /** The SlurmJobs in a file. Its other documents, such as ConfigMaps, are passed over. */
   public static List<Manifest> read(String file, ConnectionFlags connection) throws IOException {
+    return read(file, connection, "SlurmJob");
+  }
+
+  /** The same with Kubernetes' own Jobs, and those that its CronJobs would make. */
+  static List<Manifest> readAnyKind(String file, ConnectionFlags connection) throws IOException {
+    return read(file, connection, "SlurmJob|Job|CronJob");
+  }
+
+  private static List<Manifest> read(String file, ConnectionFlags connection, String kinds)
+      throws IOException {
     List<JsonNode> documents = Documents.readYaml(Console.read(file), file);
     List<JsonNode> found =
-        documents.stream().filter(document -> kind(document).equals("SlurmJob")).toList();
+        documents.stream()
+            .filter(document -> kind(document).matches(kinds))
+            .map(document -> kind(document).equals("CronJob") ? jobOf(document) : document)
+            .toList();
     if (found.isEmpty()) {
       throw new PluginException(file + " holds no SlurmJob" + insteadOfAJob(documents));
     }
@@ -41,6 +54,17 @@ public record Manifest(Jobs jobs, JsonNode job) {
       manifests.add(new Manifest(new Jobs(server, namespace), job));
     }
     return manifests;
+  }
+
+  private static JsonNode jobOf(JsonNode cronJob) {
+    ObjectNode job = Documents.object().put("apiVersion", "batch/v1").put("kind", "Job");
+    job.set("spec", cronJob.at("/spec/jobTemplate/spec"));
+    ObjectNode metadata = job.putObject("metadata");
+    metadata.set("annotations", cronJob.at("/spec/jobTemplate/metadata/annotations"));
+    metadata.set("name", cronJob.at("/metadata/name"));
+    metadata.set("namespace", cronJob.at("/metadata/namespace"));
+    metadata.removeIf(JsonNode::isMissingNode);
+    return job;
   }
 
   private static String kind(JsonNode document) {
@@ -65,7 +89,9 @@ public record Manifest(Jobs jobs, JsonNode job) {
     try {
       ObjectNode fresh = job.deepCopy();
       fresh.withObjectProperty("metadata").remove("resourceVersion");
-      name = jobs.create(fresh, true).at("/metadata/name").asText();
+      if (!kind(job).equals("Job")) {
+        name = jobs.create(fresh, true).at("/metadata/name").asText();
+      }
     } catch (PluginException e) {
       // A name that is taken, or no right to create, says nothing about the manifest.
       if (e.httpStatus() != CONFLICT && e.httpStatus() != FORBIDDEN) {

@@ -15,6 +15,6 @@ public final class ManifestFile {
   String file = "";
 
   public List<Manifest> read(ConnectionFlags connection) throws IOException {
-    return Manifest.read(file, connection);
+    return Manifest.readAnyKind(file, connection);
   }
 }

@@ -32,6 +32,7 @@ public final class Options {
           "--image-config",
           "--image-workdir",
           "--notify",
+          "--pod",
           "--unhandled",
           "--env-file");
 

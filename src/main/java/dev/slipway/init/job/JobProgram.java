@@ -232,7 +232,7 @@ public final class JobProgram {
     } else if (effect instanceof Effect.NoteCause note) {
       writer.note(job.attemptName(number), List.of("cause=" + note.cause()));
     } else if (effect instanceof Effect.Supersede earlier) {
-      writer.note(earlier.attempt(), List.of("superseded=1"));
+      writer.supersede(earlier.attempt());
     } else if (effect instanceof Effect.KeepTail tail) {
       writer.keepTail(number, tail.log());
     } else if (effect instanceof Effect.Withdraw) {

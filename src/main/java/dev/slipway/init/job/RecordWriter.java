@@ -1,5 +1,6 @@
 package dev.slipway.init.job;
 
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.Ending;
@@ -108,9 +109,7 @@ final class RecordWriter {
         put(folder("usage") + "/" + job.index() + "." + usage, 0, "");
       }
     }
-    if (ending.cause() != Cause.Succeeded) {
-      put(folder("causes") + "/" + ending.attempt() + "." + ending.cause(), 0, "");
-    }
+    countCause(ending.attempt(), ending.cause());
     fields.add("time=" + now);
     boolean recorded = note(ending.attempt(), fields);
     if (end.conclusive() && (recorded || ending.cause() != Cause.Succeeded)) {
@@ -118,6 +117,19 @@ final class RecordWriter {
     }
     announce();
     return recorded;
+  }
+
+  /** Gives an attempt up for lost. Its tasks, if they still run, kill themselves on this. */
+  void supersede(String attempt) {
+    note(attempt, List.of("superseded=1"));
+    countCause(attempt, Cause.UNRECORDED);
+  }
+
+  private void countCause(String attempt, Cause cause) {
+    RestartPolicy restart = job.settings().restart();
+    if (restart == null ? cause.isCounted() : restart.counts(cause)) {
+      put(folder("causes") + "/" + attempt + "." + cause, 0, "");
+    }
   }
 
   /** What follows a final record. An element's result comes after its folder is as it will stay. */

@@ -1,5 +1,6 @@
 package dev.slipway.init.rendezvous;
 
+import org.jspecify.annotations.Nullable;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
@@ -76,9 +77,18 @@ public final class Addresses {
     return address != null && !address.isLoopbackAddress() ? name : routable();
   }
 
+  /** This node's address in digits, as others reach it; loopback if it has no other. */
+  public static String ofThisNode(String hostName) {
+    InetAddress address = reachable(hostName);
+    return address == null ? LOOPBACK : Interfaces.text(address);
+  }
+
+  private static @Nullable InetAddress reachable(String hostName) {
+    return Interfaces.routable(hostName) ? Interfaces.resolve(hostName) : Interfaces.outward();
+  }
+
   private String routable() {
-    InetAddress address =
-        Interfaces.routable(hostName) ? Interfaces.resolve(hostName) : Interfaces.outward();
+    InetAddress address = reachable(hostName);
     if (address == null) {
       throw new InitFailure(
           "rank 0's node " + task.nodeName() + " has no address but loopback; set MASTER_ADDR");

@@ -50,6 +50,9 @@ public final class HandOff {
     if (!request.rendezvous().talksToNobody()) {
       variables.set().putAll(request.addresses().glooVariables(elected.coordinator()));
     }
+    if (options.has("--pod")) {
+      PodEnvironment.yieldTo(TaskRequest.ofTheJob(options), variables.set());
+    }
     pin(launcher, binding, request.warnings());
     checkHandler(launcher, request, elected);
     if (!options.has("--quiet")) {

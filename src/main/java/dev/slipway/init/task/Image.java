@@ -34,7 +34,7 @@ final class Image {
     String given = options.text("--image-workdir", ".");
     File start = new File("/", given.startsWith("/") ? "" : config(options).workingDir());
     File directory = given.equals(".") ? start : new File(start, given);
-    if (!directory.isDirectory()) {
+    if (!directory.isDirectory() && !(options.has("--pod") && directory.mkdirs())) {
       throw new InitFailure(
           "the working directory "
               + directory

@@ -1,5 +1,6 @@
 package dev.slipway.init.task;
 
+import dev.slipway.api.Role;
 import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
@@ -55,6 +56,20 @@ public record TaskRequest(
       // A profile, an image or a runtime's hook may set these, and none of them speaks for the job.
       env = env.with(Map.of(), List.of("MASTER_ADDR", "MASTER_PORT", "OMP_NUM_THREADS"));
     }
+    if (!options.has("--pod")) {
+      return withFiles(env, options);
+    }
+    env = PodEnvironment.base(env, options.text("--pod", ""), launcher.hostName());
+    return PodEnvironment.withOwnGpus(env, ofTheJob(options), withFiles(env, options));
+  }
+
+  /** Only the variables that the files set. */
+  static Environment ofTheJob(Options options) {
+    return withFiles(new Environment(List.of()), options);
+  }
+
+  private static Environment withFiles(Environment base, Options options) {
+    Environment env = base;
     for (String path : options.envFiles()) {
       env = env.withFile(path, options.read("--env-file", path));
     }

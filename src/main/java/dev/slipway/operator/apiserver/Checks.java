@@ -1,5 +1,10 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.kubejob.BatchJob;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.kubejob.JobTranslation;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -21,6 +26,7 @@ import dev.slipway.translate.MissingInput;
 import dev.slipway.translate.Submission;
 import dev.slipway.translate.Translation;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -40,6 +46,15 @@ final class Checks {
   record Rendering(List<String> command, Map<String, String> files, List<String> warnings) {}
 
   record Acceptance(String name, boolean accepted, String message, List<String> warnings) {}
+
+  /** A SlurmJob, and what there is to say of the Kubernetes Job that it may stand for. */
+  private record Manifest(SlurmJob job, List<String> notes) {
+    List<String> warnings(Submission submission) {
+      return Stream.of(notes, submission.adjustments(), submission.warnings())
+          .flatMap(List::stream)
+          .toList();
+    }
+  }
 
   private final KubernetesClient client;
   private final AccessRegistry registry;
@@ -69,13 +84,25 @@ final class Checks {
   }
 
   /** Only the spec is the caller's: the namespace is the one that RBAC has judged. */
-  private static SlurmJob manifest(String namespace, String name, Exchange exchange)
-      throws IOException {
-    SlurmJobSpec spec = exchange.body(SlurmJob.class).getSpec();
-    if (spec == null) {
+  private Manifest manifest(String namespace, String name, Exchange exchange) throws IOException {
+    JsonNode body = exchange.body(JsonNode.class);
+    if (!body.path("spec").isObject()) {
       throw new IllegalArgumentException("the manifest has no spec");
     }
-    return job(namespace, name, spec);
+    if (!body.path("kind").asText().equals("Job")) {
+      return new Manifest(job(namespace, name, body.path("spec")), List.of());
+    }
+    if (!body.at("/spec/template/spec").isObject()) {
+      throw new IllegalArgumentException("the Job has no spec.template.spec");
+    }
+    ObjectNode object = (ObjectNode) body;
+    object.withObjectProperty("metadata").put("namespace", namespace).put("name", name).put("uid", "UID");
+    BatchJob batch = new BatchJob(client.getKubernetesSerialization().convertValue(object, Job.class));
+    JobTranslation translation =
+        new JobTranslation(batch, targets.entry(namespace, batch.cluster()).jobSite());
+    return new Manifest(
+        job(namespace, name, translation.spec()),
+        translation.events().stream().map(JobEvent::message).toList());
   }
 
   private SlurmJob trial(String namespace, String name, Exchange exchange) {
@@ -83,23 +110,18 @@ final class Checks {
     for (String field : List.of("cluster", "partition", "account")) {
       Optional.ofNullable(exchange.text(field)).ifPresent(value -> fields.put(field, value));
     }
-    return job(
-        namespace,
-        name,
-        client
-            .getKubernetesSerialization()
-            .convertValue(Map.of("spec", fields), SlurmJob.class)
-            .getSpec());
+    return job(namespace, name, fields);
   }
 
-  private static SlurmJob job(String namespace, String name, SlurmJobSpec spec) {
-    SlurmJob job = new SlurmJob();
+  private SlurmJob job(String namespace, String name, Object spec) {
+    SlurmJob job =
+        client.getKubernetesSerialization().convertValue(Map.of("spec", spec), SlurmJob.class);
     job.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
-    job.setSpec(spec);
     return job;
   }
 
-  private Rendering render(SlurmJob job) throws IOException {
+  private Rendering render(Manifest manifest) throws IOException {
+    SlurmJob job = manifest.job();
     Submission submission;
     try {
       submission = translate(job);
@@ -117,10 +139,11 @@ final class Checks {
     List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
     String arguments = new String(requireNonNull(submission.records().get("arguments")), UTF_8);
     command.addAll(List.of(arguments.substring(0, arguments.length() - 1).split("\0", -1)));
-    return new Rendering(command, staged, warnings(submission));
+    return new Rendering(command, staged, manifest.warnings(submission));
   }
 
-  private Acceptance test(SlurmJob job) throws IOException {
+  private Acceptance test(Manifest manifest) throws IOException {
+    SlurmJob job = manifest.job();
     String name = job.getMetadata().getName();
     try {
       Submission submission = translate(job);
@@ -132,7 +155,7 @@ final class Checks {
               : workingDir(job);
       Preflight.Outcome outcome =
           preflight(job).testOnly(directory, submission.batch(), submission.options());
-      return new Acceptance(name, outcome.ok(), outcome.words(), warnings(submission));
+      return new Acceptance(name, outcome.ok(), outcome.words(), manifest.warnings(submission));
     } catch (InvalidJob | MissingInput | Refusal e) {
       if (e instanceof Refusal refusal && refusal.kind() == Refusal.Kind.BUSY) {
         throw refusal;
@@ -176,10 +199,5 @@ final class Checks {
     return job.getSpec().source() != null
         ? "~"
         : requireNonNullElse(job.getSpec().workingDir(), "~");
-  }
-
-  private static List<String> warnings(Submission submission) {
-    return Stream.concat(submission.adjustments().stream(), submission.warnings().stream())
-        .toList();
   }
 }

@@ -1,5 +1,8 @@
 package dev.slipway.operator.batchjob;
 
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.AccessRules;
+import dev.slipway.kubejob.JobSite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
@@ -47,11 +50,13 @@ public final class BatchJobReconciler implements Reconciler<Job> {
   }
 
   private final KubernetesClient client;
+  private final AccessRegistry registry;
   private final Wakeups wakeups;
   private final EventRecorder recorder;
   private final Map<String, Notes> notesByUid = new ConcurrentHashMap<>();
 
-  BatchJobReconciler(KubernetesClient client, Wakeups wakeups, EventRecorder recorder) {
+  BatchJobReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
+    this.registry = registry;
     this.client = client;
     this.wakeups = wakeups;
     this.recorder = recorder;
@@ -88,7 +93,17 @@ public final class BatchJobReconciler implements Reconciler<Job> {
       namesake = slurmJob(metadata).get();
     }
     notes.created = created || (namesake != null && job.owns(namesake));
-    return carryOut(new JobPolicy(job, Instant.now()).decide(namesake, created), job, notes);
+    return carryOut(policy(job).decide(namesake, created), job, notes);
+  }
+
+  private JobPolicy policy(BatchJob job) {
+    JobSite site;
+    try {
+      site = registry.of(job.object().getMetadata().getNamespace(), job.cluster()).jobSite();
+    } catch (AccessRules.NoAccess e) {
+      site = null;
+    }
+    return new JobPolicy(job, site, Instant.now());
   }
 
   private @Nullable Duration carryOut(JobDecision decision, BatchJob job, Notes notes) {
@@ -148,7 +163,7 @@ public final class BatchJobReconciler implements Reconciler<Job> {
       }
       String why = "Its SlurmJob was refused: " + e.getStatus().getMessage();
       if (REFUSALS.contains(e.getCode())) {
-        return carryOut(new JobPolicy(job, Instant.now()).refused(why), job, notes);
+        return carryOut(policy(job).refused(why), job, notes);
       }
       announce(job, List.of(new JobEvent(true, "FailedCreate", why)), notes);
       throw e;

@@ -1,5 +1,6 @@
 package dev.slipway.operator.logins;
 
+import dev.slipway.kubejob.JobSite;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmCluster;
@@ -48,6 +49,10 @@ public record ClusterAccess(
   /** What keeps this account from working, if anything does. */
   public @Nullable BlockingCondition blocker() {
     return login == null ? fault : login.client().blocker();
+  }
+
+  public JobSite jobSite() {
+    return JobSite.of(cluster.getSpec(), access);
   }
 
   public SiteProfile profile(SiteFacts facts) {

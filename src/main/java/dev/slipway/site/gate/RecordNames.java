@@ -18,7 +18,7 @@ final class RecordNames {
   private static final Pattern RESULT = line("([0-9]{1,7})\\.([0-9]{1,3})");
   private static final Pattern USAGE =
       line("([0-9]{1,7})\\.([0-9]{1,13}\\.[0-9]{1,18}\\.[0-9]{1,13})");
-  private static final Pattern CAUSE = line("\\w+\\.[0-9]+\\.(\\w+)");
+  private static final Pattern CAUSE = line("(\\w+\\.[0-9]+)\\.(\\w+)");
   private static final Pattern TOTAL_OF_CAUSE = line(" *([0-9]{1,7}) (\\w+)");
 
   private RecordNames() {}
@@ -47,10 +47,16 @@ final class RecordNames {
 
   /** How many of ELEMENT.ATTEMPT.CAUSE have a cause that is counted. */
   static int failedAttempts(Reply look) {
-    int failed = 0;
-    for (Matcher name = CAUSE.matcher(look.raw("causeNames")); name.find(); ) {
-      failed += isCounted(name.group(1)) ? 1 : 0;
-    }
+    // One that was given up for lost may have recorded another cause after all.
+    int failed =
+        (int)
+            CAUSE
+                .matcher(look.raw("causeNames"))
+                .results()
+                .filter(name -> isCounted(name.group(2)))
+                .map(name -> name.group(1))
+                .distinct()
+                .count();
     for (Matcher total = TOTAL_OF_CAUSE.matcher(look.raw("causes")); total.find(); ) {
       failed += isCounted(total.group(2)) ? Integer.parseInt(total.group(1)) : 0;
     }

@@ -1,5 +1,6 @@
 package dev.slipway.translate.container;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,6 +23,13 @@ enum BuiltInRuntime implements ContainerRuntime {
   BuiltInRuntime(String program, String shell) {
     this.program = program;
     this.shell = shell;
+  }
+
+  @Override
+  public @Nullable String lacksOfAPod() {
+    return this == Pyxis || this == Charliecloud
+        ? "a host name of its own, though HOSTNAME has it"
+        : null;
   }
 
   @Override

@@ -29,6 +29,11 @@ record CommandTemplate(List<String> words) implements ContainerRuntime {
   }
 
   @Override
+  public String lacksOfAPod() {
+    return "a host name of its own, and a root that can be written, unless the site's engine gives them";
+  }
+
+  @Override
   public String name() {
     return "Template";
   }

@@ -13,6 +13,9 @@ public sealed interface ContainerRuntime permits BuiltInRuntime, CommandTemplate
   /** The name for a SlurmCluster's status. */
   String name();
 
+  /** What it cannot give of {@code spec.pod}, or null if it gives it all. */
+  @Nullable String lacksOfAPod();
+
   /** Whether a login node with these programs has it. A site's own template is trusted. */
   default boolean isAmong(Collection<String> programs) {
     return true;
