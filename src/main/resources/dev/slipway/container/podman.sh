@@ -29,11 +29,28 @@ prepare_podman() {
   local provide=$1 loaded
   share_home_and_tmp
   share /dev
+  drop_nested_mounts
   list_mount_options
   # Named after its files, so that an image that has changed is loaded anew.
   loaded=localhost/slipway:$(find -H "$image_path" -printf '%p %s %T@\n' | sha256sum | cut -c 1-40)
   task_functions=(leave_login_session variables_of attend_container "$provide")
   in_each_task run_podman podman options provide image_path loaded mounts directory init_program
+}
+
+# The runtime finds mount points as a subordinate user, whom an NFS server keeps out of a home. So what the
+# home's mount shows at the same path anyway is left to that, unless the job has asked for it to be read-only.
+drop_nested_mounts() {
+  local i
+  for i in "${!mount_sources[@]}"; do
+    [[ ${mount_targets[i]} != "$HOME" ]] || break
+  done
+  [[ ${mount_sources[i]} == "$HOME" && ${mount_modes[i]} == rw ]] || return 0
+  for i in "${!mount_sources[@]}"; do
+    if [[ ${mount_sources[i]} == "${mount_targets[i]}" && ${mount_sources[i]} == "$HOME"/* ]] &&
+      [[ ${mount_modes[i]} == rw || ${mount_sources[i]} == "$state"/* ]]; then
+      unset "mount_sources[i]" "mount_targets[i]" "mount_modes[i]"
+    fi
+  done
 }
 
 variables_of() { "${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$1"; }

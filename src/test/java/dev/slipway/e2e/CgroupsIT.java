@@ -94,12 +94,13 @@ class CgroupsIT {
             nodes: 1
             tasksPerNode: 2
             gpusPerTask: 1
-            nodeCheck: {command: [sh, -c, 'cat /dev/gpu0 /dev/gpu1 2>&1 | grep -c "No such device" >~/$SLURM_JOB_NAME']}
+            nodeCheck: {command: [sh, -c, 'cat /dev/gpu0 /dev/gpu1 2>&1 | grep -c "No such device" | grep -x 2']}
             command: [sh, -c, 'echo up; sleep 600']
             """);
     job.prints("up", 2);
 
-    assertThat(Job.shell("ls >/dev/null; cat " + job.name())).isEqualTo("2");
+    assertThat(Job.shell("cat " + job.status().directory() + "/logs/slurm.log"))
+        .contains("nodeCheck on " + job.status().nodeList() + ": 2");
     assertThat(Plugin.slurm("top", job.name()).ok()).hasLineCount(3);
     job.delete();
   }
