@@ -189,6 +189,36 @@ spec:
                       maxLength: 256
                       minLength: 1
                       type: string
+                    volumes:
+                      description: "For these namespaces' Kubernetes Jobs: where their claims and other volumes are. The first match counts."
+                      items:
+                        properties:
+                          claimName:
+                            description: "A PersistentVolumeClaim. With *, each claim is the folder NAMESPACE/CLAIM under path, made on first use."
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          path:
+                            description: The path on the compute nodes. It expands as workingDir does.
+                            maxLength: 3072
+                            pattern: "^[/$~]"
+                            type: string
+                          readOnly:
+                            description: "If true, it is mounted read-only, whatever the Job says."
+                            type: boolean
+                          volumeName:
+                            description: "A csi, nfs or other volume, by its name in the Pod."
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                        required:
+                        - path
+                        type: object
+                        x-kubernetes-validations:
+                        - message: give exactly one of claimName and volumeName
+                          rule: has(self.claimName) != has(self.volumeName)
+                      maxItems: 1000
+                      type: array
                   type: object
                   x-kubernetes-validations:
                   - message: give namespaces or namespaceSelector
@@ -316,6 +346,17 @@ spec:
                 description: A host list that is added to every job's own exclude.
                 minLength: 1
                 type: string
+              gpuResources:
+                additionalProperties:
+                  properties:
+                    gpuType:
+                      description: Slurm's type of those GPUs. The default is any.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                  type: object
+                description: "For Kubernetes' own Jobs: the resources that count GPUs, beside nvidia.com/gpu and amd.com/gpu."
+                type: object
               limits:
                 description: Bounds on the load that each login causes.
                 properties:
@@ -343,6 +384,40 @@ spec:
               local:
                 description: "Runs sbatch from the operator's own PATH, as its own account."
                 type: object
+              nodeSelectors:
+                description: "For Kubernetes' own Jobs: what a nodeSelector, or a required nodeAffinity with In, asks of Slurm."
+                items:
+                  properties:
+                    constraint:
+                      description: Features that the nodes must have.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                    gpuType:
+                      description: "The type of the GPUs, for a Job that asks for any."
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    label:
+                      description: The label's key.
+                      maxLength: 317
+                      minLength: 1
+                      type: string
+                    partition:
+                      description: The partition.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                    value:
+                      description: Its value.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - label
+                  - value
+                  type: object
+                maxItems: 1000
+                type: array
               overrides:
                 description: Wins over what a job says.
                 properties:

@@ -520,7 +520,7 @@ spec:
                       maxItems: 1000
                       type: array
                     mountPath:
-                      description: "The absolute path at which the container shows the folder, read-only."
+                      description: "The absolute path at which the container shows the folder, read-only. Several sources may share one."
                       maxLength: 4096
                       pattern: ^/
                       type: string
@@ -542,10 +542,17 @@ spec:
                       maxLength: 4096
                       minLength: 1
                       type: string
+                    text:
+                      additionalProperties:
+                        type: string
+                      description: "Files by their paths, in place of a ConfigMap or Secret. At mountPath, $(SLURM_ARRAY_TASK_ID) in them is replaced."
+                      type: object
                   type: object
                   x-kubernetes-validations:
                   - message: give exactly one of configMap and secret
-                    rule: has(self.configMap) != has(self.secret)
+                    rule: has(self.text) || (has(self.configMap) != has(self.secret))
+                  - message: text takes the place of configMap and secret
+                    rule: '!has(self.text) || !has(self.configMap) && !has(self.secret)'
                   - fieldPath: .path
                     message: path must stay under $SLIPWAY_FILES
                     rule: '!has(self.path) || (!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../''))'
@@ -583,6 +590,313 @@ spec:
               imageWorkingDir:
                 description: "If true, the workload starts in the image's WORKDIR, or in workingDir as a path inside the image. That is the default for a job with no command, roles, script or source."
                 type: boolean
+              initContainers:
+                description: Containers that run in order before the tasks. One that fails ends the attempt with its exit code.
+                items:
+                  properties:
+                    args:
+                      description: As spec.args.
+                      items:
+                        type: string
+                      type: array
+                    command:
+                      description: As spec.command.
+                      items:
+                        type: string
+                      type: array
+                    env:
+                      description: "As spec.env, whose variables it does not get."
+                      items:
+                        properties:
+                          expand:
+                            description: "If true, $VAR, ${VAR} and a leading ~ in value expand on the cluster, as in workingDir."
+                            type: boolean
+                          name:
+                            description: The variable's name.
+                            pattern: "^[-._A-Za-z][-._A-Za-z0-9]*$"
+                            type: string
+                          substitute:
+                            description: "If true, $(NAME) and $$ in value work as in a Pod, over Slurm's variables, the image's, and those before this one, secret or not."
+                            type: boolean
+                          value:
+                            description: "The value, as typed. Nothing in it is expanded unless expand or substitute is true."
+                            type: string
+                          valueFrom:
+                            description: Where to read the value at submission.
+                            properties:
+                              configMapKeyRef:
+                                description: A key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: The object's name.
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                    type: string
+                                  optional:
+                                    description: "If true, the job does not wait for a missing object or key."
+                                    type: boolean
+                                required:
+                                - key
+                                - name
+                                type: object
+                              secretKeyRef:
+                                description: A key of a Secret.
+                                properties:
+                                  key:
+                                    description: The key.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: The object's name.
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                    type: string
+                                  optional:
+                                    description: "If true, the job does not wait for a missing object or key."
+                                    type: boolean
+                                required:
+                                - key
+                                - name
+                                type: object
+                              storedRef:
+                                description: "Written by kubectl slurm, for a value that it has stored on the cluster."
+                                properties:
+                                  key:
+                                    description: Which of them.
+                                    type: string
+                                  name:
+                                    description: The random name of the job's values.
+                                    pattern: "^[0-9a-f-]{36}$"
+                                    type: string
+                                required:
+                                - key
+                                - name
+                                type: object
+                            type: object
+                            x-kubernetes-validations:
+                            - message: give exactly one of secretKeyRef and configMapKeyRef
+                              rule: has(self.storedRef) || (has(self.secretKeyRef) != has(self.configMapKeyRef))
+                            - message: a storedRef goes with no other reference
+                              rule: '!has(self.storedRef) || !has(self.secretKeyRef) && !has(self.configMapKeyRef)'
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: "give value or valueFrom, not both"
+                          rule: '!(has(self.value) && has(self.valueFrom))'
+                        - fieldPath: .expand
+                          message: expand needs value; what valueFrom gives is never expanded
+                          rule: '!has(self.expand) || !self.expand || has(self.value)'
+                        - fieldPath: .substitute
+                          message: "substitute needs value, and excludes expand"
+                          rule: '!has(self.substitute) || !self.substitute || (has(self.value) && !(has(self.expand) && self.expand))'
+                      maxItems: 1000
+                      type: array
+                    envFrom:
+                      description: As spec.envFrom.
+                      items:
+                        properties:
+                          configMapRef:
+                            description: A ConfigMap.
+                            properties:
+                              name:
+                                description: The object's name.
+                                maxLength: 253
+                                pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                type: string
+                              optional:
+                                description: "If true, the job does not wait for a missing object."
+                                type: boolean
+                            required:
+                            - name
+                            type: object
+                          prefix:
+                            description: Text to put before each name.
+                            pattern: "^[-._A-Za-z0-9]*$"
+                            type: string
+                          secretRef:
+                            description: A Secret.
+                            properties:
+                              name:
+                                description: The object's name.
+                                maxLength: 253
+                                pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                                type: string
+                              optional:
+                                description: "If true, the job does not wait for a missing object."
+                                type: boolean
+                            required:
+                            - name
+                            type: object
+                        type: object
+                        x-kubernetes-validations:
+                        - message: give exactly one of secretRef and configMapRef
+                          rule: has(self.secretRef) != has(self.configMapRef)
+                      maxItems: 256
+                      type: array
+                    files:
+                      description: As spec.files.
+                      items:
+                        properties:
+                          configMap:
+                            description: The name of a ConfigMap.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                            type: string
+                          executable:
+                            description: "If true, the files at mountPath can be run."
+                            type: boolean
+                          items:
+                            description: "The keys to take, each with its file's name. The default is every key, under its own name."
+                            items:
+                              properties:
+                                key:
+                                  description: The key.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                path:
+                                  description: The file's path in the folder.
+                                  maxLength: 4096
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - key
+                              - path
+                              type: object
+                            maxItems: 1000
+                            type: array
+                          mountPath:
+                            description: "The absolute path at which the container shows the folder, read-only. Several sources may share one."
+                            maxLength: 4096
+                            pattern: ^/
+                            type: string
+                          optional:
+                            description: "If true, the job does not wait for a missing object or key."
+                            type: boolean
+                          path:
+                            description: The folder under $SLIPWAY_FILES that gets a file for each key.
+                            maxLength: 255
+                            minLength: 1
+                            type: string
+                          secret:
+                            description: The name of a Secret.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                            type: string
+                          subPath:
+                            description: "One file or folder of it, to show at mountPath in place of the whole."
+                            maxLength: 4096
+                            minLength: 1
+                            type: string
+                          text:
+                            additionalProperties:
+                              type: string
+                            description: "Files by their paths, in place of a ConfigMap or Secret. At mountPath, $(SLURM_ARRAY_TASK_ID) in them is replaced."
+                            type: object
+                        type: object
+                        x-kubernetes-validations:
+                        - message: give exactly one of configMap and secret
+                          rule: has(self.text) || (has(self.configMap) != has(self.secret))
+                        - message: text takes the place of configMap and secret
+                          rule: '!has(self.text) || !has(self.configMap) && !has(self.secret)'
+                        - fieldPath: .path
+                          message: path must stay under $SLIPWAY_FILES
+                          rule: '!has(self.path) || (!self.path.startsWith(''/'') && !(''/'' + self.path + ''/'').contains(''/../''))'
+                        - message: "give path, mountPath or both"
+                          rule: has(self.path) || has(self.mountPath)
+                        - fieldPath: .subPath
+                          message: subPath needs mountPath
+                          rule: '!has(self.subPath) || has(self.mountPath)'
+                        - fieldPath: .executable
+                          message: executable needs mountPath
+                          rule: '!has(self.executable) || has(self.mountPath)'
+                      maxItems: 256
+                      type: array
+                    image:
+                      description: "As spec.image, pulled with the job's imagePullSecrets."
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
+                    mounts:
+                      description: As spec.mounts.
+                      items:
+                        properties:
+                          create:
+                            description: "If true, a path that is missing is made, as a directory."
+                            type: boolean
+                          mountPath:
+                            description: The absolute path in the container. The default is the same path.
+                            maxLength: 4096
+                            pattern: ^/
+                            type: string
+                          path:
+                            description: The absolute path on the compute nodes. One that begins with $VAR or ~ expands as workingDir does.
+                            maxLength: 4096
+                            pattern: "^/|^[$~]"
+                            type: string
+                          readOnly:
+                            description: "If true, the container cannot write there."
+                            type: boolean
+                          subPath:
+                            description: "What to show of path, made as a directory if it is missing. It cannot lead out of path. $(SLURM_ARRAY_TASK_ID) is replaced."
+                            maxLength: 4096
+                            minLength: 1
+                            type: string
+                        required:
+                        - path
+                        type: object
+                      maxItems: 256
+                      type: array
+                    name:
+                      description: Its name in messages.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    scratch:
+                      description: As spec.scratch. One with a name is shared with the other containers.
+                      items:
+                        properties:
+                          memory:
+                            description: "If true, it is in the node's memory, and not on its temporary disk."
+                            type: boolean
+                          mountPath:
+                            description: The absolute path in the container.
+                            maxLength: 4096
+                            pattern: ^/
+                            type: string
+                          name:
+                            description: Those with one name are one directory.
+                            maxLength: 63
+                            pattern: "^[a-z0-9-]+$"
+                            type: string
+                          subPath:
+                            description: "A folder in it, to show in place of the whole."
+                            maxLength: 4096
+                            minLength: 1
+                            type: string
+                        required:
+                        - mountPath
+                        type: object
+                      maxItems: 256
+                      type: array
+                    workingDir:
+                      description: A path in the image. The default is its WORKDIR.
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
+                  required:
+                  - image
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
               managedBy:
                 description: "With any value but slipway.dev/operator, Slipway leaves the object wholly alone."
                 maxLength: 63
@@ -608,6 +922,11 @@ spec:
                     readOnly:
                       description: "If true, the container cannot write there."
                       type: boolean
+                    subPath:
+                      description: "What to show of path, made as a directory if it is missing. It cannot lead out of path. $(SLURM_ARRAY_TASK_ID) is replaced."
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
                   required:
                   - path
                   type: object
@@ -637,6 +956,25 @@ spec:
                     description: "If true, output goes to node-local scratch and is moved to the job's directory at the end."
                     type: boolean
                 type: object
+              pod:
+                description: "Runs the image as a Pod would: with a root, a HOME and a /tmp that are its own and are thrown away, without the account's home, and with env winning over the init's variables."
+                properties:
+                  hostname:
+                    description: "The container's host name, in which $(SLURM_ARRAY_TASK_ID) and $(SLURM_PROCID) are replaced. On several nodes it needs subdomain."
+                    maxLength: 253
+                    minLength: 1
+                    pattern: "^([a-z0-9.-]|[$][(]SLURM_(ARRAY_TASK_ID|PROCID)[)])+$"
+                    type: string
+                  subdomain:
+                    description: "Makes HOSTNAME.SUBDOMAIN, and its longer forms in Kubernetes, resolve to each task's node."
+                    maxLength: 63
+                    pattern: "^[a-z0-9-]+$"
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .subdomain
+                  message: subdomain needs hostname
+                  rule: '!has(self.subdomain) || has(self.hostname)'
               restart:
                 description: When Slurm runs the workload again. Without it the workload runs once.
                 properties:
@@ -662,6 +1000,18 @@ spec:
                     maximum: 10000.0
                     minimum: 0.0
                     type: integer
+                  uncounted:
+                    description: Those causes in when that do not count against limit.
+                    items:
+                      enum:
+                      - Error
+                      - Hung
+                      - NodeFailure
+                      - Preempted
+                      - TimeLimit
+                      type: string
+                    maxItems: 5
+                    type: array
                   when:
                     description: "The causes for which the workload runs again. An empty list means never, also for a script that Slurm would requeue."
                     items:
@@ -727,6 +1077,16 @@ spec:
                       description: The absolute path in the container.
                       maxLength: 4096
                       pattern: ^/
+                      type: string
+                    name:
+                      description: Those with one name are one directory.
+                      maxLength: 63
+                      pattern: "^[a-z0-9-]+$"
+                      type: string
+                    subPath:
+                      description: "A folder in it, to show in place of the whole."
+                      maxLength: 4096
+                      minLength: 1
                       type: string
                   required:
                   - mountPath
@@ -1003,9 +1363,15 @@ spec:
             - fieldPath: .build
               message: build.inputs needs a source
               rule: '!has(self.build) || !has(self.build.inputs) || size(self.build.inputs) == 0 || has(self.source)'
-            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.build) ? has(oldSelf.build) && self.build == oldSelf.build : !has(oldSelf.build)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.continueFrom) ? has(oldSelf.continueFrom) && self.continueFrom == oldSelf.continueFrom : !has(oldSelf.continueFrom)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
+            - fieldPath: .pod
+              message: pod needs an image
+              rule: '!has(self.pod) || has(self.image)'
+            - fieldPath: .initContainers
+              message: initContainers needs an image
+              rule: '!has(self.initContainers) || has(self.image)'
+            - rule: "self == oldSelf || (has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) && (has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) && (has(self.build) ? has(oldSelf.build) && self.build == oldSelf.build : !has(oldSelf.build)) && (has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) && (has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) && (has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) && (has(self.continueFrom) ? has(oldSelf.continueFrom) && self.continueFrom == oldSelf.continueFrom : !has(oldSelf.continueFrom)) && (has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) && (has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) && (has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) && (has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) && (has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) && (has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) && (has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) && (has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) && (has(self.initContainers) ? has(oldSelf.initContainers) && self.initContainers == oldSelf.initContainers : !has(oldSelf.initContainers)) && (has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) && (has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) && (has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) && (has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) && (has(self.pod) ? has(oldSelf.pod) && self.pod == oldSelf.pod : !has(oldSelf.pod)) && (has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) && (has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) && (has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) && (has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) && (has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) && (has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) && (has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) && (has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) && (has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) && (has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) && (has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) && (has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) && (has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) && (has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) && (has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) && (has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) && (has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) && (has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) && (has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) && (has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) && (has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) && (has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) && (has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) && (has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) && (has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) && (has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode))"
               message: "only suspend, ttlSecondsAfterFinished, timeLimit, partition, qos and array.maxRunning may change"
-              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.build) ? has(oldSelf.build) && self.build == oldSelf.build : !has(oldSelf.build)) ? 'build is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.continueFrom) ? has(oldSelf.continueFrom) && self.continueFrom == oldSelf.continueFrom : !has(oldSelf.continueFrom)) ? 'continueFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) ? 'nodeCheck is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) ? 'watchdog is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
+              messageExpression: "!(has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args : !has(oldSelf.args)) ? 'args is immutable: delete the job and apply it again, or give it a new name' : !(has(self.binding) ? has(oldSelf.binding) && self.binding == oldSelf.binding : !has(oldSelf.binding)) ? 'binding is immutable: delete the job and apply it again, or give it a new name' : !(has(self.build) ? has(oldSelf.build) && self.build == oldSelf.build : !has(oldSelf.build)) ? 'build is immutable: delete the job and apply it again, or give it a new name' : !(has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint : !has(oldSelf.checkpoint)) ? 'checkpoint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.command) ? has(oldSelf.command) && self.command == oldSelf.command : !has(oldSelf.command)) ? 'command is immutable: delete the job and apply it again, or give it a new name' : !(has(self.completesWith) ? has(oldSelf.completesWith) && self.completesWith == oldSelf.completesWith : !has(oldSelf.completesWith)) ? 'completesWith is immutable: delete the job and apply it again, or give it a new name' : !(has(self.continueFrom) ? has(oldSelf.continueFrom) && self.continueFrom == oldSelf.continueFrom : !has(oldSelf.continueFrom)) ? 'continueFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.coordinator) ? has(oldSelf.coordinator) && self.coordinator == oldSelf.coordinator : !has(oldSelf.coordinator)) ? 'coordinator is immutable: delete the job and apply it again, or give it a new name' : !(has(self.dependsOn) ? has(oldSelf.dependsOn) && self.dependsOn == oldSelf.dependsOn : !has(oldSelf.dependsOn)) ? 'dependsOn is immutable: delete the job and apply it again, or give it a new name' : !(has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !has(oldSelf.env)) ? 'env is immutable: delete the job and apply it again, or give it a new name' : !(has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !has(oldSelf.envFrom)) ? 'envFrom is immutable: delete the job and apply it again, or give it a new name' : !(has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !has(oldSelf.files)) ? 'files is immutable: delete the job and apply it again, or give it a new name' : !(has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !has(oldSelf.image)) ? 'image is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imagePullSecrets) ? has(oldSelf.imagePullSecrets) && self.imagePullSecrets == oldSelf.imagePullSecrets : !has(oldSelf.imagePullSecrets)) ? 'imagePullSecrets is immutable: delete the job and apply it again, or give it a new name' : !(has(self.imageWorkingDir) ? has(oldSelf.imageWorkingDir) && self.imageWorkingDir == oldSelf.imageWorkingDir : !has(oldSelf.imageWorkingDir)) ? 'imageWorkingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.initContainers) ? has(oldSelf.initContainers) && self.initContainers == oldSelf.initContainers : !has(oldSelf.initContainers)) ? 'initContainers is immutable: delete the job and apply it again, or give it a new name' : !(has(self.managedBy) ? has(oldSelf.managedBy) && self.managedBy == oldSelf.managedBy : !has(oldSelf.managedBy)) ? 'managedBy is immutable: delete the job and apply it again, or give it a new name' : !(has(self.mounts) ? has(oldSelf.mounts) && self.mounts == oldSelf.mounts : !has(oldSelf.mounts)) ? 'mounts is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodeCheck) ? has(oldSelf.nodeCheck) && self.nodeCheck == oldSelf.nodeCheck : !has(oldSelf.nodeCheck)) ? 'nodeCheck is immutable: delete the job and apply it again, or give it a new name' : !(has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !has(oldSelf.output)) ? 'output is immutable: delete the job and apply it again, or give it a new name' : !(has(self.pod) ? has(oldSelf.pod) && self.pod == oldSelf.pod : !has(oldSelf.pod)) ? 'pod is immutable: delete the job and apply it again, or give it a new name' : !(has(self.restart) ? has(oldSelf.restart) && self.restart == oldSelf.restart : !has(oldSelf.restart)) ? 'restart is immutable: delete the job and apply it again, or give it a new name' : !(has(self.roles) ? has(oldSelf.roles) && self.roles == oldSelf.roles : !has(oldSelf.roles)) ? 'roles is immutable: delete the job and apply it again, or give it a new name' : !(has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !has(oldSelf.scratch)) ? 'scratch is immutable: delete the job and apply it again, or give it a new name' : !(has(self.script) ? has(oldSelf.script) && self.script == oldSelf.script : !has(oldSelf.script)) ? 'script is immutable: delete the job and apply it again, or give it a new name' : !(has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source : !has(oldSelf.source)) ? 'source is immutable: delete the job and apply it again, or give it a new name' : !(has(self.terminationGraceSeconds) ? has(oldSelf.terminationGraceSeconds) && self.terminationGraceSeconds == oldSelf.terminationGraceSeconds : !has(oldSelf.terminationGraceSeconds)) ? 'terminationGraceSeconds is immutable: delete the job and apply it again, or give it a new name' : !(has(self.watchdog) ? has(oldSelf.watchdog) && self.watchdog == oldSelf.watchdog : !has(oldSelf.watchdog)) ? 'watchdog is immutable: delete the job and apply it again, or give it a new name' : !(has(self.workingDir) ? has(oldSelf.workingDir) && self.workingDir == oldSelf.workingDir : !has(oldSelf.workingDir)) ? 'workingDir is immutable: delete the job and apply it again, or give it a new name' : !(has(self.account) ? has(oldSelf.account) && self.account == oldSelf.account : !has(oldSelf.account)) ? 'account is immutable: delete the job and apply it again, or give it a new name' : !(has(self.constraint) ? has(oldSelf.constraint) && self.constraint == oldSelf.constraint : !has(oldSelf.constraint)) ? 'constraint is immutable: delete the job and apply it again, or give it a new name' : !(has(self.cpusPerTask) ? has(oldSelf.cpusPerTask) && self.cpusPerTask == oldSelf.cpusPerTask : !has(oldSelf.cpusPerTask)) ? 'cpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclude) ? has(oldSelf.exclude) && self.exclude == oldSelf.exclude : !has(oldSelf.exclude)) ? 'exclude is immutable: delete the job and apply it again, or give it a new name' : !(has(self.exclusive) ? has(oldSelf.exclusive) && self.exclusive == oldSelf.exclusive : !has(oldSelf.exclusive)) ? 'exclusive is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpuType) ? has(oldSelf.gpuType) && self.gpuType == oldSelf.gpuType : !has(oldSelf.gpuType)) ? 'gpuType is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerNode) ? has(oldSelf.gpusPerNode) && self.gpusPerNode == oldSelf.gpusPerNode : !has(oldSelf.gpusPerNode)) ? 'gpusPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.gpusPerTask) ? has(oldSelf.gpusPerTask) && self.gpusPerTask == oldSelf.gpusPerTask : !has(oldSelf.gpusPerTask)) ? 'gpusPerTask is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerCpu) ? has(oldSelf.memoryPerCpu) && self.memoryPerCpu == oldSelf.memoryPerCpu : !has(oldSelf.memoryPerCpu)) ? 'memoryPerCpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerGpu) ? has(oldSelf.memoryPerGpu) && self.memoryPerGpu == oldSelf.memoryPerGpu : !has(oldSelf.memoryPerGpu)) ? 'memoryPerGpu is immutable: delete the job and apply it again, or give it a new name' : !(has(self.memoryPerNode) ? has(oldSelf.memoryPerNode) && self.memoryPerNode == oldSelf.memoryPerNode : !has(oldSelf.memoryPerNode)) ? 'memoryPerNode is immutable: delete the job and apply it again, or give it a new name' : !(has(self.nodes) ? has(oldSelf.nodes) && self.nodes == oldSelf.nodes : !has(oldSelf.nodes)) ? 'nodes is immutable: delete the job and apply it again, or give it a new name' : !(has(self.reservation) ? has(oldSelf.reservation) && self.reservation == oldSelf.reservation : !has(oldSelf.reservation)) ? 'reservation is immutable: delete the job and apply it again, or give it a new name' : !(has(self.sbatchArgs) ? has(oldSelf.sbatchArgs) && self.sbatchArgs == oldSelf.sbatchArgs : !has(oldSelf.sbatchArgs)) ? 'sbatchArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.setup) ? has(oldSelf.setup) && self.setup == oldSelf.setup : !has(oldSelf.setup)) ? 'setup is immutable: delete the job and apply it again, or give it a new name' : !(has(self.srunArgs) ? has(oldSelf.srunArgs) && self.srunArgs == oldSelf.srunArgs : !has(oldSelf.srunArgs)) ? 'srunArgs is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasks) ? has(oldSelf.tasks) && self.tasks == oldSelf.tasks : !has(oldSelf.tasks)) ? 'tasks is immutable: delete the job and apply it again, or give it a new name' : !(has(self.tasksPerNode) ? has(oldSelf.tasksPerNode) && self.tasksPerNode == oldSelf.tasksPerNode : !has(oldSelf.tasksPerNode)) ? 'tasksPerNode is immutable: delete the job and apply it again, or give it a new name' : ''"
             - rule: "(has(self.array) ? has(oldSelf.array) && self.array == oldSelf.array : !has(oldSelf.array)) || (has(self.array) && has(oldSelf.array) && (has(self.array.indices) ? has(oldSelf.array.indices) && self.array.indices == oldSelf.array.indices : !has(oldSelf.array.indices)) && (has(self.array.matrix) ? has(oldSelf.array.matrix) && self.array.matrix == oldSelf.array.matrix : !has(oldSelf.array.matrix)))"
               message: "array is immutable, but for its maxRunning: make a new job for other elements"
             description: What is wanted.

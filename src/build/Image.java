@@ -45,6 +45,7 @@ public final class Image implements Callable<Integer> {
 
   public static void main(String[] arguments) {
     CommandLine command = new CommandLine(new Image());
+    command.setExpandAtFiles(false);
     command.setExecutionExceptionHandler(
         (failure, ignored, parsed) -> {
           System.err.println("the image was not built: " + failure.getMessage());

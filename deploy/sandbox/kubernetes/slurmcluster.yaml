@@ -4,7 +4,10 @@ metadata:
   name: sandbox
 spec:
   access:
-    - {namespaces: [default], user: usera, secretName: usera-login}
+    - namespaces: [default]
+      user: usera
+      secretName: usera-login
+      volumes: [{claimName: "*", path: $SCRATCH/claims}]
     - {namespaces: [team-b], user: userb, secretName: userb-login}
   limits: {pollSeconds: 2, submitsPerMinute: 6000}
   ssh:

@@ -2,8 +2,9 @@ package dev.slipway.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import org.jspecify.annotations.Nullable;
 import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
 /** What a Kubernetes resource that counts GPUs is on Slurm. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record GpuResource(

@@ -2,9 +2,10 @@ package dev.slipway.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import org.jspecify.annotations.Nullable;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
 /** What a label of Kubernetes' nodes is on Slurm. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record NodeSelectorMapping(

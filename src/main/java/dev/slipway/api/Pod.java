@@ -2,10 +2,11 @@ package dev.slipway.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
 /** What makes a job's container like a Pod's. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(

@@ -1,6 +1,5 @@
 package dev.slipway.api;
 
-import dev.slipway.slurm.TimeLimit;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;

@@ -2,11 +2,12 @@ package dev.slipway.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
 /** Where on the cluster a volume of Kubernetes' own Jobs is. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(

@@ -40,7 +40,8 @@ public record RestartPolicy(
    * @param counted how many attempts have ended of a counted cause, that one included
    */
   public boolean allows(Cause cause, @Nullable Integer exitCode, int counted) {
-    return !cause.isCounted() || (covers(cause) && (!counts(cause) || counted <= limit) && !rulesOut(cause, exitCode));
+    return !cause.isCounted()
+        || (covers(cause) && (!counts(cause) || counted <= limit) && !rulesOut(cause, exitCode));
   }
 
   /** Whether the workload has said, by its exit code, that another attempt would be of no use. */

@@ -1,10 +1,10 @@
 package dev.slipway.init;
 
-import dev.slipway.init.rendezvous.Addresses;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.job.JobCommand;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.rendezvous.Addresses;
 import dev.slipway.init.task.GpusCommand;
 import dev.slipway.init.task.HandOff;
 import dev.slipway.init.task.Plan;

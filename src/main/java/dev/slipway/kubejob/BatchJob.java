@@ -1,16 +1,16 @@
 package dev.slipway.kubejob;
 
-import dev.slipway.slurm.IndexSet;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.slurm.IndexSet;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicy;
-import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicyRule;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
+import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicy;
+import io.fabric8.kubernetes.api.model.batch.v1.SuccessPolicyRule;
 import org.jspecify.annotations.Nullable;
 
 /** A batch/v1 Job, with Kubernetes' defaults and the annotations that Slipway reads and writes. */

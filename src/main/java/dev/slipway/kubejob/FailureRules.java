@@ -1,22 +1,23 @@
 package dev.slipway.kubejob;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.slipway.attempt.Cause;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.slipway.api.SlurmJobStatus;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import dev.slipway.attempt.Cause;
 import io.fabric8.kubernetes.api.model.batch.v1.PodFailurePolicy;
 import io.fabric8.kubernetes.api.model.batch.v1.PodFailurePolicyOnExitCodesRequirement;
 import io.fabric8.kubernetes.api.model.batch.v1.PodFailurePolicyRule;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Job's limits on failures and its podFailurePolicy, as a SlurmJob's {@code restart}. */
 record FailureRules(BatchJob job) {
@@ -72,11 +73,17 @@ record FailureRules(BatchJob job) {
       root.refuse(FIELD, "Ignore is for DisruptionTarget; an exit code always counts");
     }
     if (job.limitsEachIndex() && rules().anyMatch(rule -> rule.getAction().equals("FailJob"))) {
-      root.refuse(FIELD, "with backoffLimitPerIndex, use FailIndex and maxFailedIndexes for FailJob");
+      root.refuse(
+          FIELD, "with backoffLimitPerIndex, use FailIndex and maxFailedIndexes for FailJob");
     }
     if (!job.pod().getInitContainers().isEmpty()
-        && rules().anyMatch(rule -> rule.getOnExitCodes() != null && rule.getOnExitCodes().getContainerName() != null)) {
-      root.refuse(FIELD, "an init container's exit code counts as the Job's own; remove containerName");
+        && rules()
+            .anyMatch(
+                rule ->
+                    rule.getOnExitCodes() != null
+                        && rule.getOnExitCodes().getContainerName() != null)) {
+      root.refuse(
+          FIELD, "an init container's exit code counts as the Job's own; remove containerName");
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.slipway.kubejob;
 
-import java.util.ArrayList;
 import dev.slipway.lifecycle.JobEvent;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+
 /** What the translation of one Job has to tell its owner. */
 final class Findings {
   /** Each as "field: why". */
@@ -24,7 +25,9 @@ final class Findings {
     if (!ignored.isEmpty()) {
       events.add(
           new JobEvent(
-              true, "FieldsIgnored", "These have no effect on Slurm: " + String.join("; ", ignored) + "."));
+              true,
+              "FieldsIgnored",
+              "These have no effect on Slurm: " + String.join("; ", ignored) + "."));
     }
     if (!mapped.isEmpty()) {
       events.add(

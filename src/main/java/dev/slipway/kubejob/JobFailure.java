@@ -1,17 +1,17 @@
 package dev.slipway.kubejob;
 
-import java.util.Objects;
-import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.JobArray;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
 import dev.slipway.remote.Reason;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Why a Job fails, under Kubernetes' own reason where it has one. */

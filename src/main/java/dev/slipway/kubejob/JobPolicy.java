@@ -1,8 +1,7 @@
 package dev.slipway.kubejob;
 
-import dev.slipway.remote.Reason;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +11,7 @@ import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.Commitment;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.RunId;
+import dev.slipway.remote.Reason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
 import java.util.HashMap;
@@ -71,7 +71,8 @@ public final class JobPolicy {
   private JobDecision begin(@Nullable SlurmJob foreign, JobReport report) {
     JobTranslation translation = new JobTranslation(job, requireNonNullElse(site, JobSite.NONE));
     if (site == null && translation.missedAnEntry()) {
-      String why = "The Job's volumes, GPUs or nodes depend on its SlurmCluster, and its namespace has none yet.";
+      String why =
+          "The Job's volumes, GPUs or nodes depend on its SlurmCluster, and its namespace has none yet.";
       return report.ongoing(null, List.of(new JobEvent(true, Reason.NoAccess.name(), why)));
     }
     ObjectNode spec = translation.spec();

@@ -1,11 +1,10 @@
 package dev.slipway.kubejob;
 
-import java.util.stream.IntStream;
-import dev.slipway.api.Restart;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
+import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.attempt.Cause;
@@ -20,6 +19,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,9 @@ final class JobReport {
     this.now = now.truncatedTo(ChronoUnit.SECONDS);
   }
 
-  /** Attempts that failed. One that was lost with its node is on record only once another starts. */
+  /**
+   * Attempts that failed. One that was lost with its node is on record only once another starts.
+   */
   int failures() {
     boolean failedInRun = run.outcome() == Phase.Failed && run.startTime() != null && !cancelled();
     int listed = (int) run.attempts().stream().filter(attempt -> counts(attempt.reason())).count();

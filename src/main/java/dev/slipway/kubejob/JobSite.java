@@ -1,13 +1,14 @@
 package dev.slipway.kubejob;
 
 import dev.slipway.api.GpuResource;
-import java.util.List;
-import java.util.Map;
 import dev.slipway.api.NodeSelectorMapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.VolumeMapping;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** What a SlurmCluster says of Kubernetes' own Jobs in one namespace. */
 public record JobSite(
     List<VolumeMapping> volumes,

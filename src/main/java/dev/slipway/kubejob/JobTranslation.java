@@ -1,14 +1,11 @@
 package dev.slipway.kubejob;
 
-import dev.slipway.lifecycle.JobEvent;
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.lifecycle.Commitment;
+import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.slurm.IndexSet;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -135,7 +132,9 @@ public final class JobTranslation {
   private void translateGang(Section root) {
     spec.put("nodes", job.completions()).put("tasksPerNode", 1).put("exclusive", true);
     if (job.parallelism() < job.completions() && !job.held()) {
-      root.refuse("parallelism", "with a subdomain all indices start together, so it must equal completions");
+      root.refuse(
+          "parallelism",
+          "with a subdomain all indices start together, so it must equal completions");
     }
     for (String field : List.of("backoffLimitPerIndex", "successPolicy")) {
       root.refuseIfGiven(field, "with a subdomain all indices succeed or fail together");
@@ -144,7 +143,8 @@ public final class JobTranslation {
 
   private void translatePod(Section pod) {
     pod.ignore("restartPolicy", "automountServiceAccountToken", "enableServiceLinks");
-    pod.ignore("dnsPolicy", "hostNetwork", "hostPID", "hostIPC", "hostUsers", "shareProcessNamespace");
+    pod.ignore(
+        "dnsPolicy", "hostNetwork", "hostPID", "hostIPC", "hostUsers", "shareProcessNamespace");
     pod.ignore("hostname", "subdomain", "setHostnameAsFQDN", "serviceAccount");
     pod.ignoreAloud("dnsConfig", "hostAliases");
     if (!pod.text("serviceAccountName").equals("default")) {

@@ -1,7 +1,8 @@
 package dev.slipway.kubejob;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
 /** The containers of one Pod, each as a SlurmJob's fields. Their resources go to the job's spec. */
 record PodContainer(BatchJob job, JobSite site, List<Section> volumes, ObjectNode spec) {
 

@@ -1,13 +1,15 @@
 package dev.slipway.kubejob;
 
-import java.util.Map;
-import java.util.regex.Matcher;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.regex.Pattern;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * What the downward API would say of the Pod that there would have been. In each value $(NAME) is
  * yet to be filled in, and $ is doubled.

@@ -1,10 +1,11 @@
 package dev.slipway.kubejob;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.slipway.api.NodeSelectorMapping;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.util.Comparator.comparingLong;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.NodeSelectorMapping;
+import java.util.List;
 
 /** A Pod's choice of nodes, as far as the site says what its labels are on Slurm. */
 record PodPlacement(JobSite site, ObjectNode spec, Findings findings) {
@@ -72,6 +73,8 @@ record PodPlacement(JobSite site, ObjectNode spec, Findings findings) {
   }
 
   private static String grouped(String constraint) {
-    return constraint.contains("|") && !constraint.contains("(") ? "(" + constraint + ")" : constraint;
+    return constraint.contains("|") && !constraint.contains("(")
+        ? "(" + constraint + ")"
+        : constraint;
   }
 }

@@ -1,13 +1,15 @@
 package dev.slipway.kubejob;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.GpuResource;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import dev.slipway.api.GpuResource;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
 import java.math.RoundingMode;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+
 /** A container's resources, in Kubernetes' units: 1G is 10^9 bytes here, where Slurm's is 2^30. */
 final class PodResources {
   private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);

@@ -1,14 +1,15 @@
 package dev.slipway.kubejob;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.translate.References;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.slipway.translate.References;
 import java.util.Set;
+
 /**
  * A container's variables. No secret is read here: a reference to one is filled in on the cluster.
  */

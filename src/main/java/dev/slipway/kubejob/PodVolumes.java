@@ -1,12 +1,13 @@
 package dev.slipway.kubejob;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.slipway.translate.References;
-import java.util.stream.Stream;
 import dev.slipway.api.VolumeMapping;
+import dev.slipway.translate.References;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One container's volumes, as the files, scratch and mounts of a SlurmJob. */
 record PodVolumes(PodFields fields, PodVariables variables, JobSite site, ObjectNode target) {
   private static final int EXECUTABLE_BITS = 0111;
@@ -49,7 +50,8 @@ record PodVolumes(PodFields fields, PodVariables variables, JobSite site, Object
   private String subPath(Section mount) {
     String path = mount.text("subPath") + variables.expand(mount.text("subPathExpr"));
     if (mount.has("subPathExpr") && !isKnownToTheJob(path)) {
-      mount.refuse("subPathExpr", "it may name only values that the manifest gives, and an array's index");
+      mount.refuse(
+          "subPathExpr", "it may name only values that the manifest gives, and an array's index");
     }
     return path;
   }
@@ -115,7 +117,10 @@ record PodVolumes(PodFields fields, PodVariables variables, JobSite site, Object
     if (type.equals("FileOrCreate")) {
       source.refuse("type", "only a directory can be made; make the file first, and use File");
     }
-    addMount(place.put("path", source.text("path")), mount.has("readOnly"), type.equals("DirectoryOrCreate"));
+    addMount(
+        place.put("path", source.text("path")),
+        mount.has("readOnly"),
+        type.equals("DirectoryOrCreate"));
   }
 
   private void addMapped(
@@ -133,8 +138,10 @@ record PodVolumes(PodFields fields, PodVariables variables, JobSite site, Object
     boolean anyClaim = "*".equals(entry.claimName());
     String namespace = fields.job().object().getMetadata().getNamespace();
     String path = entry.path() + (anyClaim ? "/" + namespace + "/" + claim : "");
-    volume.findings().mapped.add(
-        (claim == null ? "the volume " + name : "the claim " + claim) + " is " + path);
+    volume
+        .findings()
+        .mapped
+        .add((claim == null ? "the volume " + name : "the claim " + claim) + " is " + path);
     boolean readOnly =
         mount.has("readOnly")
             || Boolean.TRUE.equals(entry.readOnly())

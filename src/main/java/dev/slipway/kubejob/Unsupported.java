@@ -1,6 +1,7 @@
 package dev.slipway.kubejob;
 
 import java.util.Collection;
+
 /** A Job that cannot run on Slurm as it is written. The message names each field. */
 final class Unsupported extends IllegalArgumentException {
   static final String REASON = "Unsupported";

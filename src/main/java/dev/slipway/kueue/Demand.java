@@ -1,28 +1,31 @@
 package dev.slipway.kueue;
 
-import dev.slipway.slurm.BatchScript;
-import java.util.HashMap;
-import dev.slipway.slurm.IndexSet;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.JobArray;
+import dev.slipway.api.Request;
+import dev.slipway.api.Script;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.Memory;
+import dev.slipway.slurm.SbatchOption;
+import dev.slipway.slurm.SbatchOptions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import dev.slipway.slurm.Memory;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.slipway.api.Request;
-import dev.slipway.slurm.SbatchOption;
-import dev.slipway.slurm.SbatchOptions;
-import dev.slipway.api.Script;
-import dev.slipway.api.SlurmJobSpec;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How much a job asks for: by an inline script's header, then its fields, then its sbatchArgs, of
  * which the last counts.
  */
 final class Demand {
-  private static final Pattern GPU_GRES = Pattern.compile("(?:gres[:/])?gpu(?::[^:]+?)??(?::(\\d+))?");
+  private static final Pattern GPU_GRES =
+      Pattern.compile("(?:gres[:/])?gpu(?::[^:]+?)??(?::(\\d+))?");
   private static final List<String> MEMORY = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
   /** By sbatch's names; memory is in MiB. */
@@ -48,7 +51,8 @@ final class Demand {
     leniently(() -> SbatchOptions.parse(request.sbatchArgs()).forEach(this::add));
     JobArray field = spec.array();
     if (field != null) {
-      array = field.selectedIndices() + (field.maxRunning() == null ? "" : "%" + field.maxRunning());
+      array =
+          field.selectedIndices() + (field.maxRunning() == null ? "" : "%" + field.maxRunning());
     }
   }
 
@@ -98,7 +102,8 @@ final class Demand {
   }
 
   long nodes() {
-    return Math.max(1, get("nodes", dividedUp(get("ntasks", 1), get("ntasks-per-node", Integer.MAX_VALUE))));
+    return Math.max(
+        1, get("nodes", dividedUp(get("ntasks", 1), get("ntasks-per-node", Integer.MAX_VALUE))));
   }
 
   long cpusPerNode() {
@@ -112,7 +117,9 @@ final class Demand {
   }
 
   long mebibytesPerNode() {
-    return get("mem", 0) + cpusPerNode() * get("mem-per-cpu", 0) + gpusPerNode() * get("mem-per-gpu", 0);
+    return get("mem", 0)
+        + cpusPerNode() * get("mem-per-cpu", 0)
+        + gpusPerNode() * get("mem-per-gpu", 0);
   }
 
   private long tasksPerNode() {

@@ -45,7 +45,11 @@ public record Workload(ObjectNode json) {
   /** A copy that gives so many of its Pods' quota back. Kueue lets that count only rise. */
   Workload withReclaimable(int count) {
     ObjectNode copy = json.deepCopy();
-    copy.withObject("/status").putArray("reclaimablePods").addObject().put("name", "main").put("count", count);
+    copy.withObject("/status")
+        .putArray("reclaimablePods")
+        .addObject()
+        .put("name", "main")
+        .put("count", count);
     return new Workload(copy);
   }
 

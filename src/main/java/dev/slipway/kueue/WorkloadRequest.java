@@ -1,16 +1,11 @@
 package dev.slipway.kueue;
 
-import dev.slipway.api.SlurmJobStatus;
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.slipway.api.JobArray;
-import dev.slipway.api.Request;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.ObjectNames;
 import dev.slipway.slurm.IndexSet;
-import dev.slipway.slurm.Memory;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;

@@ -100,7 +100,13 @@ public record JobSettings(
 
   static RestartPolicy restart(LaunchFields restart) {
     restart.allow(
-        "when", "limit", "neverOnExitCodes", "inPlace", "spareNodes", "excludeSuspectNodes", "uncounted");
+        "when",
+        "limit",
+        "neverOnExitCodes",
+        "inPlace",
+        "spareNodes",
+        "excludeSuspectNodes",
+        "uncounted");
     return new RestartPolicy(
         causes(restart, "when"),
         restart.number("limit", MOST, 0),

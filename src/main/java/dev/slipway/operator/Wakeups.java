@@ -1,8 +1,8 @@
 package dev.slipway.operator;
 
-import dev.slipway.kubejob.BatchJob;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.kubejob.BatchJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.javaoperatorsdk.operator.processing.event.Event;

@@ -1,6 +1,5 @@
 package dev.slipway.translate;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Mount;
@@ -11,6 +10,7 @@ import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;
 import dev.slipway.translate.container.ImageInspection;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +89,7 @@ final class BatchText {
   }
 
   /** Each has a subshell, in which its own settings and functions take the place of the job's. */
-  private static String initContainers(
-      SlurmJobSpec job, Site site, Set<String> secrets) {
+  private static String initContainers(SlurmJobSpec job, Site site, Set<String> secrets) {
     StringBuilder text = new StringBuilder("run_init_containers() {\n:\n");
     List<SlurmJobSpec> specs = InitContainers.of(job);
     for (int i = 0; i < specs.size(); i++) {
@@ -100,7 +99,8 @@ final class BatchText {
           .append(new BatchText(List.of()).container(specs.get(i)).text)
           .append(LateVariables.function(specs.get(i), none -> site.directory()))
           .append(container(specs.get(i), site.runtime(), hasAuthFile))
-          .append(Shell.words(List.of("run_init_container", name, job.initContainers().get(i).name())))
+          .append(
+              Shell.words(List.of("run_init_container", name, job.initContainers().get(i).name())))
           .append("\n) || exit\n");
     }
     return text.append("}\n").toString();

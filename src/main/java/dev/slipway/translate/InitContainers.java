@@ -1,10 +1,11 @@
 package dev.slipway.translate;
 
-import dev.slipway.api.InitContainer;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.InitContainer;
 import dev.slipway.api.SlurmJobSpec;
+import java.util.List;
+
 /** A job's init containers, each as the spec of a job that runs nothing else. */
 final class InitContainers {
   private static final ObjectMapper JSON = new ObjectMapper();

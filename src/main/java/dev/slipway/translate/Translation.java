@@ -127,14 +127,7 @@ public final class Translation {
                   adjustments::add)
               .orElse(List.of());
       Limits.checkArguments("srun", srunArgs);
-      batch =
-          BatchText.launching(
-              spec,
-              settled,
-              site,
-              preamble,
-              srunArgs,
-              secrets.keySet());
+      batch = BatchText.launching(spec, settled, site, preamble, srunArgs, secrets.keySet());
       List<SlurmJobSpec> first = InitContainers.of(spec);
       for (int i = 0; i < first.size(); i++) {
         add(InitContainers.name(i) + ".json", LaunchFileWriter.ofInitContainer(first.get(i)));

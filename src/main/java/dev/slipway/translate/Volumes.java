@@ -1,23 +1,25 @@
 package dev.slipway.translate;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.slipway.api.FileSource;
+import dev.slipway.api.Mount;
+import dev.slipway.api.Pod;
+import dev.slipway.api.Scratch;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.shell.Shell;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.slipway.api.FileSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.slipway.api.Mount;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.api.Pod;
-import dev.slipway.api.Scratch;
 import java.util.Set;
-import dev.slipway.shell.Shell;
-import dev.slipway.api.SlurmJobSpec;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** What a container shows of {@code files} and {@code scratch}. container/volumes.sh mounts it. */
 final class Volumes {
   private static final String INDEX = "$(SLURM_ARRAY_TASK_ID)";

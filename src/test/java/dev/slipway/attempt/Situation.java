@@ -74,7 +74,9 @@ final class Situation {
             has("inPlace"),
             number("spares", 0),
             has("exclude"),
-            has("uncounted") ? list("uncounted").stream().map(Cause::valueOf).collect(toSet()) : Set.of())
+            has("uncounted")
+                ? list("uncounted").stream().map(Cause::valueOf).collect(toSet())
+                : Set.of())
         : has("script") ? null : RestartPolicy.NEVER;
   }
 

@@ -1,24 +1,29 @@
 package dev.slipway.e2e;
 
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Slurm with proctrack/cgroup and task/cgroup. */
 @InGuests
 class CgroupsIT {
   @Test
   void aTaskOverItsMemoryIsOutOfMemory() {
-    Job job = Job.run("greedy", "{memoryPerNode: 128Mi, command: [sh, -c, 'head -c 400M /dev/zero | tail']}");
+    Job job =
+        Job.run(
+            "greedy", "{memoryPerNode: 128Mi, command: [sh, -c, 'head -c 400M /dev/zero | tail']}");
 
     job.fails("OutOfMemory");
   }
 
   @Test
   void aJobOf128MebibytesRunsAndRecordsItsEnd() {
-    Job job = Job.run("small", "{nodes: 2, memoryPerNode: 128Mi, command: [sh, -c, 'echo rank $RANK']}");
+    Job job =
+        Job.run("small", "{nodes: 2, memoryPerNode: 128Mi, command: [sh, -c, 'echo rank $RANK']}");
 
     job.succeeds();
 
@@ -79,7 +84,8 @@ class CgroupsIT {
       String process = job.prints("process ", 1).replaceFirst("(?s).*process (\\d+).*", "$1");
       SlurmJobStatus status = job.status();
 
-      assertThat(Sandbox.onNode(status.nodeList(), "root", "cat", "/proc/" + process + "/cgroup").ok())
+      assertThat(
+              Sandbox.onNode(status.nodeList(), "root", "cat", "/proc/" + process + "/cgroup").ok())
           .contains("/job_" + status.jobId() + "/step_0/");
     }
   }

@@ -13,7 +13,20 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A batch/v1 Job in the sandbox, as its owner sees it. Closing it deletes it. */
-record KubeJob(String name) implements AutoCloseable {
+record KubeJob(String namespace, String name) implements AutoCloseable {
+  KubeJob(String name) {
+    this("default", name);
+  }
+
+  /** Creates a Job from the YAML of its spec, in which IMAGE is BusyBox. */
+  static KubeJob run(String namespace, String name, String spec) {
+    Sandbox.apply(
+            "apiVersion: batch/v1\nkind: Job\nmetadata: {namespace: %s, name: %s}\nspec:\n%s"
+                .formatted(
+                    namespace, name, spec.replace("IMAGE", "registry:5000/busybox").indent(2)))
+        .ok();
+    return new KubeJob(namespace, name);
+  }
 
   static KubeJob named(String stem) {
     return new KubeJob(Job.unique(stem));
@@ -49,7 +62,7 @@ record KubeJob(String name) implements AutoCloseable {
   }
 
   Job slurmJob() {
-    Job job = new Job("default", name);
+    Job job = new Job(namespace, name);
     Job.until(
         name + " has its SlurmJob",
         () -> Optional.ofNullable(job.resource().get()),
@@ -58,7 +71,7 @@ record KubeJob(String name) implements AutoCloseable {
   }
 
   Resource<io.fabric8.kubernetes.api.model.batch.v1.Job> resource() {
-    return Sandbox.client().batch().v1().jobs().inNamespace("default").withName(name);
+    return Sandbox.client().batch().v1().jobs().inNamespace(namespace).withName(name);
   }
 
   /** Waits for a status, but gives up as soon as the Job has ended in another. */
@@ -106,6 +119,6 @@ record KubeJob(String name) implements AutoCloseable {
   @Override
   public void close() {
     resource().delete();
-    new Job("default", name).vanishes();
+    new Job(namespace, name).vanishes();
   }
 }

@@ -1,20 +1,20 @@
 package dev.slipway.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.api.SlurmJobStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.parallel.Isolated;
-import java.util.List;
-import java.nio.file.Path;
-import dev.slipway.api.SlurmJobStatus;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The login node and the compute nodes are separate NFS clients, with default caching. */
 @InGuests
@@ -47,7 +47,8 @@ class NfsIT {
             .map(
                 host ->
                     CompletableFuture.supplyAsync(
-                        () -> Sandbox.onNode(host, "usera", "bash", "-c", race, folder).ok(), hosts))
+                        () -> Sandbox.onNode(host, "usera", "bash", "-c", race, folder).ok(),
+                        hosts))
             .toList();
 
     assertThat(racers.stream().flatMap(racer -> racer.join().lines()))

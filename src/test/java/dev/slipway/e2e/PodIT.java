@@ -1,24 +1,27 @@
 package dev.slipway.e2e;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.slipway.api.Phase;
+import dev.slipway.api.SlurmJobStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
-import java.util.List;
-import java.nio.file.Path;
-import dev.slipway.api.Phase;
-import dev.slipway.api.SlurmJobStatus;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** The shipped image and chart under a real kubelet, from an upgrade to uninstalling. */
 @InGuests
@@ -64,11 +67,42 @@ class PodIT {
   }
 
   @Test
+  @Order(1)
+  void aPodSendsAClaimAJobTrainsOnSlurmAndAPodFetchesTheResults() throws IOException {
+    onKubelet(
+        "sh", "-c", "mkdir -m 777 /var/lib/corpus && echo one two three >/var/lib/corpus/text");
+    Sandbox.apply(
+            """
+            apiVersion: v1
+            kind: PersistentVolume
+            metadata: {name: corpus}
+            spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /var/lib/corpus}}
+            ---
+            apiVersion: v1
+            kind: PersistentVolumeClaim
+            metadata: {name: corpus}
+            spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+            """)
+        .ok();
+
+    for (String step : List.of("1-send", "2-train", "3-fetch")) {
+      String manifest = Files.readString(Path.of("examples/hybrid", step + ".yaml"));
+      Sandbox.apply(manifest.replace("slipway/kubectl-slurm", IMAGES + "/kubectl-slurm:next")).ok();
+      new KubeJob(step.substring(2)).completes();
+    }
+
+    assertThat(onKubelet("cat", "/var/lib/corpus/results/words")).isEqualTo("3");
+  }
+
+  @Test
   @Order(2)
   void aRollingUpgradeToTwoReplicasOfAnArbitraryUserLosesNoJobAndRunsNoneTwice() {
     system("rollout pause deployment/slipway");
-    helm("upgrade slipway deploy/chart --reuse-values --set image.tag=next,watchNamespaces={default}");
-    system("patch deployment/slipway -p {\"spec\":{\"replicas\":2,\"template\":{\"spec\":{\"securityContext\":{\"runAsUser\":%d,\"runAsGroup\":0}}}}}".formatted(ARBITRARY_UID));
+    helm(
+        "upgrade slipway deploy/chart --reuse-values --set image.tag=next,watchNamespaces={default}");
+    system(
+        "patch deployment/slipway -p {\"spec\":{\"replicas\":2,\"template\":{\"spec\":{\"securityContext\":{\"runAsUser\":%d,\"runAsGroup\":0}}}}}"
+            .formatted(ARBITRARY_UID));
 
     eachJobRunsOnceDuring(
         () -> {
@@ -89,7 +123,11 @@ class PodIT {
 
     eachJobRunsOnceDuring(
         () -> {
-          onKubelet("sh", "-c", "kill -KILL $(grep -lszx HOSTNAME=$0 /proc/*/environ | cut -d / -f 3)", leader);
+          onKubelet(
+              "sh",
+              "-c",
+              "kill -KILL $(grep -lszx HOSTNAME=$0 /proc/*/environ | cut -d / -f 3)",
+              leader);
           Job.until("another leader", PodIT::leader, now -> !now.equals(leader));
         });
   }
@@ -100,15 +138,19 @@ class PodIT {
     String pod = leader();
     String restarts = "get pod " + pod + " -o jsonpath={..restartCount}";
     String before = system(restarts);
-    String spec = "{sbatchArgs: [--begin=now+3600], command: ['true'], env: [{name: A, value: %s}]}";
+    String spec =
+        "{sbatchArgs: [--begin=now+3600], command: ['true'], env: [{name: A, value: %s}]}";
 
     List<Job> burst =
-        Stream.generate(() -> Job.run("burst", spec.formatted("x".repeat(20_000)))).limit(100).toList();
+        Stream.generate(() -> Job.run("burst", spec.formatted("x".repeat(20_000))))
+            .limit(100)
+            .toList();
 
     burst.forEach(job -> job.reaches(Phase.Queued));
     assertThat(system(restarts)).isEqualTo(before);
     assertThat(system("logs " + pod)).contains("-XX:MaxRAM=1073741824");
-    String metrics = system("get --raw /api/v1/namespaces/slipway-system/pods/" + pod + ":8080/proxy/q/metrics");
+    String metrics =
+        system("get --raw /api/v1/namespaces/slipway-system/pods/" + pod + ":8080/proxy/q/metrics");
     assertThat(
             metrics
                 .lines()
@@ -124,7 +166,8 @@ class PodIT {
   @Order(5)
   void uninstallingCancelsNoJobLeavesNoRoleAndHoldsUpNoDeletion() {
     Job finished = Job.run("finished", "command: ['true']");
-    Job running = Job.run("survivor", "command: [sh, -c, 'until ls | grep -q go; do sleep 1; done']");
+    Job running =
+        Job.run("survivor", "command: [sh, -c, 'until ls | grep -q go; do sleep 1; done']");
     finished.succeeds();
     SlurmJobStatus status = running.reaches(Phase.Running);
 
@@ -144,7 +187,9 @@ class PodIT {
     assertThat(running.succeeds().jobId()).isEqualTo(status.jobId());
   }
 
-  /** Creates a job every few seconds meanwhile, and reads the last one's log through the Service. */
+  /**
+   * Creates a job every few seconds meanwhile, and reads the last one's log through the Service.
+   */
   private static void eachJobRunsOnceDuring(Runnable change) {
     List<Job> jobs = new ArrayList<>(List.of(Job.run("meanwhile", COUNTED)));
     CompletableFuture<Void> changed = CompletableFuture.runAsync(change);

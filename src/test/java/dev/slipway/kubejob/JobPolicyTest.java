@@ -80,6 +80,11 @@ class JobPolicyTest {
       backoffLimit: 0 | ''            | phase: Failed, startTime: x          | failed=1 FailureTarget:BackoffLimitExceeded Failed:BackoffLimitExceeded
       backoffLimit: 2 | ''            | phase: Queued, failedAttempts: 2     | active=1 failed=2
       backoffLimit: 2 | ''            | phase: Queued, failedAttempts: 3     | active=1 failed=3 FailureTarget:BackoffLimitExceeded sets slipway.dev/cancel
+      backoffLimit: 2 | ''            | phase: Queued, attempts: [{reason: NodeFailure}] | active=1 failed=1
+      backoffLimit: 0 | restart: {when: [NodeFailure], uncounted: [NodeFailure]} | phase: Queued, attempts: [{reason: NodeFailure}] | active=1
+      podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [42]}}]} | '' | phase: Failed, reason: Error, exitCode: 42, startTime: x | failed=1 FailureTarget:PodFailurePolicy Failed:PodFailurePolicy
+      completions: 3, completionMode: Indexed, successPolicy: {rules: [{succeededIndexes: 1-2, succeededCount: 1}]} | array: {indices: 0-2, maxRunning: 1} | phase: Running, array: {succeeded: "0"} | active=1 succeeded=1
+      completions: 3, completionMode: Indexed, successPolicy: {rules: [{succeededIndexes: 1-2, succeededCount: 1}]} | array: {indices: 0-2} | phase: Running, array: {succeeded: "2"} | active=1 completedIndexes=2 succeeded=1 SuccessCriteriaMet:SuccessPolicy sets slipway.dev/cancel
       suspend: true   | ''            | phase: Running                       | active=1 Suspended:JobSuspended sets suspend
       suspend: true   | suspend: true | phase: Suspended                     | Suspended:JobSuspended
       suspend: true   | suspend: true | phase: Suspended, observedGeneration: 1 | active=1 Suspended:JobSuspended
@@ -151,13 +156,15 @@ class JobPolicyTest {
             SlurmJob.STAGED_SPEC,
             SpecDigest.of(first));
     first.getMetadata().getAnnotations().putAll(staged);
-    var recorded = (JobDecision.Annotate) new JobPolicy(job, JobSite.NONE, NOW).decide(first, true).write();
+    var recorded =
+        (JobDecision.Annotate) new JobPolicy(job, JobSite.NONE, NOW).decide(first, true).write();
     job.object().getMetadata().setAnnotations(recorded.annotations());
     job.object().getMetadata().setUid("u2");
 
     SlurmJob second = Manifests.job("env: [{name: UID, value: u2}]");
     second.setMetadata(
-        ((JobDecision.Create) new JobPolicy(job, JobSite.NONE, NOW).decide(null, false).write()).metadata());
+        ((JobDecision.Create) new JobPolicy(job, JobSite.NONE, NOW).decide(null, false).write())
+            .metadata());
 
     assertThat(RunId.current(second)).isEqualTo(RunId.current(first));
     assertThat(Commitment.of(second)).isEqualTo(new Commitment("east", "me"));

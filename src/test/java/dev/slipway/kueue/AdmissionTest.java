@@ -38,8 +38,8 @@ class AdmissionTest {
       ''            | phase: Suspended           | QuotaReserved Admitted Evicted | true  | Evicted
       suspend: true | phase: Running             | QuotaReserved Admitted         | false |
       suspend: true | phase: Suspended           | QuotaReserved Admitted         | false | Withdraw
-      nodes: 2      | phase: Running             | QuotaReserved Admitted         | true  |
-      nodes: 2      | phase: Suspended           | QuotaReserved Admitted         | true  | Withdraw
+      array: {indices: 0-1} | phase: Running     | QuotaReserved Admitted         | true  |
+      array: {indices: 0-1} | phase: Suspended           | QuotaReserved Admitted         | true  | Withdraw
       ''            | phase: Failed, message: m  | QuotaReserved Admitted         | false | Finished
       """)
   void aJobRunsOnlyWhileAdmittedAndGivesQuotaBackOnlyOnceStopped(
@@ -66,6 +66,24 @@ class AdmissionTest {
   }
 
   @Test
+  void anArrayGivesBackTheQuotaOfElementsThatItNoLongerHas() throws IOException {
+    SlurmJob job = job("nodes: 2, array: {indices: 0-9, maxRunning: 4}");
+    job.setStatus(
+        new YAMLMapper()
+            .readValue(
+                "{phase: Running, array: {succeeded: 0-7, failed: '8'}}", SlurmJobStatus.class));
+    Workload admitted =
+        new Workload(WorkloadRequest.of(job, "gpu", null))
+            .with("QuotaReserved", true, "", "", NOW)
+            .with("Admitted", true, "", "", NOW);
+
+    Workload updated = ((Admission.Report) new Admission(job, admitted).next(true, NOW)).updated();
+
+    assertThat(updated.reclaimable()).isEqualTo(6);
+    assertThat(new Admission(job, updated).next(true, NOW)).isNull();
+  }
+
+  @Test
   void aJobTakesNoQuotaWhileItWaitsForAnother() {
     assertThat(new Admission(job(""), null).next(false, NOW)).isNull();
   }
@@ -79,6 +97,8 @@ class AdmissionTest {
       nodes: 2, tasksPerNode: 4, cpusPerTask: 2, gpusPerTask: 1, memoryPerGpu: 1G | 2 | {"cpu":"8","memory":"4096Mi","gpu":"4"}
       tasks: 9, tasksPerNode: 4, memoryPerCpu: 100                   | 3  | {"cpu":"4","memory":"400Mi"}
       nodes: 2, tasks: 5, gpusPerNode: 2, array: {indices: 0-99, maxRunning: 5} | 10 | {"cpu":"3","gpu":"2"}
+      script: {inline: "#!/bin/sh\\n#SBATCH -N2 --gres=gpu:a100:8 --mem=1G\\ntrue"} | 2 | {"cpu":"1","memory":"1024Mi","gpu":"8"}
+      cpusPerTask: 2, script: {inline: "#!/bin/sh\\n#SBATCH -c8 -a0-9%3 --gres=gpu\\ntrue"}, sbatchArgs: [--gres=gpu:4] | 3 | {"cpu":"2","gpu":"4"}
       """)
   void aWorkloadCountsEachNodeOfEachElementThatMayRun(String spec, int count, String requests) {
     JsonNode podSet = WorkloadRequest.of(job(spec), "gpu", null).at("/spec/podSets/0");

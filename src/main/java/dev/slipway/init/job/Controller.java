@@ -1,7 +1,7 @@
 package dev.slipway.init.job;
 
-import dev.slipway.attempt.JobLog;
 import dev.slipway.attempt.Effect;
+import dev.slipway.attempt.JobLog;
 import dev.slipway.attempt.Standing;
 import java.util.ArrayList;
 import java.util.HashMap;

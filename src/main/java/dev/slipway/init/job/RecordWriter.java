@@ -1,11 +1,11 @@
 package dev.slipway.init.job;
 
-import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.Ending;
 import dev.slipway.attempt.LogTail;
 import dev.slipway.attempt.Next;
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.run.LogNames;
 import dev.slipway.run.UsageCounts;
 import dev.slipway.slurm.IndexSet;

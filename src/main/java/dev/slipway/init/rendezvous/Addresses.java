@@ -1,6 +1,5 @@
 package dev.slipway.init.rendezvous;
 
-import org.jspecify.annotations.Nullable;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The names and addresses by which a run's tasks reach one another. */
 public final class Addresses {

@@ -1,25 +1,31 @@
 package dev.slipway.init.task;
 
-import dev.slipway.init.rendezvous.Addresses;
-import java.util.ArrayList;
 import dev.slipway.init.input.Environment;
+import dev.slipway.init.input.Numbers;
+import dev.slipway.init.rendezvous.Addresses;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.slipway.init.input.Numbers;
+
 /** How the variables of a task differ under {@code --pod}. */
 final class PodEnvironment {
   private static final String CUDA = "CUDA_VISIBLE_DEVICES";
 
   private PodEnvironment() {}
 
-  /** What comes before the job's own variables. The login's home and temporary folders are not there. */
+  /**
+   * What comes before the job's own variables. The login's home and temporary folders are not
+   * there.
+   */
   static Environment base(Environment env, String loginHome, String hostName) {
     Map<String, String> set = new LinkedHashMap<>();
     set.put("SLIPWAY_NODE_IP", Addresses.ofThisNode(hostName));
     if (!env.has("HOME") || env.text("HOME").equals(loginHome)) {
-      set.put("HOME", isUsable(new File("/root")) || !isUsable(new File("/tmp/home")) ? "/root" : "/tmp/home");
+      set.put(
+          "HOME",
+          isUsable(new File("/root")) || !isUsable(new File("/tmp/home")) ? "/root" : "/tmp/home");
     }
     return env.without(List.of("XDG_"), List.of("TMPDIR", "TMP", "TEMP")).with(set, List.of());
   }

@@ -1,6 +1,5 @@
 package dev.slipway.init.task;
 
-import dev.slipway.api.Role;
 import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Environment;
 import dev.slipway.init.input.InitFailure;

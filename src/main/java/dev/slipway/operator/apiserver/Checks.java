@@ -1,17 +1,16 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.kubejob.BatchJob;
-import dev.slipway.lifecycle.JobEvent;
-import dev.slipway.kubejob.JobTranslation;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.kubejob.BatchJob;
+import dev.slipway.kubejob.JobTranslation;
+import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.operator.logins.ClusterAccess;
@@ -96,8 +95,13 @@ final class Checks {
       throw new IllegalArgumentException("the Job has no spec.template.spec");
     }
     ObjectNode object = (ObjectNode) body;
-    object.withObjectProperty("metadata").put("namespace", namespace).put("name", name).put("uid", "UID");
-    BatchJob batch = new BatchJob(client.getKubernetesSerialization().convertValue(object, Job.class));
+    object
+        .withObjectProperty("metadata")
+        .put("namespace", namespace)
+        .put("name", name)
+        .put("uid", "UID");
+    BatchJob batch =
+        new BatchJob(client.getKubernetesSerialization().convertValue(object, Job.class));
     JobTranslation translation =
         new JobTranslation(batch, targets.entry(namespace, batch.cluster()).jobSite());
     return new Manifest(

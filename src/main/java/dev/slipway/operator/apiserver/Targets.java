@@ -49,12 +49,16 @@ final class Targets {
     }
   }
 
-  FileArea home(String namespace, @Nullable String cluster) throws IOException {
+  ClusterAccess entry(String namespace, @Nullable String cluster) {
     try {
-      return FileArea.home(registry.of(namespace, cluster));
+      return registry.of(namespace, cluster);
     } catch (AccessRules.NoAccess e) {
       throw ApiError.of(e);
     }
+  }
+
+  FileArea home(String namespace, @Nullable String cluster) throws IOException {
+    return FileArea.home(entry(namespace, cluster));
   }
 
   static Login login(ClusterAccess entry) {

@@ -1,18 +1,18 @@
 package dev.slipway.operator.batchjob;
 
-import dev.slipway.operator.logins.AccessRegistry;
-import dev.slipway.operator.logins.AccessRules;
-import dev.slipway.kubejob.JobSite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJob;
 import dev.slipway.kubejob.BatchJob;
 import dev.slipway.kubejob.JobDecision;
 import dev.slipway.kubejob.JobPolicy;
+import dev.slipway.kubejob.JobSite;
 import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.operator.EventRecorder;
 import dev.slipway.operator.Retries;
 import dev.slipway.operator.Wakeups;
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.AccessRules;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -55,7 +55,8 @@ public final class BatchJobReconciler implements Reconciler<Job> {
   private final EventRecorder recorder;
   private final Map<String, Notes> notesByUid = new ConcurrentHashMap<>();
 
-  BatchJobReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
+  BatchJobReconciler(
+      KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
     this.registry = registry;
     this.client = client;
     this.wakeups = wakeups;

@@ -1,10 +1,10 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.kubejob.JobSite;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.kubejob.JobSite;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;

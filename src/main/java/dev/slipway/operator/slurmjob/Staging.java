@@ -203,7 +203,12 @@ sealed interface Staging {
                             new JobEvent(
                                 change.equals(submission.lostSetup()), "SiteAdjusted", change)),
                 submission.warnings().stream()
-                    .map(warning -> new JobEvent(true, job.getSpec().pod() == null ? "ScriptWarning" : "RuntimeWarning", warning)))
+                    .map(
+                        warning ->
+                            new JobEvent(
+                                true,
+                                job.getSpec().pod() == null ? "ScriptWarning" : "RuntimeWarning",
+                                warning)))
             .toList());
     Map<String, byte[]> records = new TreeMap<>(submission.records());
     records.put(

@@ -1,9 +1,9 @@
 package dev.slipway.translate.container;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The runtimes that Slipway drives itself, in the order that {@code auto} prefers: Pyxis is there
