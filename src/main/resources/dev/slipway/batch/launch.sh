@@ -107,7 +107,7 @@ start_step() { become srun --kill-on-bad-exit=1 --export=ALL ${SLURM_CPUS_PER_TA
 run_init_container() {
   local enter code
   secrets+=/$1 slipway_container=.$1 builds='' slipway_expanded=()
-  find_variables && write_variables || fail "$start_error"
+  { find_variables && write_variables; } || fail "$start_error"
   expand_mounts
   find_way_in
   (start_step "--ntasks=${SLURM_JOB_NUM_NODES:-1}" --ntasks-per-node=1 "${enter[@]}" --launch "$own/$1.json" \

@@ -29,13 +29,13 @@ disguise_devices() {
 }
 
 run_apptainer() {
-  local variable layer options=("${mounts[@]}")
+  local variable layer as_root=() options=("${mounts[@]}")
   if [[ $pod_root ]]; then
     options+=('--no-mount=home,tmp,cwd,/etc/hosts' ${pod_names[$SLURMD_NODENAME]:+"--hostname=${pod_names[$SLURMD_NODENAME]}"})
-    # A setuid installation takes a directory as an overlay only in a user namespace.
-    if (($(</proc/sys/user/max_user_namespaces))); then
+    # Only in a user namespace can a directory be an overlay, and the account own the image's files.
+    if unshare --user --map-root-user true 2>/dev/null; then
       make_layer
-      options+=(--userns "--overlay=$layer")
+      as_root=(unshare --user --map-root-user) options+=(--userns "--overlay=$layer")
     else
       echo "slipway: warning: this node has no user namespaces, so the container's root takes only 64 MiB of changes" >&2
       options+=(--writable-tmpfs)
@@ -45,5 +45,5 @@ run_apptainer() {
     is_slurms "$variable" && export "${program^^}ENV_$variable=${!variable}"
   done
   [[ -e /dev/nvidiactl ]] && options+=(--nv)
-  exec "$program" --quiet exec --no-eval --pwd "$directory" "${options[@]}" "$image_path" "$@"
+  exec "${as_root[@]}" "$program" --quiet exec --no-eval --pwd "$directory" "${options[@]}" "$image_path" "$@"
 }

@@ -100,6 +100,7 @@ list_files() {
   locate "$@"
   IFS= read -r -d '' real < <(realpath -zm -- "$file")
   admit "$real" "$3" "$4" || return
+  [[ -e $real ]] || refresh "${real%/*}"
   [[ -e $real ]] || { record "missing $4: no such file or directory" && return; }
   find_pruning "$3"
   record ok
@@ -240,18 +241,22 @@ let_go() {
 }
 
 # logs STATE_DIR KEY ELEMENT...: "SIZE PATH" for each log, of all elements if none is named. The
-# folder is made when the job starts, and the workload may remove it.
+# folder is made when the job starts, and the workload may remove it. NFS tells a file's true size
+# only to one who opens it, as wc does.
 logs() {
   local element places=()
   for element in "${@:3}"; do places+=("index-$element" "slurm-$element.log"); done
   record ok
-  (cd "$1/jobs/$2/logs" && find "${places[@]:-.}" -maxdepth 3 -type f -name '*.log' -printf '%s %p\0')
+  [[ -d $1/jobs/$2/logs ]] || refresh "$1/jobs/$2"
+  (($# == 2)) || refresh "$1/jobs/$2/logs"
+  (cd "$1/jobs/$2/logs" && find "${places[@]:-.}" -maxdepth 3 -type f -name '*.log' -print0 | wc -c --files0-from=- | tr '\n' '\0')
   record ''
 }
 
 # search_attempts PATTERN ELEMENT...: "ELEMENT.ATTEMPT/RECORD:LINE" for each match, in all elements if none is named.
 search_attempts() {
   local element number chosen=()
+  [[ -d $own/attempts ]] || refresh "$own"
   cd "$own/attempts" || return
   for element in "${@:2}"; do
     latest_attempt "$element"
@@ -277,6 +282,7 @@ outputs() {
   record ok
   while IFS= read -r line; do
     path=${line#*/started:std???=}
+    [[ ${attempts[$path]-} || ! -f $path ]] || true <"$path"
     attempts[$path]+=" ${line%%/*}"
   done < <(search_attempts '^std(out|err)=/' "${@:3}")
   while IFS= read -r -d '' line; do

@@ -98,7 +98,7 @@ final class AttemptRecords {
     }
     Map<Integer, Fields> ranks = ranks(number);
     Fields first = ranks.get(0);
-    boolean started = first != null && Objects.equals(first.number("env.WORLD_SIZE"), ranks.size());
+    boolean started = first != null && Objects.equals(first.number("tasks"), ranks.size());
     boolean ignored = started;
     for (Fields rank : ranks.values()) {
       ignored &= "ignored".equals(rank.text("checkpoint"));
@@ -187,7 +187,7 @@ final class AttemptRecords {
         ranks.put(
             (int) rank,
             all.only(
-                "node", "role", "state", "checkpoint", "cpuMillis", "peakBytes", "env.WORLD_SIZE"));
+                "node", "role", "state", "checkpoint", "cpuMillis", "peakBytes", "tasks"));
       }
     }
     return ranks;

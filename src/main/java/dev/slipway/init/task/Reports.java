@@ -27,6 +27,7 @@ final class Reports {
   /** The lines of {@code rank-N}, but for the pid, which only the launcher will know. */
   static String rank(TaskRequest request, TaskBinding binding, Map<String, String> variables) {
     StringBuilder lines = new StringBuilder(line("node", request.task().nodeName()));
+    lines.append(line("tasks", request.task().worldSize()));
     Launch.Role role = request.role();
     lines.append(role == null ? "" : line("role", role.name()));
     lines.append(line("cpus", CpuList.format(binding.cpus())));

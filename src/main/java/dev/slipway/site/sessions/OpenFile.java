@@ -62,9 +62,6 @@ public final class OpenFile implements Closeable {
   }
 
   private byte @Nullable [] readIfSmall(long listedSize) throws IOException {
-    if (listedSize == 0) {
-      return new byte[0];
-    }
     if (listedSize >= RemoteFiles.CHUNK_BYTES) {
       return null;
     }

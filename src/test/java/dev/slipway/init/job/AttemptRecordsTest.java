@@ -70,11 +70,11 @@ class AttemptRecordsTest {
   @ParameterizedTest
   @CsvSource({
     "'', '', false, false",
-    "env.WORLD_SIZE=2 checkpoint=ignored, '', false, false",
-    "env.WORLD_SIZE=2, env.WORLD_SIZE=2, true, false",
-    "env.WORLD_SIZE=2 checkpoint=ignored, checkpoint=sent, true, false",
-    "env.WORLD_SIZE=2 checkpoint=ignored, checkpoint=ignored checkpoint=sent, true, false",
-    "env.WORLD_SIZE=2 checkpoint=ignored, checkpoint=ignored, true, true"
+    "tasks=2 checkpoint=ignored, '', false, false",
+    "tasks=2, tasks=2, true, false",
+    "tasks=2 checkpoint=ignored, checkpoint=sent, true, false",
+    "tasks=2 checkpoint=ignored, checkpoint=ignored checkpoint=sent, true, false",
+    "tasks=2 checkpoint=ignored, checkpoint=ignored, true, true"
   })
   void itTakesEveryRankToProveAStartOrThatTheSignalWasIgnored(
       String first, String second, boolean started, boolean finished) {

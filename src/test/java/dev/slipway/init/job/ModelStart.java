@@ -94,7 +94,7 @@ final class ModelStart implements Host {
       report("script-started", "");
     } else {
       report("enter", "");
-      report("rank-0", "env.WORLD_SIZE=1");
+      report("rank-0", "tasks=1");
     }
     return launched;
   }
