@@ -50,14 +50,16 @@ serves_dns() { listens 53; }
 serve_scheduler() { as slipway kube-scheduler --kubeconfig="$SITE/kubernetes/admin.kubeconfig" --leader-elect=false --secure-port=0; }
 serves_scheduler() { true; }
 
-# The steps of docs/install.md. The part itself only gathers the Pods' logs.
+# The steps of docs/install.md. The part itself only gathers the Pods' logs. A guest has one processor,
+# and no time for Java's optimizing compiler.
 serve_operator() {
   local version
   version=$(sed -n 's/^appVersion: //p' "$SITE/build/deploy/chart/Chart.yaml")
   skopeo copy --quiet "docker-archive:$SITE/build/operator-image.tar" "docker://registry:5000/slipway/operator:$version"
   admin apply -f "$SITE/build/deploy/manifests/namespace.yaml"
   "$(<"$SITE/cache")/helm/bin/helm" upgrade --install slipway "$SITE/build/deploy/chart" --namespace slipway-system --force-conflicts \
-    --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --reset-values --set image.repository=registry:5000/slipway/operator --set jobs.enabled=true
+    --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --reset-values --set image.repository=registry:5000/slipway/operator --set jobs.enabled=true \
+    --set 'env[0].name=JAVA_TOOL_OPTIONS,env[0].value=-XX:TieredStopAtLevel=1'
   connect_cluster
   while sleep 1; do
     admin logs --namespace slipway-system --selector app.kubernetes.io/name=slipway --follow --tail -1 --prefix 2>/dev/null || sleep 4

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class PodIT {
   private static final String IMAGES = "registry:5000/slipway";
   private static final String COUNTED = "command: [sh, -c, 'echo ran >>runs']";
+  private static final String SETTLE = "rollout status deployment/slipway --timeout 5m";
   private static final long ARBITRARY_UID = 1_000_680_000;
 
   /** As the manual does it. */
@@ -96,18 +97,18 @@ class PodIT {
 
   @Test
   @Order(2)
-  void aRollingUpgradeToTwoReplicasOfAnArbitraryUserLosesNoJobAndRunsNoneTwice() {
+  void aRollingUpgradeToAnArbitraryUserLosesNoJobAndRunsNoneTwice() {
     system("rollout pause deployment/slipway");
     helm(
         "upgrade slipway deploy/chart --reuse-values --set image.tag=next,watchNamespaces={default}");
     system(
-        "patch deployment/slipway -p {\"spec\":{\"replicas\":2,\"template\":{\"spec\":{\"securityContext\":{\"runAsUser\":%d,\"runAsGroup\":0}}}}}"
+        "patch deployment/slipway -p {\"spec\":{\"template\":{\"spec\":{\"securityContext\":{\"runAsUser\":%d,\"runAsGroup\":0}}}}}"
             .formatted(ARBITRARY_UID));
 
     eachJobRunsOnceDuring(
         () -> {
           system("rollout resume deployment/slipway");
-          system("rollout status deployment/slipway --timeout 5m");
+          system(SETTLE);
         });
 
     assertThat(onKubelet("ps", "-C", "java", "-o", "uid:12=").lines().map(String::strip))
@@ -118,7 +119,9 @@ class PodIT {
 
   @Test
   @Order(3)
-  void aKilledLeaderLosesNoJobAndRunsNoneTwice() {
+  void aKilledLeaderOfTwoReplicasLosesNoJobAndRunsNoneTwice() {
+    system("scale deployment/slipway --replicas 2");
+    system(SETTLE);
     String leader = leader();
 
     eachJobRunsOnceDuring(
@@ -135,6 +138,7 @@ class PodIT {
   @Test
   @Order(4)
   void theHeapFitsThePodsLimitUnderABurst() {
+    system(SETTLE);
     String pod = leader();
     String restarts = "get pod " + pod + " -o jsonpath={..restartCount}";
     String before = system(restarts);
@@ -142,8 +146,8 @@ class PodIT {
         "{sbatchArgs: [--begin=now+3600], command: ['true'], env: [{name: A, value: %s}]}";
 
     List<Job> burst =
-        Stream.generate(() -> Job.run("burst", spec.formatted("x".repeat(20_000))))
-            .limit(100)
+        Stream.generate(() -> Job.run("burst", spec.formatted("x".repeat(100_000))))
+            .limit(40)
             .toList();
 
     burst.forEach(job -> job.reaches(Phase.Queued));
@@ -196,7 +200,7 @@ class PodIT {
     await()
         .forever()
         .pollInSameThread()
-        .pollInterval(Duration.ofSeconds(8))
+        .pollInterval(Duration.ofSeconds(10))
         .until(() -> jobs.add(Job.run("meanwhile", COUNTED)) && changed.isDone());
     changed.join();
     for (Job job : jobs) {
