@@ -207,14 +207,18 @@ spec:
       # A Service named slipway-api would otherwise set SLIPWAY_API_PORT to a URL.
       enableServiceLinks: false
       securityContext:
+        # As the image's user, or as any that the platform chooses.
         runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
           image: "slipway/operator:0.1.0"
           env:
+            # JDK 17 finds no limit under Linux 6.12 and later, and would size its heap by the node.
+            - name: MEMORY_LIMIT
+              valueFrom: {resourceFieldRef: {resource: limits.memory}}
+            - name: JDK_JAVA_OPTIONS
+              value: -XX:MaxRAM=$(MEMORY_LIMIT)
             - name: SLIPWAY_NAMESPACE
               value: "slipway-system"
             - name: SLIPWAY_API_PORT

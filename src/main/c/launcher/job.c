@@ -92,6 +92,7 @@ static void tell_of_next_event(const struct jvm *jvm, int signals, long long unt
 
 /* The JVM cannot run here, so the batch script must do without. argv is: job RECORDS WORKDIR ARG... */
 static _Noreturn void go_back_to_bash(char **argv) {
+  signal(SIGPIPE, signal(SIGPIPE, SIG_IGN)); /* drops the one that writing to the JVM left pending */
   argv[3] = JOIN(argv[2], "/batch");
   memcpy(argv, (char *[]){"/bin/bash", "-c", "slipway_part=without_init; . \"$0\""}, 3 * sizeof *argv);
   become(TASK, argv, environ);

@@ -14,7 +14,7 @@ without_init() {
   if [[ $needs_init ]]; then explain_absence; else attend_script "$@"; fi
   [[ $cause != @(Signalled|Preempted) && $cause.$code.$element != Error.137.job ]] || final=
   [[ -z $final ]] || ln "$attempt/ended" "$attempt/concluded" 2>/dev/null || [[ ! -e $attempt/concluded ]] || exit 125
-  [[ $cause == Succeeded ]] || { mkdir -p "$own/causes" && : >"$own/causes/$name.$cause"; }
+  [[ $cause == @(Succeeded|Signalled) ]] || { mkdir -p "$own/causes" && : >"$own/causes/$name.$cause"; }
   ((code == 0)) || [[ ! -f $log || -e $secrets/masks ]] || tail -n 20 "$log" | tail -c 4096 >"$attempt/tail"
   ((code == 0)) || ended=node=${SLURMD_NODENAME-}
   printf '%s\n' ${ended:+"$ended"} ${why:+"message=$why"} "cause=$cause" "exitCode=$code" ${final:+final=final} \
@@ -50,10 +50,10 @@ pass_on() {
 attend_script() {
   local signal signals='' child interrupted=1
   export SLIPWAY_ATTEMPT=${attempt##*.} SLIPWAY_DONE=$attempt/done
-  launch "$@" <&0 &
-  child=$!
   # shellcheck disable=SC2064 # each trap names its own signal
   for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU WINCH; do trap "pass_on $signal" "$signal"; done
+  launch "$@" <&0 &
+  child=$!
   while [[ $interrupted ]]; do
     interrupted='' && wait "$child" 2>/dev/null
     code=$?
