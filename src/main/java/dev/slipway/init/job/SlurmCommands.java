@@ -151,7 +151,12 @@ public final class SlurmCommands implements Slurm {
 
   /** Under --gpus-per-task, a step gets one task's GPUs unless it asks for all. */
   private List<String> withAllGpus(List<String> nodes, List<String> command) {
-    long each = Numbers.orNone(job.env().text("SLURM_GPUS_PER_TASK").replaceFirst(".*:", ""));
+    // Releases differ in which of the two they set: "a100:2", or "cpu=4,gres/gpu:a100=2".
+    String asked =
+        job.env().has("SLURM_GPUS_PER_TASK")
+            ? "gpu:" + job.env().text("SLURM_GPUS_PER_TASK")
+            : job.env().text("SLURM_TRES_PER_TASK");
+    long each = Numbers.orNone(asked.replaceFirst(".*\\bgpu(:[^,=:]+)?[=:]([0-9]+)(,.*|$)", "$2"));
     List<String> words = new ArrayList<>(command);
     if (each > 0) {
       List<String> all = job.nodesOf("");
