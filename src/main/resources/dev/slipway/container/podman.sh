@@ -51,6 +51,7 @@ drop_nested_mounts() {
       unset "mount_sources[i]" "mount_targets[i]" "mount_modes[i]"
     fi
   done
+  mount_sources=("${mount_sources[@]}") mount_targets=("${mount_targets[@]}") mount_modes=("${mount_modes[@]}")
 }
 
 variables_of() { "${podman[@]}" image inspect --format '{{range .Config.Env}}{{index (split . "=") 0}}= {{end}}' "$1"; }

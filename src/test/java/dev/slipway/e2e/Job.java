@@ -123,10 +123,14 @@ record Job(String namespace, String name) {
   /** Waits until status shows the job started, and its tasks have printed a text so many times. */
   String prints(String text, int times) {
     String directory = reaches(Job::showsItsTasks).directory();
-    return until(
+    Predicate<String> printed = logs -> logs.split(Pattern.quote(text), -1).length > times;
+    until(
         name + " prints " + text,
         () -> logs(directory),
-        logs -> logs.split(Pattern.quote(text), -1).length > times);
+        printed.or(logs -> status().phase() == Phase.Failed));
+    String logs = logs(directory);
+    assertThat(logs).as("%s in %s", text, status()).matches(printed, "is printed");
+    return logs;
   }
 
   private static boolean showsItsTasks(SlurmJobStatus status) {

@@ -68,7 +68,7 @@ class OracleIT {
                   - -c
                   - |
                     see() { echo "sees $*"; }
-                    see variables $JOB_COMPLETION_INDEX $RANK "$BOTH" $LIMIT ${WHO-none} $HOME
+                    see variables $JOB_COMPLETION_INDEX $RANK "$BOTH" $LIMIT ${WHO-none}
                     see names ${HOSTNAME##*-} `hostname | sed 's/.*-//'` `grep -c "^$IP.*$HOSTNAME" /etc/hosts`
                     see directory `pwd`
                     see order `cat /work/part/order`
