@@ -34,9 +34,9 @@ final class Demand {
   private @Nullable String array;
 
   Demand(SlurmJobSpec spec) {
-    Script script = spec.script();
-    if (script != null && script.inline() != null) {
-      leniently(() -> BatchScript.parse(script.inline()).components().get(0).forEach(this::add));
+    String script = spec.script() == null ? null : spec.script().inline();
+    if (script != null) {
+      leniently(() -> BatchScript.parse(script).components().get(0).forEach(this::add));
     }
     Request request = spec.request();
     add("nodes", request.nodes());
@@ -96,7 +96,7 @@ final class Demand {
       return 1;
     }
     String[] indicesAndLimit = array.split("%", 2);
-    long left = IndexSet.parse(indicesAndLimit[0]).size() - ended;
+    int left = IndexSet.parse(indicesAndLimit[0]).size() - ended;
     long most = indicesAndLimit.length == 1 ? 0 : Long.parseLong(indicesAndLimit[1]);
     return most == 0 ? left : Math.min(left, most);
   }
