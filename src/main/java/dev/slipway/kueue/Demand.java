@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.JobArray;
 import dev.slipway.api.Request;
-import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.slurm.BatchScript;
 import dev.slipway.slurm.IndexSet;

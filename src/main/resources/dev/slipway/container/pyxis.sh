@@ -29,7 +29,7 @@ ask_for_driver() {
 }
 
 prepare_runtime() {
-  local i mount mounts='' variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
+  local i mount root mounts='' variable names=CUDA_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES
   find_image .sqsh
   ask_for_driver
   share_home_and_tmp
@@ -45,10 +45,11 @@ prepare_runtime() {
   for variable in $(compgen -e); do
     is_slurms "$variable" && [[ ,$names, != *,$variable,* ]] && names+=,$variable
   done
+  root=(--container-readonly)
+  [[ -z $pod_root ]] || root=(--container-writable --no-container-mount-home)
   container=(
     "--container-image=$image_path" "--container-mounts=$mounts"
     "--container-workdir=$directory" "--container-env=$names"
-    --no-container-entrypoint --no-container-remap-root
+    "${root[@]}" --no-container-entrypoint --no-container-remap-root
   )
-  if [[ $pod_root ]]; then container+=(--container-writable --no-container-mount-home); else container+=(--container-readonly); fi
 }

@@ -44,11 +44,11 @@ class LoginsIT {
   void aProfilesIdleLimitEndsNoQuietExec() {
     cluster = Account.with("hardened", "declare -rx TMOUT=2").cluster("");
     Job job = cluster.run("quiet", "command: [sh, -c, 'echo up; exec sleep 600']");
-      Plugin.awaitLog(job.namespace(), job.name(), "up");
-      String quiet = "sleep 6 | kubectl slurm exec -n %s %s -- sh -c 'cat; echo lasted'";
+    Plugin.awaitLog(job.namespace(), job.name(), "up");
+    String quiet = "sleep 6 | kubectl slurm exec -n %s %s -- sh -c 'cat; echo lasted'";
 
-      assertThat(Sandbox.run("sh", "-c", quiet.formatted(job.namespace(), job.name())).ok())
-          .isEqualTo("lasted");
+    assertThat(Sandbox.run("sh", "-c", quiet.formatted(job.namespace(), job.name())).ok())
+        .isEqualTo("lasted");
   }
 
   @Test

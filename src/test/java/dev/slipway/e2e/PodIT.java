@@ -86,10 +86,10 @@ class PodIT {
             """)
         .ok();
 
-    for (String step : List.of("1-send", "2-train", "3-fetch")) {
-      String manifest = Files.readString(Path.of("examples/hybrid", step + ".yaml"));
+    for (String step : List.of("examples/hybrid/1-send.yaml", "examples/hybrid/2-train.yaml", "examples/hybrid/3-fetch.yaml")) {
+      String manifest = Files.readString(Path.of(step));
       Sandbox.apply(manifest.replace("slipway/kubectl-slurm", IMAGES + "/kubectl-slurm:next")).ok();
-      new KubeJob(step.substring(2)).completes();
+      new KubeJob(step.replaceAll(".*-|.yaml", "")).completes();
     }
 
     assertThat(onKubelet("cat", "/var/lib/corpus/results/words")).isEqualTo("3");

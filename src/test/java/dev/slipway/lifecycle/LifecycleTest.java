@@ -418,6 +418,7 @@ class LifecycleTest {
     scene
         .ended("cause=Succeeded final=yes time=" + Scene.START.plusSeconds(skew).getEpochSecond())
         .stored();
+    scene.job.removeFinalizer(SlurmJob.FINALIZER);
 
     assertThat(scene.decide().again()).isEqualTo(Duration.ofSeconds(60));
   }

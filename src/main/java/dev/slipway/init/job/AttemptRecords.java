@@ -186,8 +186,7 @@ final class AttemptRecords {
         Fields all = read(number, name);
         ranks.put(
             (int) rank,
-            all.only(
-                "node", "role", "state", "checkpoint", "cpuMillis", "peakBytes", "tasks"));
+            all.only("node", "role", "state", "checkpoint", "cpuMillis", "peakBytes", "tasks"));
       }
     }
     return ranks;
