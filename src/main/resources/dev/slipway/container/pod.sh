@@ -36,7 +36,7 @@ name_nodes() {
     name=${1//'$(SLURM_PROCID)'/$rank} names=()
     for domain in "$2"{."$namespace"{.svc{.cluster.local,},},}; do [[ -z $2 ]] || names+=("$name.$domain" "$domain"); done
     if [[ $name && -z ${pod_names[$node]-} ]] && { [[ $2 ]] || is_on_one_node; }; then
-      pod_names+=([$node]=${name:0:64})
+      pod_names+=(["$node"]=${name:0:64})
       echo "$address ${names[*]:0:1} ${name:0:64} ${names[*]:1}"
     fi
     echo "$address $node"

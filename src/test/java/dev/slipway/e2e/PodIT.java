@@ -86,7 +86,11 @@ class PodIT {
             """)
         .ok();
 
-    for (String step : List.of("examples/hybrid/1-send.yaml", "examples/hybrid/2-train.yaml", "examples/hybrid/3-fetch.yaml")) {
+    for (String step :
+        List.of(
+            "examples/hybrid/1-send.yaml",
+            "examples/hybrid/2-train.yaml",
+            "examples/hybrid/3-fetch.yaml")) {
       String manifest = Files.readString(Path.of(step));
       Sandbox.apply(manifest.replace("slipway/kubectl-slurm", IMAGES + "/kubectl-slurm:next")).ok();
       new KubeJob(step.replaceAll(".*-|.yaml", "")).completes();

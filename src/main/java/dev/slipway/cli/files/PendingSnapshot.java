@@ -1,33 +1,26 @@
 package dev.slipway.cli.files;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.slipway.cli.Mistakes;
 import dev.slipway.cli.follow.Background;
 import dev.slipway.cli.kube.Jobs;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A folder that is being read while the plugin gets its credentials, which takes about as long. */
 public final class PendingSnapshot {
-  private final FutureTask<SnapshotUpload> reading;
+  private final Supplier<SnapshotUpload> reading;
 
   public PendingSnapshot(Path folder, FolderLimits limits) {
-    reading = new FutureTask<>(() -> new SnapshotUpload(folder, limits));
-    Background.run(reading::run);
+    reading = Background.ahead(() -> new SnapshotUpload(folder, limits));
   }
 
   /** Also says what is left out. */
-  public SnapshotUpload await() throws InterruptedException {
-    try {
-      SnapshotUpload snapshot = reading.get();
-      snapshot.tellLeftOut();
-      return snapshot;
-    } catch (ExecutionException e) {
-      throw Mistakes.asPluginException(e.getCause() instanceof Exception cause ? cause : e);
-    }
+  public SnapshotUpload await() {
+    SnapshotUpload snapshot = reading.get();
+    snapshot.tellLeftOut();
+    return snapshot;
   }
 
   /** Makes the folder a job's source. With no server it is only named, and not sent. */

@@ -2,6 +2,7 @@ package dev.slipway.cli.files;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.slipway.cli.follow.Background;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -33,17 +35,10 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
   private static final int BATCH_CHARACTERS = 100_000;
 
   public int upload() throws IOException {
+    Supplier<Tree> listing = Background.ahead(this::listTarget);
     List<LocalFile> files = LocalFile.of(local.toRealPath(), "").withAllBelow();
     Tree here = Tree.of(files);
-    Tree there;
-    try {
-      there = Tree.of(jobs, remote);
-    } catch (PluginException e) {
-      if (e.httpStatus() != NOT_FOUND) {
-        throw e;
-      }
-      there = Tree.empty();
-    }
+    Tree there = listing.get();
     List<String> surplus = surplus(here, there);
     for (List<String> batch : batches(surplus, path -> path, path -> 0)) {
       remote.remove(jobs, remote.query().with("recursive", true).withPaths("only", batch));
@@ -60,11 +55,23 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
     return 0;
   }
 
+  private Tree listTarget() throws IOException {
+    try {
+      return Tree.of(jobs, remote);
+    } catch (PluginException e) {
+      if (e.httpStatus() != NOT_FOUND) {
+        throw e;
+      }
+      return Tree.empty();
+    }
+  }
+
   public int download() throws IOException, InterruptedException {
-    Tree there = Tree.of(jobs, remote);
+    Supplier<Tree> listing = Background.ahead(() -> Tree.of(jobs, remote));
     Path folder = Files.exists(local) ? local.toRealPath() : local.toAbsolutePath();
     Tree here =
         Files.exists(local) ? Tree.of(LocalFile.of(folder, "").withAllBelow()) : Tree.empty();
+    Tree there = listing.get();
     List<String> surplus = surplus(there, here);
     for (String path : here.items().keySet()) {
       if (Download.isUnfinished(path) && !there.items().containsKey(path)) {

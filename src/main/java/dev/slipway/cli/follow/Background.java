@@ -2,7 +2,10 @@ package dev.slipway.cli.follow;
 
 import dev.slipway.cli.Mistakes;
 import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Work on a thread that does not keep the plugin alive, and never prints a stack trace. */
@@ -45,5 +48,18 @@ public final class Background {
     if (thrown != null) {
       throw Mistakes.asPluginException(thrown);
     }
+  }
+
+  /** Begins a piece of work, whose result or failure the supplier waits for. */
+  public static <T> Supplier<T> ahead(Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    run(task::run);
+    return () -> {
+      try {
+        return task.get();
+      } catch (ExecutionException | InterruptedException e) {
+        throw Mistakes.asPluginException(e.getCause() instanceof Exception cause ? cause : e);
+      }
+    };
   }
 }

@@ -60,10 +60,7 @@ final class Copies {
   private int list(boolean deep) throws IOException {
     for (RemoteFiles.Entry entry : folder.entries()) {
       if (deep || entry.type() != 'd' || !entry.path().isEmpty()) {
-        outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
-      }
-      if (deep && entry.type() == 'l') {
-        outlet.write(RawNames.encode(entry.link()));
+        outlet.queue(describe(entry), RawNames.encode(deep ? entry.link() : ""));
       }
     }
     return 0;
@@ -100,15 +97,13 @@ final class Copies {
   /** Whether there was time for all of it, and is time for more. */
   private boolean send(RemoteFiles.Entry entry, byte @Nullable [] content) throws IOException {
     if (content != null) {
-      outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
-      outlet.write(content);
+      outlet.queue(describe(entry), content);
       return hasTime();
     }
     if (entry.type() == 'f') {
       return sendFile(entry);
     } else if (entry.type() == 'd' || entry.type() == 'l') {
-      outlet.frames().send(Frame.Kind.ENTRY, describe(entry).text());
-      outlet.write(RawNames.encode(entry.link()));
+      outlet.queue(describe(entry), RawNames.encode(entry.link()));
     } else if (entry.type() == '?' || entry.path().isEmpty()) {
       warnOfUnread(entry);
     } else {

@@ -1,5 +1,8 @@
 package dev.slipway.operator.apiserver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.transfer.stream.FileEntry;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameWriter;
 import java.io.EOFException;
@@ -54,6 +57,16 @@ final class Outlet extends OutputStream {
     };
   }
 
+  /** An entry and all of its content, of which many may follow. */
+  void queue(FileEntry entry, byte[] content) throws IOException {
+    frames.queue(Frame.Kind.ENTRY, entry.text().getBytes(UTF_8));
+    if (framed) {
+      frames.queue(Frame.Kind.DATA, content);
+    } else {
+      out.write(content);
+    }
+  }
+
   void notice(String line) throws IOException {
     frames.send(Frame.Kind.NOTICE, line);
   }
@@ -85,6 +98,7 @@ final class Outlet extends OutputStream {
     Thread pings = Daemons.start("ping", this::ping);
     try {
       int exitCode = streamer.write(this);
+      frames.send(Frame.Kind.PING, ""); // with whatever is queued
       if (exitCode == UNFINISHED) {
         return false;
       }

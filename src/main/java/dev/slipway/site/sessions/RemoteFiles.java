@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  * slow, so any number of them cost the login the same.
  */
 public final class RemoteFiles {
-  /** The most that one read returns, and so the most that a reader holds in memory. */
+  /**
+   * The most that one read returns, and so that a reader holds in memory, but for one at a time.
+   */
   static final int CHUNK_BYTES = 2 << 20;
 
   static final int MOST_ENTRIES = 100_000;
@@ -32,6 +35,7 @@ public final class RemoteFiles {
   private static final int MOST_BYTES = 32 << 20;
 
   private final Gate gate;
+  private final Semaphore longReads = new Semaphore(1);
   private final ReentrantLock turn = new ReentrantLock(true);
   private @Nullable GateChannel channel;
 
@@ -159,7 +163,7 @@ public final class RemoteFiles {
     return ask(
         channel -> {
           List<Entry> found = records(channel).stream().map(Entry::parse).toList();
-          ByteBuffer bytes = ByteBuffer.wrap(bytes(channel));
+          ByteBuffer bytes = ByteBuffer.wrap(bytes(channel, CHUNK_BYTES));
           Map<String, byte[]> contents = new HashMap<>();
           boolean whole =
               found.size() == listed.size()
@@ -198,8 +202,18 @@ public final class RemoteFiles {
 
   /** Up to {@code most} bytes, and never more than a chunk; none at the end of the file. */
   byte[] read(Fence fence, String path, long offset, long most) throws IOException {
-    long count = Math.min(most, CHUNK_BYTES);
-    return ask(RemoteFiles::bytes, fence.call("part", path, offset, count));
+    return read(fence, path, offset, most, CHUNK_BYTES);
+  }
+
+  /** The same up to another bound, which only the holder of {@link #longReads} may raise. */
+  byte[] read(Fence fence, String path, long offset, long most, int bound) throws IOException {
+    long count = Math.min(most, bound);
+    return ask(channel -> bytes(channel, bound), fence.call("part", path, offset, count));
+  }
+
+  /** One reader at a time may have several chunks in flight, so that memory stays bounded. */
+  Semaphore longReads() {
+    return longReads;
   }
 
   /** "SIZE ELEMENT.ATTEMPT PATH" for each output file of a script. */
@@ -291,8 +305,8 @@ public final class RemoteFiles {
     return records;
   }
 
-  private static byte[] bytes(GateChannel channel) throws IOException {
-    byte[] bytes = new byte[Math.min(Integer.parseInt(channel.readWord(20)), CHUNK_BYTES)];
+  private static byte[] bytes(GateChannel channel, int most) throws IOException {
+    byte[] bytes = new byte[Math.min(Integer.parseInt(channel.readWord(20)), most)];
     new DataInputStream(channel.stdout()).readFully(bytes);
     return bytes;
   }

@@ -29,6 +29,13 @@ public final class FrameWriter {
     }
   }
 
+  /** Like {@code send}, but it may wait for the next frame that is sent, as one of thousands. */
+  public void queue(Frame.Kind kind, byte[] bytes) throws IOException {
+    for (int sent = 0; sent < bytes.length; sent += Frame.LONGEST) {
+      write(kind, bytes, sent, Math.min(bytes.length - sent, Frame.LONGEST));
+    }
+  }
+
   /** Sends all that a stream yields, as soon as it yields it. */
   public void relay(InputStream in, Frame.Kind kind) throws IOException {
     byte[] buffer = new byte[Frame.LONGEST];
@@ -39,10 +46,15 @@ public final class FrameWriter {
 
   private synchronized void sendOne(Frame.Kind kind, byte[] bytes, int offset, int length)
       throws IOException {
+    write(kind, bytes, offset, length);
+    out.flush();
+  }
+
+  private synchronized void write(Frame.Kind kind, byte[] bytes, int offset, int length)
+      throws IOException {
     @SuppressWarnings("EnumOrdinal")
     byte number = (byte) kind.ordinal();
     ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + length);
     out.write(frame.put(number).putInt(length).put(bytes, offset, length).array());
-    out.flush();
   }
 }
