@@ -2,8 +2,6 @@ package dev.slipway.site.sessions;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +11,6 @@ import org.jspecify.annotations.Nullable;
  * at once, and the login node keeps a large one open.
  */
 public final class OpenFile implements Closeable {
-  /** While a read is this quick it holds up nobody's logs, and the next asks for more at once. */
-  private static final Duration QUICK = Duration.ofMillis(150);
-
-  private static final int MOST_CHUNKS = 4;
-
   private final RemoteFiles files;
   private final RemoteFiles.Fence fence;
   private final String path;
@@ -26,9 +19,6 @@ public final class OpenFile implements Closeable {
 
   /** What the login node calls it while it is open there. */
   private @Nullable String handle;
-
-  private boolean readsLong;
-  private int chunks = 1;
 
   OpenFile(RemoteFiles files, RemoteFiles.Fence fence, String path, RemoteFiles.Entry listed)
       throws IOException {
@@ -62,10 +52,6 @@ public final class OpenFile implements Closeable {
   public synchronized void close() throws IOException {
     String open = handle;
     handle = null;
-    if (readsLong) {
-      readsLong = false;
-      files.longReads().release();
-    }
     try {
       if (open != null) {
         files.read(fence.held(), open, entry.size(), 0);
@@ -108,11 +94,6 @@ public final class OpenFile implements Closeable {
     if (handle == null) {
       throw new IOException(path + " is closed");
     }
-    Instant began = Instant.now();
-    byte[] bytes = files.read(fence.held(), handle, offset, most, chunks * RemoteFiles.CHUNK_BYTES);
-    boolean quick = Duration.between(began, Instant.now()).compareTo(QUICK) < 0;
-    readsLong |= quick && !readsLong && files.longReads().tryAcquire();
-    chunks = quick && readsLong ? Math.min(2 * chunks, MOST_CHUNKS) : 1;
-    return bytes;
+    return files.read(fence.held(), handle, offset, most);
   }
 }

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,7 @@ import org.jspecify.annotations.Nullable;
  * slow, so any number of them cost the login the same.
  */
 public final class RemoteFiles {
-  /**
-   * The most that one read returns, and so that a reader holds in memory, but for one at a time.
-   */
+  /** The most that one read returns, and so the most that a reader holds in memory. */
   static final int CHUNK_BYTES = 2 << 20;
 
   static final int MOST_ENTRIES = 100_000;
@@ -35,7 +32,6 @@ public final class RemoteFiles {
   private static final int MOST_BYTES = 32 << 20;
 
   private final Gate gate;
-  private final Semaphore longReads = new Semaphore(1);
   private final ReentrantLock turn = new ReentrantLock(true);
   private @Nullable GateChannel channel;
 
@@ -163,7 +159,7 @@ public final class RemoteFiles {
     return ask(
         channel -> {
           List<Entry> found = records(channel).stream().map(Entry::parse).toList();
-          ByteBuffer bytes = ByteBuffer.wrap(bytes(channel, CHUNK_BYTES));
+          ByteBuffer bytes = ByteBuffer.wrap(bytes(channel));
           Map<String, byte[]> contents = new HashMap<>();
           boolean whole =
               found.size() == listed.size()
@@ -202,18 +198,8 @@ public final class RemoteFiles {
 
   /** Up to {@code most} bytes, and never more than a chunk; none at the end of the file. */
   byte[] read(Fence fence, String path, long offset, long most) throws IOException {
-    return read(fence, path, offset, most, CHUNK_BYTES);
-  }
-
-  /** The same up to another bound, which only the holder of {@link #longReads} may raise. */
-  byte[] read(Fence fence, String path, long offset, long most, int bound) throws IOException {
-    long count = Math.min(most, bound);
-    return ask(channel -> bytes(channel, bound), fence.call("part", path, offset, count));
-  }
-
-  /** One reader at a time may have several chunks in flight, so that memory stays bounded. */
-  Semaphore longReads() {
-    return longReads;
+    long count = Math.min(most, CHUNK_BYTES);
+    return ask(RemoteFiles::bytes, fence.call("part", path, offset, count));
   }
 
   /** "SIZE ELEMENT.ATTEMPT PATH" for each output file of a script. */
@@ -305,8 +291,8 @@ public final class RemoteFiles {
     return records;
   }
 
-  private static byte[] bytes(GateChannel channel, int most) throws IOException {
-    byte[] bytes = new byte[Math.min(Integer.parseInt(channel.readWord(20)), most)];
+  private static byte[] bytes(GateChannel channel) throws IOException {
+    byte[] bytes = new byte[Math.min(Integer.parseInt(channel.readWord(20)), CHUNK_BYTES)];
     new DataInputStream(channel.stdout()).readFully(bytes);
     return bytes;
   }
