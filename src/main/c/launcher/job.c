@@ -56,11 +56,6 @@ static char *take_output(int fd) {
   return text;
 }
 
-static void tell_and_free(const struct jvm *jvm, char **words) {
-  jvm_tell(jvm, words);
-  for (; *words; words++) free(*words);
-}
-
 static bool tell_of_exit(const struct jvm *jvm) {
   for (struct child **link = &children, *child; (child = *link); link = &child->next) {
     int status;

@@ -86,6 +86,11 @@ void jvm_tell(const struct jvm *jvm, char **words) {
   free(message);
 }
 
+void tell_and_free(const struct jvm *jvm, char **words) {
+  jvm_tell(jvm, words);
+  for (; *words; words++) free(*words);
+}
+
 static bool read_all(int fd, void *into, size_t length) {
   for (ssize_t got; length > 0; length -= (size_t)got, into = (char *)into + got)
     if ((got = read(fd, into, length)) <= 0) return false;

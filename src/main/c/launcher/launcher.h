@@ -41,6 +41,7 @@ struct jvm {
 struct jvm jvm_start(void);
 void jvm_end(struct jvm *jvm);
 void jvm_tell(const struct jvm *jvm, char **words);
+void tell_and_free(const struct jvm *jvm, char **words);
 char **jvm_next_order(const struct jvm *jvm);
 
 /* report.c: files under --report, and the launcher's own last words. */
@@ -74,6 +75,9 @@ bool succeeds_by(pid_t child, long long deadline);
 
 /* job.c: the processes and signals of `slipway-init job`. */
 _Noreturn void serve_job(struct jvm *jvm, char **argv);
+
+/* worker.c: the elements of `slipway-init job-work`. */
+_Noreturn void serve_worker(struct jvm *jvm);
 
 /* signals.c */
 void signal_recipients(pid_t workload, int signal);

@@ -147,6 +147,7 @@ int main(int argc, char **argv) {
                             decimal(first_unused_fd()), NULL});
   jvm_tell(&jvm, argv + (argc > 0));
   jvm_tell(&jvm, environ);
+  if (argc > 2 && strcmp(argv[1], "job-work") == 0) serve_worker(&jvm);
   if (argc > 2 && strncmp(argv[1], "job", 3) == 0) serve_job(&jvm, argv);
 
   struct pollfd watched[] = {{.fd = jvm.orders, .events = POLLIN},

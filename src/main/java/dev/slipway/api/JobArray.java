@@ -22,6 +22,15 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value = "!has(self.combinations) || !has(self.matrix)",
     message = "give matrix or combinations, not both")
+@ValidationRule(
+    value = "!has(self.packing) || !has(self.maxRunning)",
+    message = "with packing, its elementsPerNode, nodes and allocations say how many run at once")
+@ValidationRule(
+    value = "!has(self.packing) || has(oldSelf.packing) && self == oldSelf",
+    message = "a packed array is immutable")
+@ValidationRule(
+    value = "!has(oldSelf.packing) || has(self.packing)",
+    message = "a packed array is immutable")
 public record JobArray(
     @JsonPropertyDescription(
             "The indices, as for --array: 0-23, 1,5,9 or 0-20:5. In a sweep they pick among its combinations, and the default is all.")
@@ -42,7 +51,10 @@ public record JobArray(
         List<Map<String, String>> combinations,
     @JsonPropertyDescription(
             "PerElement gives element I a copy of the source in the folder I, and keeps only what it made or changed. That is the default for a sweep with a source and no workingDir; otherwise it is Shared.")
-        @Nullable WorkingDir workingDir) {
+        @Nullable WorkingDir workingDir,
+    @JsonPropertyDescription(
+            "Runs the elements inside a few allocations, and not each as a job of Slurm's. The job's resources and timeLimit are then one element's.")
+        @Nullable Packing packing) {
 
   /** Where an array's elements run. */
   public enum WorkingDir {

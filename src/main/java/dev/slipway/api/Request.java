@@ -75,7 +75,7 @@ public record Request(
 
   private static final String MEMORY =
       "^ *([0-9]+([.][0-9]*)?|[.][0-9]+) *([kKmMgGtTpP][iI]?[bB]?)? *$";
-  private static final String TIME =
+  static final String TIME =
       "(?i)^ *(([0-9]+-)?[0-9]+(:[0-9]+){0,2}|([0-9]+([.][0-9]+)? *(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?),? *)+|unlimited|infinite) *$";
 
   public Request {

@@ -1,5 +1,7 @@
 package dev.slipway.api;
 
+import java.util.function.Consumer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -8,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
     value =
-        "has(self.image) && !has(self.roles) && !has(self.script) || ([has(self.command), has(self.roles), has(self.script)].exists_one(x, x))",
+        "has(self.reserve) || (has(self.image) && !has(self.roles) && !has(self.script) || ([has(self.command), has(self.roles), has(self.script)].exists_one(x, x)))",
     message =
         "give exactly one of command, roles and script, or an image that names its own command")
+@ValidationRule(
+    value =
+        "!has(self.array) || !has(self.array.packing) || has(self.timeLimit) == has(oldSelf.timeLimit) && (!has(self.timeLimit) || self.timeLimit == oldSelf.timeLimit)",
+    message = "the timeLimit of a packed array's elements is immutable")
 @ValidationRule(
     value = "has(self.image) && !has(self.roles) || (!has(self.args) || has(self.command))",
     fieldPath = ".args",
@@ -194,7 +201,15 @@ public record SlurmJobSpec(
     @JsonPropertyDescription(
             "Containers that run in order before the tasks. One that fails ends the attempt with its exit code.")
         @Size(max = 16)
-        List<InitContainer> initContainers) {
+        List<InitContainer> initContainers,
+    @JsonPropertyDescription(
+            "In place of a command: keeps the allocation for the jobs that name this one in allocation.")
+        @Nullable Reserve reserve,
+    @JsonPropertyDescription(
+            "A SlurmJob of this namespace that has reserve. This job runs in its allocation, with no wait in Slurm's queue.")
+        @Size(max = 253)
+        @Pattern(Reference.NAME)
+        @Nullable String allocation) {
 
   public SlurmJobSpec {
     command = Lists.orEmpty(command);
@@ -212,7 +227,7 @@ public record SlurmJobSpec(
 
   /** Whether the image says what to run. */
   public boolean runsEntryPoint() {
-    return command.isEmpty() && roles.isEmpty() && script == null;
+    return command.isEmpty() && roles.isEmpty() && !runsScript();
   }
 
   /** Whether the working directory is a path inside the image. */
@@ -226,6 +241,21 @@ public record SlurmJobSpec(
       return array != null && array.workingDir() == JobArray.WorkingDir.PerElement;
     }
     return array.isSweep() && source != null && workingDir == null;
+  }
+
+  /** Null unless it is a packed array. */
+  public @Nullable Packing packing() {
+    return array == null ? null : array.packing();
+  }
+
+  /** Whether its batch script starts no tasks of Slipway's, and so has no ranks. */
+  public boolean runsScript() {
+    return script != null || reserve != null;
+  }
+
+  /** A copy that is changed as JSON. */
+  public SlurmJobSpec with(Consumer<ObjectNode> change) {
+    return SpecReader.changed(this, change);
   }
 
   public boolean suspended() {

@@ -147,5 +147,23 @@ public record SlurmJobStatus(
       @JsonPropertyDescription("Those that succeeded.") @Nullable String succeeded,
       @JsonPropertyDescription("Those that failed.") @Nullable String failed,
       @JsonPropertyDescription("Those that are running.") @Nullable String running,
-      @JsonPropertyDescription("Those that are waiting.") @Nullable String pending) {}
+      @JsonPropertyDescription("Those that are waiting.") @Nullable String pending,
+      @JsonPropertyDescription(
+              "How many there are of each. It is there only if a list is cut, as a packed array's may be; kubectl slurm status -o json has them whole.")
+          @Nullable Counts counts) {
+    public Elements(
+        @Nullable String succeeded,
+        @Nullable String failed,
+        @Nullable String running,
+        @Nullable String pending) {
+      this(succeeded, failed, running, pending, null);
+    }
+  }
+
+  /** The numbers of an array's elements by state. */
+  public record Counts(
+      @JsonPropertyDescription("Of those that succeeded.") int succeeded,
+      @JsonPropertyDescription("Of those that failed.") int failed,
+      @JsonPropertyDescription("Of those that are running.") int running,
+      @JsonPropertyDescription("Of those that are waiting.") int pending) {}
 }

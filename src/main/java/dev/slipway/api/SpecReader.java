@@ -1,5 +1,7 @@
 package dev.slipway.api;
 
+import java.util.function.Consumer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,5 +18,11 @@ public final class SpecReader extends JsonDeserializer<SlurmJobSpec> {
   public SlurmJobSpec deserialize(JsonParser parser, DeserializationContext context)
       throws IOException {
     return PLAIN.treeToValue(context.readTree(parser), SlurmJobSpec.class);
+  }
+
+  static SlurmJobSpec changed(SlurmJobSpec spec, Consumer<ObjectNode> change) {
+    ObjectNode tree = PLAIN.valueToTree(spec);
+    change.accept(tree);
+    return PLAIN.convertValue(tree, SlurmJobSpec.class);
   }
 }

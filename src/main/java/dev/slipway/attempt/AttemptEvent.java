@@ -38,6 +38,12 @@ public sealed interface AttemptEvent {
       @Nullable String diskError)
       implements AttemptEvent {}
 
+  /** The same for an allocation of a packed array, whose tasks are its workers. */
+  record WorkersEnd(TasksEnd end, Backlog backlog) implements AttemptEvent {}
+
+  /** An allocation of a packed array has found no element left, and has launched nothing. */
+  record NothingLeft() implements AttemptEvent {}
+
   /** {@code spec.build} has failed, so the workload was not launched. */
   record BuildFailure(String why, @Nullable String diskError) implements AttemptEvent {}
 

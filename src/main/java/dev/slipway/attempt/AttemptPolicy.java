@@ -37,8 +37,15 @@ public final class AttemptPolicy {
       return AttemptDecision.of(ending.exit(), new Effect.KeepTail(null), ending.conclude(history));
     } else if (event instanceof AttemptEvent.ScriptEnd end) {
       return new ScriptPolicy(restart, history).onEnd(end.end(), end.node());
+    } else if (event instanceof AttemptEvent.NothingLeft) {
+      Ending ending =
+          new Ending(history.name(), Cause.Succeeded, 0, TaskReports.Failure.UNKNOWN, null);
+      return AttemptDecision.of(ending.exit(), ending.conclude(history));
     }
-    return new TasksPolicy(requireNonNull(restart), history).onEnd((AttemptEvent.TasksEnd) event);
+    TasksPolicy tasks = new TasksPolicy(requireNonNull(restart), history);
+    return event instanceof AttemptEvent.WorkersEnd workers
+        ? tasks.onEnd(workers.end(), workers.backlog())
+        : tasks.onEnd((AttemptEvent.TasksEnd) event, null);
   }
 
   /**

@@ -20,7 +20,7 @@ record ScriptPolicy(@Nullable RestartPolicy restart, AttemptHistory history) {
             : end.tasks().started() ? null : Failure.neverStarted(node);
     return restart == null
         ? leaveToSlurm(end, undisturbed, failure)
-        : new TasksPolicy(restart, history).onEnd(asOneTask(end, undisturbed, failure));
+        : new TasksPolicy(restart, history).onEnd(asOneTask(end, undisturbed, failure), null);
   }
 
   /**

@@ -26,7 +26,8 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
         : List.of(note);
   }
 
-  AttemptDecision onEnd(TasksEnd end) {
+  /** The backlog is that of a packed array. */
+  AttemptDecision onEnd(TasksEnd end, @Nullable Backlog backlog) {
     TaskReports tasks = end.tasks();
     SrunRefusal refusal =
         end.exitCode() != 0 && !end.terminated() && tasks.silent() && end.nodes().unfit().isEmpty()
@@ -54,6 +55,7 @@ record TasksPolicy(RestartPolicy restart, AttemptHistory history) {
     if (withdrawal != null) {
       return withdrawal;
     }
+    cause = backlog == null ? cause : backlog.revise(cause, history.ordered());
     Diagnosis found = Diagnosis.of(cause, end);
     if (needsSurvey(found, end)) {
       return AttemptDecision.ask(Question.SURVEY);

@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.AllocCommand;
 import dev.slipway.cli.command.BatchJobArgument;
 import dev.slipway.cli.command.CancelCommand;
 import dev.slipway.cli.command.CheckCommand;
@@ -49,6 +50,7 @@ public final class KubectlSlurm {
   static {
     COMMANDS.put("run", RunCommand.class);
     COMMANDS.put("shell", ShellCommand.class);
+    COMMANDS.put("alloc", AllocCommand.class);
     COMMANDS.put("snapshot", SnapshotCommand.class);
     COMMANDS.put("submit", SubmitCommand.class);
     COMMANDS.put("import", ImportCommand.class);

@@ -1,5 +1,6 @@
 package dev.slipway.kueue;
 
+import dev.slipway.translate.Demand;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
@@ -26,10 +27,11 @@ public final class WorkloadRequest {
 
   private WorkloadRequest() {}
 
-  /** The LocalQueue that the job names, if it names one. */
+  /** The LocalQueue that the job names, unless it runs in another job's allocation. */
   public static @Nullable String queue(SlurmJob job) {
     String queue = job.getMetadata().getLabels().get(QUEUE);
-    return queue == null || queue.isEmpty() || job.getSpec().managedElsewhere() ? null : queue;
+    boolean counted = !job.getSpec().managedElsewhere() && job.getSpec().allocation() == null;
+    return queue == null || queue.isEmpty() || !counted ? null : queue;
   }
 
   /** With a part of the UID, so that a successor of the same name does not inherit an admission. */
@@ -76,7 +78,7 @@ public final class WorkloadRequest {
     ObjectNode pod = podSet.withObject("/template/spec").put("restartPolicy", "Never");
     ObjectNode resources =
         pod.putArray("containers").addObject().put("name", "node").putObject("resources");
-    ObjectNode amounts = ofOneNode(new Demand(job.getSpec()), gpuResource);
+    ObjectNode amounts = ofOneNode(Demand.of(job.getSpec()), gpuResource);
     resources.set("requests", amounts);
     resources.set("limits", amounts);
     return workload;
@@ -89,14 +91,14 @@ public final class WorkloadRequest {
   /** How many of those it no longer needs, since too few elements are left. */
   static int reclaimable(SlurmJob job, int granted) {
     SlurmJobStatus.Elements elements = job.status().array();
-    return elements == null
+    return elements == null || job.getSpec().packing() != null
         ? 0
         : Math.max(0, granted - count(job, size(elements.succeeded()) + size(elements.failed())))
             - Math.max(0, granted - count(job));
   }
 
   private static int count(SlurmJob job, int ended) {
-    Demand demand = new Demand(job.getSpec());
+    Demand demand = Demand.of(job.getSpec());
     return (int) Math.min(demand.elements(ended) * demand.nodes(), Integer.MAX_VALUE);
   }
 

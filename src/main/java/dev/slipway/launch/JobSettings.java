@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param exclude the nodes that the job itself keeps off, or nothing
  * @param nodeCheck empty where there is none
  * @param perElement whether the element has a folder of its own
+ * @param packing null unless the job is an allocation of a packed array
+ * @param kept null unless the job runs in a kept allocation
  */
 public record JobSettings(
     String init,
@@ -36,7 +38,9 @@ public record JobSettings(
     @Nullable String checkpointSignal,
     @Nullable String firstRole,
     boolean perElement,
-    @Nullable Recipe build) {
+    @Nullable Recipe build,
+    @Nullable PackSettings packing,
+    @Nullable Kept kept) {
 
   private static final int MOST = 999_999_999;
 
@@ -46,6 +50,15 @@ public record JobSettings(
    * @param countsCpu whether its own CPU time is the job's, as it is if it starts no step
    */
   public record UserScript(boolean countsCpu) {}
+
+  /**
+   * What a keeper must know of a job in its allocation.
+   *
+   * @param allocation the key of the allocation's run
+   * @param seconds the job's time limit, or 0
+   * @param leadSeconds how long before that it is to be warned, or 0
+   */
+  public record Kept(String allocation, int seconds, int leadSeconds, int graceSeconds) {}
 
   /** {@code spec.build}, but for its variables, which are among the secrets. */
   public record Recipe(String script, List<String> inputs, String setupDigest) {}
@@ -68,7 +81,9 @@ public record JobSettings(
                 "exclude",
                 "nodeCheck",
                 "perElement",
-                "build");
+                "build",
+                "packing",
+                "kept");
     if (!spec.has("job")) {
       throw spec.wrong("job", "is missing");
     }
@@ -88,7 +103,17 @@ public record JobSettings(
         spec.object("checkpoint").text("signal"),
         roles.isEmpty() ? null : roles.get(0).name("name"),
         job.flag("perElement"),
-        job.has("build") ? recipe(job.object("build")) : null);
+        job.has("build") ? recipe(job.object("build")) : null,
+        job.has("packing") ? PackSettings.parse(job.object("packing")) : null,
+        job.has("kept") ? kept(job.object("kept"), spec) : null);
+  }
+
+  private static Kept kept(LaunchFields kept, LaunchFields spec) {
+    return new Kept(
+        kept.name("allocation"),
+        kept.number("seconds", Integer.MAX_VALUE, 0),
+        spec.object("checkpoint").number("beforeSeconds", MOST, 0),
+        spec.number("terminationGraceSeconds", MOST, 0));
   }
 
   private static Recipe recipe(LaunchFields build) {

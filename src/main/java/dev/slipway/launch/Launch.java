@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherSignal what a task gets in its place if it handles only this one
  * @param beforeSeconds how long before the time limit that signal comes; 0 if it does not
  * @param inPlace whether another attempt may follow in the same allocation
+ * @param kept whether the allocation is another job's
  */
 public record Launch(
     List<String> command,
@@ -27,7 +28,8 @@ public record Launch(
     @Nullable String otherSignal,
     int beforeSeconds,
     @Nullable Watchdog watchdog,
-    boolean inPlace) {
+    boolean inPlace,
+    boolean kept) {
 
   public static final int DEFAULT_GRACE_SECONDS = 30;
 
@@ -49,6 +51,7 @@ public record Launch(
         null,
         0,
         null,
+        false,
         false);
   }
 

@@ -76,7 +76,8 @@ public final class LaunchFile {
         checkpoint.text("orElse"),
         checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0),
         spec.has("watchdog") ? watchdog(spec.object("watchdog")) : null,
-        JobSettings.restart(spec.object("restart")).inPlace());
+        JobSettings.restart(spec.object("restart")).inPlace(),
+        spec.object("job").has("kept"));
   }
 
   private static Launch.Watchdog watchdog(LaunchFields fields) {

@@ -1,28 +1,45 @@
 package dev.slipway.lifecycle;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.slurm.IndexSet;
-import dev.slipway.slurm.QueueEntry;
+import dev.slipway.run.ElementStates;
 import java.util.HashSet;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.run.JobRecord;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.function.Predicate;
+import dev.slipway.slurm.QueueEntry;
+import java.util.Set;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.run.Tally;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+/** Counts an array's elements. One that is neither in Slurm nor on record as a success has failed. */
+final class ArrayTally {
+  private ArrayTally() {}
 
-/** An array's elements by state. One that is neither in Slurm nor on record as a success failed. */
-record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSet pending) {
+  static Tally of(ObservedJob observed) {
+    JobRecord.Packed packed = observed.record().packed();
+    if (packed == null) {
+      return inSlurm(observed).tally(Integer.MAX_VALUE);
+    }
+    Tally tally = newer(packed.tally(), observed.stored().array());
+    boolean held =
+        observed.record().suspended()
+            && observed.listing() != null
+            && observed.rows().stream().noneMatch(QueueEntry::running);
+    return held ? tally.paused() : tally;
+  }
 
-  static ArrayTally of(ObservedJob observed) {
+  /** The elements of Slurm's array, which for a packed one are its allocations. */
+  static ElementStates inSlurm(ObservedJob observed) {
     IndexSet all = IndexSet.parse(requireNonNull(observed.record().indices()));
     Map<Integer, Integer> results = observed.record().results();
     IndexSet succeeded =
         IndexSet.of(all.stream().filter(index -> Objects.equals(results.get(index), 0)));
     IndexSet open = IndexSet.of(all.stream().filter(index -> !results.containsKey(index)));
-    SlurmJobStatus.Elements stored = observed.stored().array();
+    SlurmJobStatus.Elements stored =
+        observed.record().packed() == null ? observed.stored().array() : null;
     IndexSet waiting;
     IndexSet active;
     if (observed.listing() != null) {
@@ -35,30 +52,43 @@ record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSe
     }
     IndexSet running = open.intersect(active);
     IndexSet pending = open.intersect(waiting).minus(running);
-    return new ArrayTally(
+    return new ElementStates(
         succeeded, all.minus(succeeded).minus(running).minus(pending), running, pending);
   }
 
-  SlurmJobStatus.Elements status() {
-    return new SlurmJobStatus.Elements(text(succeeded), text(failed), text(running), text(pending));
+  static SlurmJobStatus.Elements status(Tally tally) {
+    return new SlurmJobStatus.Elements(
+        text(tally.succeeded()),
+        text(tally.failed()),
+        text(tally.running()),
+        text(tally.pending()),
+        tally.isCut()
+            ? new SlurmJobStatus.Counts(
+                tally.succeeded().count(),
+                tally.failed().count(),
+                tally.running().count(),
+                tally.pending().count())
+            : null);
   }
 
-  /** The tally of a job that is over: whatever has not succeeded has failed. */
-  ArrayTally closed() {
-    IndexSet rest = IndexSet.of(Stream.of(failed, running, pending).flatMapToInt(IndexSet::stream));
-    return new ArrayTally(succeeded, rest, IndexSet.EMPTY, IndexSet.EMPTY);
+  /** An allocation may replace another's tally with an older one, for a moment. */
+  private static Tally newer(@Nullable Tally read, SlurmJobStatus.@Nullable Elements stored) {
+    if (stored == null) {
+      return requireNonNullElse(read, Tally.UNKNOWN);
+    }
+    SlurmJobStatus.Counts counts = stored.counts();
+    Tally shown =
+        new Tally(
+            part(stored.succeeded(), counts == null ? null : counts.succeeded()),
+            part(stored.failed(), counts == null ? null : counts.failed()),
+            part(stored.running(), counts == null ? null : counts.running()),
+            part(stored.pending(), counts == null ? null : counts.pending()));
+    return read == null || read.ended() < shown.ended() ? shown : read;
   }
 
-  boolean done() {
-    return running.isEmpty() && pending.isEmpty();
-  }
-
-  String summary() {
-    return succeeded.size()
-        + " succeeded, "
-        + failed.size()
-        + " failed"
-        + (done() ? "" : ", " + running.size() + " running, " + pending.size() + " pending");
+  private static Tally.Part part(@Nullable String indices, @Nullable Integer count) {
+    return new Tally.Part(
+        count != null ? count : parse(indices).size(), requireNonNullElse(indices, ""));
   }
 
   private static IndexSet listed(ObservedJob observed, IndexSet all, Predicate<QueueEntry> which) {
@@ -73,7 +103,7 @@ record ArrayTally(IndexSet succeeded, IndexSet failed, IndexSet running, IndexSe
     return ranges == null ? IndexSet.EMPTY : IndexSet.parse(ranges);
   }
 
-  private static @Nullable String text(IndexSet indices) {
-    return indices.isEmpty() ? null : indices.toString();
+  private static @Nullable String text(Tally.Part part) {
+    return part.indices().isEmpty() ? null : part.indices();
   }
 }

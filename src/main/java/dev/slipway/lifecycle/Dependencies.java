@@ -1,5 +1,7 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.remote.Reason;
+import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -34,7 +36,11 @@ public sealed interface Dependencies {
   record Waiting(String why) implements Dependencies {}
 
   /** It can never run. */
-  record Unmeetable(String why) implements Dependencies {}
+  record Unmeetable(Reason reason, String why) implements Dependencies {
+    Unmeetable(String why) {
+      this(Reason.DependencyFailed, why);
+    }
+  }
 
   /**
    * Judges a job's dependencies.
@@ -75,13 +81,32 @@ public sealed interface Dependencies {
                 + ", and this job needs it to have "
                 + dependency.wanted()
                 + ".");
-      } else if (slurmCanJudge(dependency, other) && slurmId.apply(other) != null) {
+      } else if (slurmCanJudge(job, dependency, other) && slurmId.apply(other) != null) {
         held.add(condition(dependency.wanted()) + ":" + slurmId.apply(other));
       } else {
         waiting = waiting != null ? waiting : new Waiting("Waiting for " + name + ".");
       }
     }
+    String allocation = job.getSpec().allocation();
+    Dependencies kept = allocation == null ? NONE : onAllocation(allocation, jobs.apply(allocation));
+    if (kept instanceof Unmeetable || (waiting == null && kept instanceof Waiting)) {
+      return kept;
+    }
     return waiting != null ? waiting : new Ready(String.join(",", held));
+  }
+
+  /** A job can join an allocation as soon as Slurm has that. */
+  private static Dependencies onAllocation(String name, @Nullable SlurmJob keeper) {
+    String quoted = "\"" + name + "\"";
+    if (keeper == null) {
+      return new Waiting("Waiting for the allocation " + quoted + ", which does not exist yet.");
+    } else if (keeper.getSpec().reserve() == null) {
+      return new Unmeetable(
+          Reason.Invalid, "spec.allocation: SlurmJob " + quoted + " has no spec.reserve");
+    } else if (keeper.status().finished() || keeper.isMarkedForDeletion()) {
+      return new Unmeetable(Reason.AllocationEnded, "The allocation " + quoted + " has ended before this job.");
+    }
+    return keeper.status().jobId() == null ? new Waiting("Waiting for the allocation " + quoted + ".") : NONE;
   }
 
   /** Those that are met: as the job's status has recorded, or as their objects now show. */
@@ -130,10 +155,16 @@ public sealed interface Dependencies {
             || dependency.wanted().name().equals(outcome.name()));
   }
 
-  /** Slurm would start the dependent on a failure that a {@link Revival} then takes back. */
-  private static boolean slurmCanJudge(Dependency dependency, SlurmJob other) {
-    return dependency.wanted() == Dependency.State.Succeeded
-        || !Revival.isAskedFor(other.getSpec());
+  /**
+   * Slurm knows nothing of packed elements, or of the jobs in a kept allocation. And it would start
+   * the dependent on a failure that a {@link Revival} then takes back.
+   */
+  private static boolean slurmCanJudge(SlurmJob job, Dependency dependency, SlurmJob other) {
+    SlurmJobSpec spec = other.getSpec();
+    return job.getSpec().allocation() == null
+        && spec.allocation() == null
+        && spec.packing() == null
+        && (dependency.wanted() == Dependency.State.Succeeded || !Revival.isAskedFor(spec));
   }
 
   private static String condition(Dependency.State state) {

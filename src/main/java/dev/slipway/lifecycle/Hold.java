@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 public record Hold(@Nullable String why) {
   public static final Hold NONE = new Hold(null);
 
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   SlurmJob on(SlurmJob job) {
     if (why == null) {
@@ -26,9 +25,7 @@ public record Hold(@Nullable String why) {
     }
     SlurmJob suspended = new SlurmJob();
     suspended.setMetadata(job.getMetadata());
-    suspended.setSpec(
-        JSON.convertValue(
-            JSON.<ObjectNode>valueToTree(job.getSpec()).put("suspend", true), SlurmJobSpec.class));
+    suspended.setSpec(job.getSpec().with(spec -> spec.put("suspend", true)));
     suspended.setStatus(job.getStatus());
     return suspended;
   }

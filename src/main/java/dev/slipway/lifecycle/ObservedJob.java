@@ -41,7 +41,7 @@ record ObservedJob(
     }
     RemoteOperation done = seen.done() == null ? null : seen.done().operation();
     return RunId.staged(job) || isItsRun(job, record, seen.listing())
-        ? new ObservedJob(job.getSpec(), job.status(), record, seen.listing(), done)
+        ? new ObservedJob(job.getSpec(), job.status(), record, Turns.asListed(record, seen.listing()), done)
         : null;
   }
 
@@ -119,7 +119,7 @@ record ObservedJob(
   /** Whether a job of this run may still wait in Slurm, though the run has ended. */
   boolean mayBeLeftInQueue() {
     JobRecord.Claim claim = record.claim();
-    if (claim != null && claim.contested()) {
+    if (claim != null && (claim.contested() || hasSpareAllocations())) {
       return true;
     }
     if (recordedItsOwnEnd()) {
@@ -130,6 +130,11 @@ record ObservedJob(
     return listing == null
         ? record.verdict() != null && jobId() != null
         : listing.any(QueueEntry::waiting);
+  }
+
+  /** Whether a packed array has allocations that may yet start, to find nothing left. */
+  private boolean hasSpareAllocations() {
+    return record.packed() != null && !record.everyElementHasEnded();
   }
 
   /** Whether a run that has ended still has secrets, or lacks a record of its outcome. */
@@ -149,7 +154,7 @@ record ObservedJob(
     if (attempt == null || attempt.conclusive()) {
       return attempt != null && attempt.cause() == Cause.Succeeded;
     }
-    return spec.script() != null
+    return spec.runsScript()
         && attempt.over()
         && attempt.number() == restarts()
         && Objects.equals(attempt.ended().number("exitCode"), 0);

@@ -1,5 +1,6 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.run.Tally;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,7 +41,7 @@ final class Outcome {
     if (record.winner() == null
         && dependencies instanceof Dependencies.Unmeetable unmeetable
         && (blocked || observed.goneFromSlurm())) {
-      return PhaseAndReason.failed(Reason.DependencyFailed, unmeetable.why());
+      return PhaseAndReason.failed(unmeetable.reason(), unmeetable.why());
     }
     if (record.winner() == null && row != null && row.reason().equals("DependencyNeverSatisfied")) {
       return PhaseAndReason.failed(
@@ -96,13 +97,21 @@ final class Outcome {
   }
 
   private static @Nullable PhaseAndReason ofArray(ObservedJob observed) {
-    ArrayTally tally = ArrayTally.of(observed);
-    if (!tally.done()) {
+    Tally counted = ArrayTally.of(observed);
+    if (!counted.done() && !ArrayTally.inSlurm(observed).done()) {
       return null;
     }
+    Tally tally = counted.closed();
     String summary = "Of the array's elements, " + tally.summary() + ".";
-    if (tally.failed().isEmpty()) {
+    if (tally.failed().count() == 0 && tally.done()) {
       return PhaseAndReason.succeeded(summary);
+    }
+    JobRecord.Packed packed = observed.record().packed();
+    if (packed != null && counted.done()) {
+      Cause cause = Cause.named(packed.fields().text("cause"));
+      // One that was cancelled before any worker had it has left no end of its own.
+      return PhaseAndReason.failed(
+          requireNonNullElse(cause, Cause.Cancelled), summary, packed.fields().number("exitCode"));
     }
     boolean failureOnRecord =
         observed.record().results().values().stream().anyMatch(code -> code != 0);
@@ -111,6 +120,9 @@ final class Outcome {
     Cause cause =
         first != null ? first.cause() : row != null ? SlurmStates.causeOf(row.state()) : null;
     String why = first == null ? null : first.ended().text("message");
+    if (packed != null) {
+      summary += " Its allocations ended before " + (tally.ended() - counted.ended()) + " of them had.";
+    }
     summary += why == null ? "" : " The first failed: " + why + ".";
     return cause == null || cause == Cause.Succeeded
         ? PhaseAndReason.failed(Reason.Lost, summary)
@@ -158,6 +170,11 @@ final class Outcome {
   }
 
   private static PhaseAndReason lost(ObservedJob observed) {
+    if (observed.record().kept() != null) {
+      return PhaseAndReason.failed(
+          Reason.AllocationEnded,
+          "The allocation \"" + observed.spec().allocation() + "\" has ended before this job.");
+    }
     return PhaseAndReason.failed(
         Reason.Lost,
         observed.purged()

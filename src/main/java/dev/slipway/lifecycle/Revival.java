@@ -1,5 +1,6 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.attempt.Backlog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Restart;
@@ -52,7 +53,8 @@ final class Revival {
   static List<QueueEntry> wanted(ObservedJob observed) {
     Listing listing = observed.listing();
     JobRecord record = observed.record();
-    if (!isAskedFor(observed.spec())
+    if (!(isAskedFor(observed.spec()) || record.packed() != null)
+        || record.kept() != null
         || listing == null
         || listing.accounted()
         || observed.purged()
@@ -66,10 +68,19 @@ final class Revival {
         .toList();
   }
 
-  /** An element's attempts are not read, so each of its requeues counts here. */
+  /** An element's attempts are not read, so each of its requeues counts here. An allocation of a
+   * packed array goes on while it gets on.
+   */
   private static boolean elementMayGoOn(ObservedJob observed, QueueEntry row) {
+    JobRecord.Packed packed = observed.record().packed();
+    boolean allowed =
+        packed == null
+            ? observed.restartPolicy().allows(Cause.UNRECORDED, null, row.restarts() + 1)
+            : (packed.tally() == null || !packed.tally().done())
+                && row.restarts() - requireNonNullElse(packed.fields().number("attempt"), 0)
+                    < Backlog.MOST_FRUITLESS;
     return row.indices() != null
-        && observed.restartPolicy().allows(Cause.UNRECORDED, null, row.restarts() + 1)
+        && allowed
         && IndexSet.parse(row.indices()).stream()
             .noneMatch(observed.record().results()::containsKey);
   }

@@ -45,6 +45,12 @@ final class SlurmProgress {
     }
     boolean betweenAttempts =
         attempt != null && (row == null || row.restarts() <= attempt.slurmRestarts());
+    if (row != null && row.waiting() && Reason.WaitingForAllocation.is(row.reason())) {
+      return PhaseAndReason.of(
+          Phase.Queued,
+          Reason.WaitingForAllocation,
+          "The job waits for its turn in the allocation \"" + observed.spec().allocation() + "\".");
+    }
     if (row != null && row.waiting() && !betweenAttempts) {
       QueueReason reason = QueueReason.of(row.reason());
       return new PhaseAndReason(
@@ -100,7 +106,8 @@ final class SlurmProgress {
   }
 
   private static boolean arrayRunning(ObservedJob observed) {
-    if (!ArrayTally.of(observed).running().isEmpty()) {
+    if (ArrayTally.of(observed).running().count() > 0
+        || (observed.record().packed() != null && observed.rows().stream().anyMatch(QueueEntry::running))) {
       return true;
     }
     QueueEntry row = observed.row();

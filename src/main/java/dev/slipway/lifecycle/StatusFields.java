@@ -1,5 +1,6 @@
 package dev.slipway.lifecycle;
 
+import dev.slipway.run.Tally;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.api.SlurmJobStatusBuilder;
@@ -135,6 +136,11 @@ final class StatusFields {
   }
 
   private static SlurmJobStatus.@Nullable Failure failure(ObservedJob observed) {
+    JobRecord.Packed packed = observed.record().packed();
+    if (packed != null && blamesATask(Cause.named(packed.fields().text("cause")))) {
+      Fields first = packed.fields();
+      return new SlurmJobStatus.Failure(0, first.text("node"), packed.tail(), first.number("index"));
+    }
     JobRecord.Attempt attempt = observed.record().attempt();
     if (attempt == null || !attempt.over() || !blamesATask(attempt.cause())) {
       return observed.stored().failure();
@@ -143,7 +149,7 @@ final class StatusFields {
         attempt.ended().number("rank"),
         attempt.ended().text("node"),
         attempt.tail(),
-        attempt.index());
+        packed == null ? attempt.index() : null);
   }
 
   /** By the job's own record, since one that was staged by an earlier release shares its folder. */
@@ -169,8 +175,8 @@ final class StatusFields {
   }
 
   private static SlurmJobStatus.Elements elements(ObservedJob observed, PhaseAndReason shown) {
-    ArrayTally tally = ArrayTally.of(observed);
-    return (shown.phase().isFinal() ? tally.closed() : tally).status();
+    Tally tally = ArrayTally.of(observed);
+    return ArrayTally.status(shown.phase().isFinal() ? tally.closed() : tally);
   }
 
   /** As Slurm lists it or, until it has, as it was asked for. */

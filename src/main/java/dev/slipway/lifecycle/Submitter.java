@@ -101,7 +101,7 @@ final class Submitter {
   /** What keeps a job that is not in Slurm out of it, if anything does. */
   static @Nullable PhaseAndReason heldBack(SlurmJobSpec spec, Dependencies dependencies) {
     if (dependencies instanceof Dependencies.Unmeetable unmeetable) {
-      return PhaseAndReason.failed(Reason.DependencyFailed, unmeetable.why());
+      return PhaseAndReason.failed(unmeetable.reason(), unmeetable.why());
     }
     if (spec.suspended()) {
       return PhaseAndReason.of(

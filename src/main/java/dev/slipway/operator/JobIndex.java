@@ -1,5 +1,7 @@
 package dev.slipway.operator;
 
+import dev.slipway.api.Dependency;
+import java.util.stream.Stream;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.lifecycle.RunId;
@@ -26,8 +28,10 @@ public final class JobIndex {
           BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),
           BY_DEPENDENCY,
               job ->
-                  job.getSpec().dependsOn().stream()
-                      .map(other -> name(job, other.name()))
+                  Stream.concat(
+                          job.getSpec().dependsOn().stream().map(Dependency::name),
+                          Stream.ofNullable(job.getSpec().allocation()))
+                      .map(other -> name(job, other))
                       .toList());
 
   private JobIndex() {}

@@ -37,6 +37,7 @@ public enum Reason {
 
   // A job that Slurm has.
   Submitted,
+  WaitingForAllocation,
   Running,
   Completing,
   Suspending,
@@ -49,6 +50,7 @@ public enum Reason {
   Invalid,
   Rejected,
   DependencyFailed,
+  AllocationEnded,
   RecordDamaged,
   Lost;
 

@@ -1,5 +1,7 @@
 package dev.slipway.run;
 
+import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.attempt.Cause;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param failedAttempts how many, over all elements, have recorded a cause that is counted
  * @param specDigest of the spec that the run was staged from, where that is recorded
  * @param imageDigest what the image's tag stood for, once the job has asked
+ * @param packed null unless it is a packed array, whose indices and results are its allocations'
+ * @param kept null unless it runs in a kept allocation
  */
 public record JobRecord(
     boolean present,
@@ -51,7 +55,9 @@ public record JobRecord(
     List<Attempt> earlier,
     @Nullable Fields unhandled,
     @Nullable String specDigest,
-    @Nullable String imageDigest) {
+    @Nullable String imageDigest,
+    @Nullable Packed packed,
+    @Nullable Kept kept) {
 
   /** Holds the start claim of a run that was stopped before it began. */
   public static final String NOBODY = "none";
@@ -88,6 +94,30 @@ public record JobRecord(
         || flaw != null
         || (claim != null && (claim.contested() || claim.answer().mayHaveLanded()));
   }
+
+  /**
+   * What a packed array's allocations have said of its elements.
+   *
+   * @param tally null if it cannot be read for now
+   * @param fields failedAttempts; attempt, the highest that took elements; and of an element that
+   *     has failed: index, node, cause, exitCode, and tail in base 64
+   */
+  public record Packed(@Nullable Tally tally, Fields fields) {
+    /** The last lines of that element's output. */
+    public @Nullable String tail() {
+      String encoded = requireNonNullElse(fields.text("tail"), "");
+      return encoded.matches("[A-Za-z0-9+/]+={0,2}") && encoded.length() % 4 == 0
+          ? new String(Base64.getDecoder().decode(encoded), UTF_8).strip()
+          : null;
+    }
+  }
+
+  /**
+   * A job's place in a kept allocation.
+   *
+   * @param allocation the key of the run that keeps it
+   */
+  public record Kept(String allocation, Turn turn) {}
 
   /** What keeps a run's records from being understood. */
   public sealed interface Flaw {

@@ -13,9 +13,13 @@ public final class LogNames {
   public static final String OF_OUTPUT =
       "(?:index-([0-9]{1,9})/)?attempt-([0-9]{1,9})/(?:service|rank-([0-9]{1,9})(?:\\.([^/]+))?)\\.log";
 
+  /** A worker's. Its groups are the allocation, the attempt and the rank. */
+  public static final String OF_WORKER =
+      "allocation-([0-9]{1,9})/attempt-([0-9]{1,9})/rank-([0-9]{1,9})\\.log";
+
   /** Any of those, as find's posix-extended spells it. */
   public static final String ANY_FOR_FIND =
-      ("(" + OF_SLURM + "|" + OF_OUTPUT + ")").replace("(?:", "(");
+      ("(" + OF_SLURM + "|" + OF_OUTPUT + "|" + OF_WORKER + ")").replace("(?:", "(");
 
   private LogNames() {}
 
@@ -27,6 +31,11 @@ public final class LogNames {
   /** The folder of an attempt's tasks. */
   public static String ofAttempt(@Nullable String index, int attempt) {
     return (index == null ? "" : "index-" + index + "/") + "attempt-" + attempt;
+  }
+
+  /** The folder of the workers of a packed array's allocation. */
+  public static String ofAllocation(int allocation, int attempt) {
+    return "allocation-" + allocation + "/" + ofAttempt(null, attempt);
   }
 
   public static String ofTask(int rank, @Nullable String role) {

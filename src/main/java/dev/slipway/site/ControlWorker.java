@@ -94,10 +94,13 @@ record ControlWorker(LoginNode node, JobTracker tracker, LoginSettings settings)
       JobCall.SlurmAction forced =
           cancel ? JobCall.SlurmAction.CANCEL : JobCall.SlurmAction.REQUEUE;
       add(targets, cancel ? JobCall.SlurmAction.CANCEL : JobCall.SlurmAction.HOLD, waiting);
-      add(
-          targets,
-          stop.polite() && record.hasTasks() ? JobCall.SlurmAction.TERMINATE : forced,
-          running);
+      // A packed array's workers watch for the mark, and let short elements end.
+      if (!stop.polite() || record.packed() == null) {
+        add(
+            targets,
+            stop.polite() && record.hasTasks() ? JobCall.SlurmAction.TERMINATE : forced,
+            running);
+      }
     } else if (pending.operation() instanceof RemoteOperation.Revive revive) {
       add(
           targets,

@@ -42,7 +42,15 @@ final class JobTracker {
   }
 
   /** A run that a search is about to look for. */
-  record Sought(TrackedJob job, long epoch, JobRecord record) {}
+  record Sought(TrackedJob job, long epoch, JobRecord record) {
+    /** The run by whose batch script Slurm knows it. */
+    JobDirectory inSlurm() {
+      JobRecord.Kept kept = record.kept();
+      return kept == null
+          ? job.directory
+          : new JobDirectory(job.directory.stateDir(), kept.allocation());
+    }
+  }
 
   JobTracker(Consumer<Lane> wake, LoginListener listener, InstantSource clock) {
     this.wake = wake;
@@ -106,7 +114,7 @@ final class JobTracker {
   /** How many runs count against the limit of active jobs. */
   synchronized int active() {
     return (int)
-        byKey.values().stream().filter(job -> job.active && !job.needs(Lane.SUBMIT)).count();
+        byKey.values().stream().filter(job -> job.active && !job.isKept() && !job.needs(Lane.SUBMIT)).count();
   }
 
   synchronized Set<String> activeStateDirs() {

@@ -81,7 +81,7 @@ final class PollWorker implements Worker {
       throws IOException {
     List<JobTracker.Sought> absent = new ArrayList<>();
     for (JobTracker.Sought one : sought) {
-      List<QueueEntry> entries = queue.of(one.job().directory);
+      List<QueueEntry> entries = queue.of(one.inSlurm());
       if (!entries.isEmpty()) {
         report(one, new Listing(entries, queue.takenAt(), false), false);
       } else if (absent.size() < MOST_IDS) {
@@ -101,7 +101,7 @@ final class PollWorker implements Worker {
     for (JobTracker.Sought one : absent) {
       Instant first = absentSince.getOrDefault(one.job(), takenAt);
       since.put(one.job(), first);
-      List<QueueEntry> entries = accounted.of(one.job().directory);
+      List<QueueEntry> entries = accounted.of(one.inSlurm());
       // The search may have waited long for the controller, and the job have started meanwhile.
       JobRecord record =
           requireNonNullElse(tracker.record(one.job().directory.key()), one.record());

@@ -56,6 +56,9 @@ final class SubmitWorker implements Worker {
     if (!tracker.anyWaiting(Lane.SUBMIT)) {
       return false;
     }
+    if (tracker.round(Lane.SUBMIT, BATCH, TrackedJob::isKept, this::join)) {
+      return true;
+    }
     Instant now = clock.instant();
     while (!callsOfLastMinute.isEmpty()
         && callsOfLastMinute.getFirst().isBefore(now.minus(MINUTE))) {
@@ -78,6 +81,14 @@ final class SubmitWorker implements Worker {
               Lane.SUBMIT, 1, job -> !deferredUntil.containsKey(job.deferral()), this::submit);
     }
     return false;
+  }
+
+  /** A job that joins a kept allocation asks nothing of Slurm, so no limit holds it back. */
+  private void join(List<PendingOperation> operations) throws IOException {
+    List<JobReply> replies = node.call(operations.stream().map(SubmitWorker::call).toList());
+    for (int i = 0; i < operations.size(); i++) {
+      tracker.finish(operations.get(i), replies.get(i), Duration.ZERO);
+    }
   }
 
   private void throttle(String limit) {

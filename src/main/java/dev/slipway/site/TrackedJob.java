@@ -66,6 +66,12 @@ final class TrackedJob {
     return lane == Lane.FILES && stale ? new RemoteOperation.Look() : null;
   }
 
+  /** Whether it runs in a kept allocation, and so is no job of Slurm's. */
+  boolean isKept() {
+    JobRecord record = state.record();
+    return record != null && record.kept() != null;
+  }
+
   /** Whether a poll should look for this run. */
   boolean polled() {
     JobRecord record = state.record();

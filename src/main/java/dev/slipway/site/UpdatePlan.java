@@ -29,7 +29,7 @@ final class UpdatePlan {
                       row -> row.waiting() || (option == ChangeableOption.TIME && row.running()));
               // With no element waiting, a limit on those that run has nothing left to hold back.
               boolean moot = option == ChangeableOption.ARRAY && !entries.isEmpty();
-              if (!targets.isEmpty() || moot || !record.mayBeInSlurm()) {
+              if (!targets.isEmpty() || moot || !record.mayBeInSlurm() || record.kept() != null) {
                 String refusal =
                     option == ChangeableOption.TIME
                         ? tooShort(value, update.timeToSave(), entries, now)

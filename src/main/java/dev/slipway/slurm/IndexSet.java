@@ -15,6 +15,9 @@ public final class IndexSet {
   /** The largest array that Slipway takes. */
   public static final int MOST_ELEMENTS = 50_000;
 
+  /** The same for a packed one. */
+  public static final int MOST_PACKED = 1_000_000;
+
   public static final IndexSet EMPTY = new IndexSet(new BitSet());
 
   private static final Pattern PART =
@@ -64,6 +67,16 @@ public final class IndexSet {
     return new IndexSet(indices.collect(BitSet::new, BitSet::set, BitSet::or));
   }
 
+  public static IndexSet of(BitSet indices) {
+    return new IndexSet((BitSet) indices.clone());
+  }
+
+  public IndexSet plus(IndexSet other) {
+    BitSet either = (BitSet) bits.clone();
+    either.or(other.bits);
+    return new IndexSet(either);
+  }
+
   public IntStream stream() {
     return bits.stream();
   }
@@ -88,6 +101,14 @@ public final class IndexSet {
     return bits.cardinality();
   }
 
+  public int lowest() {
+    return bits.nextSetBit(0);
+  }
+
+  public int highest() {
+    return bits.length() - 1;
+  }
+
   public boolean isEmpty() {
     return bits.isEmpty();
   }
@@ -95,8 +116,14 @@ public final class IndexSet {
   /** Ranges such as {@code 0-6,8}. */
   @Override
   public String toString() {
-    String plain = ranges(false);
-    return plain.length() <= LONGEST_PLAIN ? plain : ranges(true);
+    return toString(Integer.MAX_VALUE);
+  }
+
+  /** As many of the lowest ranges as fit in so many characters. */
+  public String toString(int longest) {
+    String plain = ranges(false, LONGEST_PLAIN);
+    String text = plain.length() <= LONGEST_PLAIN ? plain : ranges(true, longest);
+    return text.length() <= longest ? text : text.substring(0, text.lastIndexOf(',', longest));
   }
 
   /**
@@ -105,16 +132,17 @@ public final class IndexSet {
    */
   public List<String> plainLists() {
     return Pattern.compile("(.{1," + LONGEST_ARGUMENT + "})(?:,|$)")
-        .matcher(ranges(false))
+        .matcher(ranges(false, Integer.MAX_VALUE))
         .results()
         .map(list -> list.group(1))
         .toList();
   }
 
-  private String ranges(boolean steps) {
+  /** It stops once they are longer than enough. */
+  private String ranges(boolean steps, int enough) {
     StringJoiner ranges = new StringJoiner(",");
     int first = bits.nextSetBit(0);
-    while (first >= 0) {
+    while (first >= 0 && ranges.length() <= enough) {
       int gap = bits.nextSetBit(first + 1) - first;
       int step = steps && gap > 1 && bits.nextSetBit(first + gap + 1) == first + 2 * gap ? gap : 1;
       int last = first;

@@ -141,13 +141,15 @@ final class BatchText {
   }
 
   private BatchText common(SlurmJobSpec spec, Site site, Preamble preamble) {
+    // The jobs in a kept allocation each run them, and must find the login's environment.
+    boolean keeps = spec.reserve() != null;
     text.append(preamble.variables());
     return set("state", site.directory().stateDir())
         .set("key", site.directory().key())
         .set("init", site.initDir())
         .set("per_element", spec.runsPerElement() ? "1" : "")
-        .set("site_setup", site.rules().setup())
-        .set("setup", preamble.setup())
+        .set("site_setup", keeps ? "" : site.rules().setup())
+        .set("setup", keeps ? "" : preamble.setup())
         .set("lost_setup", requireNonNullElse(preamble.lostSetup(), ""));
   }
 

@@ -119,11 +119,11 @@ public final class LateVariables {
     }
     Limits.check(sweep, bytes, Limits.MATRIX_BYTES, "bytes");
     if (array.indices() == null) {
-      Limits.check(sweep, matrix.size(), Limits.ARRAY_ELEMENTS, "combinations");
+      Limits.check(sweep, matrix.size(), Limits.elementsOf(array), "combinations");
       return;
     }
-    IndexSet indices = Validation.indices("spec.array.indices", array.indices());
-    int last = indices.stream().max().orElse(0);
+    IndexSet indices = Validation.indices("spec.array.indices", array.indices(), Limits.elementsOf(array));
+    int last = indices.highest();
     if (last >= matrix.size()) {
       throw new InvalidJob(
           "spec.array.indices: there is no element "

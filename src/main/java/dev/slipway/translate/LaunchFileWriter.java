@@ -44,7 +44,13 @@ final class LaunchFileWriter {
     return spec.runsEntryPoint() ? launch.put("entryPoint", true) : launch;
   }
 
-  static String of(
+  static ObjectNode restart(@Nullable Restart restart) {
+    return restart == null
+        ? JSON.createObjectNode()
+        : JSON.<ObjectNode>valueToTree(restart).put("limit", restart.most());
+  }
+
+  static ObjectNode of(
       SlurmJobSpec spec,
       @Nullable BatchScript script,
       List<SbatchOption> options,
@@ -69,7 +75,7 @@ final class LaunchFileWriter {
     }
     Restart restart = spec.restart();
     if (restart != null) {
-      launch.set("restart", JSON.<ObjectNode>valueToTree(restart).put("limit", restart.most()));
+      launch.set("restart", restart(restart));
     }
     ObjectNode job =
         launch
@@ -99,6 +105,6 @@ final class LaunchFileWriter {
           "nodeCheck", JSON.<ObjectNode>valueToTree(check).put("timeoutSeconds", check.seconds()));
     }
     job.removeNulls();
-    return launch.put("terminationGraceSeconds", grace).toPrettyString() + "\n";
+    return launch.put("terminationGraceSeconds", grace);
   }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.translate;
 
+import dev.slipway.api.JobArray;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.slurm.IndexSet;
@@ -27,9 +28,12 @@ public final class Limits {
   static final int MATRIX_BYTES = 512 << 10;
 
   static final int FILES_BYTES = 16 << 20;
-  static final int ARRAY_ELEMENTS = IndexSet.MOST_ELEMENTS;
 
   private Limits() {}
+
+  static int elementsOf(JobArray array) {
+    return array.packing() == null ? IndexSet.MOST_ELEMENTS : IndexSet.MOST_PACKED;
+  }
 
   /** Refuses words that exec could not pass to a program. */
   static void checkArguments(String where, List<String> words) {

@@ -16,7 +16,13 @@ public final class OptionChanges {
   private OptionChanges() {}
 
   /** A field that is not set asks for nothing, so one that is removed leaves the job as it is. */
-  public static WantedOptions of(SlurmJobSpec spec, SiteRules rules) {
+  public static WantedOptions of(SlurmJobSpec job, SiteRules rules) {
+    SlurmJobSpec spec = PackedArray.forSlurm(job);
+    if (spec.allocation() != null) {
+      String limit = RequestOptions.valueOf(RequestOptions.ofFields(spec.request(), "spec."), "time");
+      return new WantedOptions(
+          limit == null ? Map.of() : Map.of(ChangeableOption.TIME, limit), Set.of(), null);
+    }
     List<SbatchOption> fields = RequestOptions.ofFields(spec.request(), "spec.");
     List<SbatchOption> settled =
         Precedence.settle(spec.request(), List.of(List.of()), rules, change -> {}).commandLine();

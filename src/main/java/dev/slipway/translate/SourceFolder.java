@@ -67,6 +67,15 @@ public final class SourceFolder {
     return given == null ? folder : isRelative(given) ? folder + "/" + given : given;
   }
 
+  /** What follows an element's own folder in its working directory, or null if that is elsewhere. */
+  static @Nullable String inElementFolder(SlurmJobSpec spec) {
+    String given = spec.workingDir();
+    if (spec.worksInImage() || (given != null && !isRelative(given))) {
+      return null;
+    }
+    return given == null ? "" : "/" + given;
+  }
+
   private static boolean isRelative(String path) {
     return !path.matches("(?s)[/~$].*");
   }

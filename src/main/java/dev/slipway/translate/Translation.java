@@ -1,5 +1,9 @@
 package dev.slipway.translate;
 
+import dev.slipway.slurm.IndexSet;
+import java.time.Instant;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.run.Turn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -31,13 +35,19 @@ public final class Translation {
   private final SlurmJobSpec spec;
   private final String name;
   private final @Nullable String commit;
+  private final @Nullable PackedArray packed;
+  private final @Nullable KeptAllocation allocation;
+  private final @Nullable String created;
   private final Site site;
   private final Set<String> adjustments = new LinkedHashSet<>();
   private final Map<String, byte[]> records = new TreeMap<>();
 
-  private Translation(SlurmJob job, Site site) {
-    this.spec = job.getSpec();
+  private Translation(SlurmJob job, Site site, @Nullable KeptAllocation allocation) {
     this.name = job.getMetadata().getName();
+    this.spec = KeptAllocation.asScript(PackedArray.forSlurm(job.getSpec()), name, site);
+    this.packed = PackedArray.of(job.getSpec());
+    this.allocation = allocation;
+    this.created = job.getMetadata().getCreationTimestamp();
     this.commit = job.getMetadata().getAnnotations().get(SlurmJob.GIT_COMMIT);
     this.site = site;
   }
@@ -47,16 +57,18 @@ public final class Translation {
    *
    * @param fetched the bytes at {@code spec.script.path}, where the job has one
    * @param dependencies the directory of each job that this one depends on, by that job's name
+   * @param allocation the one that {@code spec.allocation} names
    */
   public static Submission of(
       SlurmJob job,
       Site site,
       Sources sources,
       byte @Nullable [] fetched,
-      Function<String, JobDirectory> dependencies) {
+      Function<String, JobDirectory> dependencies,
+      @Nullable KeptAllocation allocation) {
     Validation.check(job.getSpec());
     try {
-      return new Translation(job, site).translate(sources, fetched, dependencies);
+      return new Translation(job, site, allocation).translate(sources, fetched, dependencies);
     } catch (IllegalArgumentException e) {
       throw new InvalidJob(String.valueOf(e.getMessage()));
     }
@@ -71,7 +83,8 @@ public final class Translation {
         sources,
         fetched,
         other ->
-            new JobDirectory(own.stateDir(), JobDirectory.key(own.namespace(), other, "RUNID")));
+            new JobDirectory(own.stateDir(), JobDirectory.key(own.namespace(), other, "RUNID")),
+        null);
   }
 
   private Submission translate(
@@ -85,7 +98,10 @@ public final class Translation {
             script == null ? List.of(List.of()) : site.cluster().settle(script.components()),
             rules,
             adjustments::add);
-    if (spec.request().gpuType() != null
+    if (allocation != null) {
+      // The site has had its say on the allocation.
+      adjustments.clear();
+    } else if (spec.request().gpuType() != null
         && settled.effective().stream().noneMatch(option -> option.name().startsWith("gpus"))
         && adjustments.isEmpty()) {
       throw new InvalidJob(
@@ -115,19 +131,11 @@ public final class Translation {
                 .map(component -> RequestOptions.under(quiet, component))
                 .toList());
 
-    Map<String, byte[]> secrets = Inputs.gather(spec, commit, site.directory(), sources);
+    Map<String, byte[]> secrets =
+        Inputs.gather(packed == null ? spec : packed.spec(), commit, site.directory(), sources);
     String batch;
     if (script == null) {
-      List<String> srunArgs =
-          rules
-              .settle(
-                  "srunArgs",
-                  spec.request(),
-                  request -> request.srunArgs().isEmpty() ? null : request.srunArgs(),
-                  adjustments::add)
-              .orElse(List.of());
-      Limits.checkArguments("srun", srunArgs);
-      batch = BatchText.launching(spec, settled, site, preamble, srunArgs, secrets.keySet());
+      batch = BatchText.launching(spec, settled, site, preamble, srunArgs(), secrets.keySet());
       List<SlurmJobSpec> first = InitContainers.of(spec);
       for (int i = 0; i < first.size(); i++) {
         add(InitContainers.name(i) + ".json", LaunchFileWriter.ofInitContainer(first.get(i)));
@@ -149,7 +157,7 @@ public final class Translation {
     }
     String indices = RequestOptions.valueOf(settled.effective(), "array");
     if (indices != null) {
-      add("indices", Validation.indices("--array", indices).toString());
+      add("indices", Validation.indices("--array", indices, IndexSet.MOST_ELEMENTS).toString());
     }
     List<String> words = options.stream().map(SbatchOption::argument).toList();
     List<String> scriptArgs = source == null ? List.of() : source.args();
@@ -158,10 +166,13 @@ public final class Translation {
             .flatMap(List::stream)
             .toList();
     Limits.checkArguments("sbatch", arguments);
-    add("arguments", String.join("\0", arguments) + "\0");
+    if (allocation == null) {
+      add("arguments", String.join("\0", arguments) + "\0");
+    } else {
+      add(Turn.ALLOCATION, allocation.record(Instant.parse(requireNonNull(created))));
+    }
     add("batch", batch);
-    add(
-        "launch.json",
+    addLaunchFile(
         LaunchFileWriter.of(spec, script, settled.effective(), site, spares, preamble.setup()));
     add("format", JobDirectory.FORMAT + "\n");
     return new Submission(
@@ -175,6 +186,36 @@ public final class Translation {
                 script == null ? shortfalls() : script.warnings().stream(),
                 missing.warnings().stream())
             .toList());
+  }
+
+  private List<String> srunArgs() {
+    List<String> words = new ArrayList<>(packed == null ? List.of() : packed.srunOptions());
+    if (allocation != null) {
+      words.addAll(allocation.srunOptions(spec.request()));
+    }
+    site.rules()
+        .settle(
+            "srunArgs",
+            spec.request(),
+            request -> request.srunArgs().isEmpty() ? null : request.srunArgs(),
+            adjustments::add)
+        .ifPresent(words::addAll);
+    Limits.checkArguments("srun", words);
+    return words;
+  }
+
+  private void addLaunchFile(ObjectNode launch) {
+    if (packed != null) {
+      packed.addTo(launch, site.directory());
+      packed.records().forEach(this::add);
+    }
+    if (allocation != null) {
+      launch
+          .withObject("/job/kept")
+          .put("allocation", allocation.directory().key())
+          .put("seconds", PackedArray.seconds("spec.timeLimit", spec.request().timeLimit()));
+    }
+    add("launch.json", launch.toPrettyString() + "\n");
   }
 
   private Stream<String> shortfalls() {

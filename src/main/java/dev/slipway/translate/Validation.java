@@ -1,5 +1,7 @@
 package dev.slipway.translate;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.SlurmJobSpec;
@@ -13,6 +15,8 @@ import java.util.stream.Stream;
 
 /** What is wrong with a job on any site, and too subtle for the schema. */
 public final class Validation {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   /** Options that would break tracking, and why. */
   private static final Map<String, String> UNTRACKABLE =
       Map.of(
@@ -46,6 +50,11 @@ public final class Validation {
     if (spec.script() == null) {
       refuse("spec.sbatchArgs", options, Map.of("chdir", "use workingDir"));
     }
+    PackedArray packed = PackedArray.of(spec);
+    if (packed != null) {
+      packed.check();
+    }
+    KeptAllocation.check(spec);
     LateVariables.check(spec);
     Volumes.check(spec);
     InitContainers.of(spec).forEach(Validation::check);
@@ -71,7 +80,7 @@ public final class Validation {
       SourceFolder.check(spec.source());
     }
     if (spec.array() != null) {
-      indices("spec.array.indices", spec.array().selectedIndices());
+      indices("spec.array.indices", spec.array().selectedIndices(), Limits.elementsOf(spec.array()));
     }
     Limits.checkArguments("spec.sbatchArgs", spec.request().sbatchArgs());
     Limits.checkArguments("spec.srunArgs", spec.request().srunArgs());
@@ -92,14 +101,24 @@ public final class Validation {
     script.components().forEach(options -> refuse("spec.script", options, UNTRACKABLE));
   }
 
-  static IndexSet indices(String field, String text) {
+  static IndexSet indices(String field, String text, int most) {
     IndexSet indices = InvalidJob.in(field, () -> IndexSet.parse(text));
     Limits.check(
         field + ": an array of " + indices.size(),
         indices.size(),
-        Limits.ARRAY_ELEMENTS,
+        most,
         "elements");
     return indices;
+  }
+
+  /** Throws for the first of these fields, named with spaces between, that the spec has. */
+  static void refuseFields(SlurmJobSpec spec, String why, String fields) {
+    JsonNode given = JSON.valueToTree(spec);
+    for (String field : fields.split(" ", -1)) {
+      if (given.has(field)) {
+        throw new InvalidJob("spec." + field + " " + why);
+      }
+    }
   }
 
   /** Every word in which $(NAME) expands. */

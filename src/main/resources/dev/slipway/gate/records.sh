@@ -66,10 +66,26 @@ say_array() {
   local content
   say_record indices "$own/indices" 524288
   say_names results "$own/results" 1048576
+  # After the results, so that an allocation that is over has had its say.
+  [[ ! -e $own/elements ]] || say_tally
   say_names usageNames "$own/usage" 8388608
   read_record "$own/first-failure" 64
   attempt=${content%$'\n'}
   is name "$attempt" || attempt=$(find "$own/attempts/" -mindepth 1 -printf %f -quit)
+}
+
+# Before the attempt, so that a turn that is over has all of its records.
+say_turn() {
+  say_record allocation "$own/allocation" 1024
+  read_record "$own/turn" 1024 && say turn "$content"
+  [[ ! -e $own/cancel ]] || say cancelled
+}
+
+# It is replaced by renaming, which can spoil a read on NFS.
+say_tally() {
+  refresh "$own"
+  { read_record "$own/tally" 32768 && [[ $content ]]; } || read_record "$own/tally" 32768
+  say tally "$content"
 }
 
 # look STATE_DIR KEY
@@ -88,6 +104,7 @@ look() {
   say_record start "$own/start" 64
   read_record "$1/sources/$2" 128 && say origin "$content"
   say_record verdict "$own/verdict" 16384
+  [[ ! -e $own/allocation ]] || say_turn
   say_names causeNames "$own/causes" 8388608
   if [[ -e $own/indices || -L $own/indices ]]; then say_array; else latest_attempt job; fi
   [[ $attempt ]] || return 0

@@ -35,6 +35,7 @@ call_sbatch() {
   local slipway_output slipway_words=()
   slipway_output=$(
     exec 2>&1
+    [[ ! -e $own/allocation ]] || join_allocation "$1" "$2"
     [[ -f $own/arguments ]] || { echo "the record $own/arguments is damaged" && exit 1; }
     mapfile -d '' slipway_words <"$own/arguments"
     add_changed_options
@@ -46,9 +47,25 @@ call_sbatch() {
   # The exit code is last, so that a half-written answer reads as none.
   write_record "$own/submit.$3.answer" "${slipway_output:0:2000}"$'\n'"exit=$?"$'\n'
   say submitted
-  if [[ -e $own/cancel && ${slipway_output##*$'\n'} =~ ^[0-9]+ ]]; then
+  if [[ -e $own/cancel && ! -e $own/allocation && ${slipway_output##*$'\n'} =~ ^[0-9]+ ]]; then
     (slurm scancel "${BASH_REMATCH[0]}") >/dev/null
   fi
+}
+
+# find_allocation STATE_DIR: sets $keeper to the records of the run that keeps this one's allocation.
+find_allocation() {
+  local content
+  read_record "$own/allocation" 1024 && [[ $content =~ ^key=([a-z0-9.-]+).jobId=([0-9]+).created=([0-9]+) ]] &&
+    keeper=$1/records/${BASH_REMATCH[1]}
+}
+
+# join_allocation STATE_DIR KEY: in place of sbatch, leaves a ticket for the keeper, and exits with its job's id.
+join_allocation() {
+  local keeper
+  find_allocation "$1" || { echo "the record $own/allocation is damaged" && exit 1; }
+  mkdir "$keeper/queue" 2>/dev/null
+  : >"$keeper/queue/${BASH_REMATCH[3]}.$(date +%s%N).$2" && echo "${BASH_REMATCH[2]}"
+  exit
 }
 
 # Changes to where the job's owner would have typed sbatch.

@@ -11,14 +11,19 @@ refuse() {
 # Sets $running to "RAW_ID ID INDEX FIRST_NODE NODES" for each running element. Ids are reused, so
 # a job is ours only if it runs our script.
 find_running() {
-  local queue raw id element node nodes script index=$4
+  local queue raw id element node nodes script index=$4 keeper
   find_records "$1" "$2"
+  keeper=$own
+  if find_allocation "$1"; then
+    refresh "$own"
+    grep --devices=skip -qsx state=RUNNING "$own/turn" || refuse "the job is not running"
+  fi
   running=()
   queue=$(slurm squeue --noheader --states=RUNNING "--jobs=$3" '--format=%A %i %K %B %D %o' 2>&1) ||
     [[ $queue == *'Invalid job id'* ]] || refuse "$queue"
   while read -r raw id element node nodes script; do
     [[ $element == N/A ]] && element=job
-    if [[ $script == "$own/batch"* && $id != *+[1-9]* && $element == "${index:-$element}" ]]; then
+    if [[ $script == "$keeper/batch"* && $id != *+[1-9]* && $element == "${index:-$element}" ]]; then
       running+=("$raw $id $element $node $nodes")
     fi
   done <<<"$queue"

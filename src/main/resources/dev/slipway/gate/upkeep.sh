@@ -23,6 +23,7 @@ probe() {
     srun --help 2>/dev/null | grep -q -e --container-image && echo pyxis
   )"
   say forcedGate "$([[ -z $forced ]] || sha256sum <"$0")"
+  say verbs "${!GATE_VERBS[*]}"
   say revisions "$(list_revisions)"
   if intact "$expanded/init/$2"; then
     say init intact

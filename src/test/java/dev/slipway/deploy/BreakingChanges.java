@@ -26,7 +26,11 @@ final class BreakingChanges {
 
   /** Only CEL's conditional binds more loosely than its "or". */
   private static final Pattern FIRST_ALTERNATIVE =
-      Pattern.compile("(!?)has\\(self\\.(\\w+)\\) \\|\\| [^?]*");
+      Pattern.compile("(!?)has\\((?:self|oldSelf)\\.(\\w+)\\) \\|\\| [^?]*");
+
+  /** The same, where the field that is missing lies in an object that may be. */
+  private static final Pattern INNER_ALTERNATIVE =
+      Pattern.compile("!has\\(self\\.(\\w+)\\) \\|\\| !has\\(self\\.\\1\\.(\\w+)\\) \\|\\| [^?]*");
 
   private final List<String> found = new ArrayList<>();
 
@@ -119,8 +123,7 @@ final class BreakingChanges {
       note(
           immutable.isEmpty()
               && !oldRules.contains(rule)
-              && oldRules.stream()
-                  .noneMatch(was -> rule.matches("[^?]* \\|\\| \\(" + Pattern.quote(was) + "\\)"))
+              && oldRules.stream().noneMatch(was -> gainsAlternatives(rule, was))
               && oldRules.stream().noneMatch(was -> PresenceRule.follows(rule, was))
               && !alwaysHeld(rule, old)
               && ImmutabilityRule.relaxedField(rule)
@@ -137,7 +140,28 @@ final class BreakingChanges {
     }
   }
 
+  private static boolean gainsAlternatives(String rule, String was) {
+    Matcher last = Pattern.compile("[^?]*? \\|\\| \\((.*)\\)").matcher(rule);
+    return rule.matches("[^?]* \\|\\| \\(" + Pattern.quote(was) + "\\)")
+        || (rule.matches("has\\(self\\.\\w+\\) \\|\\| \\(.*\\)")
+            && last.matches()
+            && isBalanced(last.group(1))
+            && gainsAlternatives(last.group(1), was));
+  }
+
+  private static boolean isBalanced(String text) {
+    int depth = 0;
+    for (int at = 0; at < text.length() && depth >= 0; at++) {
+      depth += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
+    }
+    return depth == 0;
+  }
+
   private static boolean alwaysHeld(String rule, JsonNode old) {
+    Matcher inner = INNER_ALTERNATIVE.matcher(rule);
+    if (inner.matches() && !couldHold(old.path("properties").path(inner.group(1)), inner.group(2))) {
+      return true;
+    }
     Matcher first = FIRST_ALTERNATIVE.matcher(rule);
     if (!first.matches()) {
       return false;

@@ -96,6 +96,22 @@ class NfsIT {
     assertHasEachLine(Plugin.slurm("logs", running.name()).ok(), 150);
   }
 
+  @Test
+  void packedElementsOnTwoClientsEachRunOnce() {
+    Job job =
+        Job.run(
+            "packed",
+            """
+        array: {indices: 0-199, packing: {elementsPerNode: 2, nodes: 2}}
+        command: [sh, -c, 'echo $SLURM_ARRAY_TASK_ID >>ran.$SLURMD_NODENAME; echo done; sleep 0.1']
+        """);
+
+    String directory = job.succeeds().directory();
+    assertThat(Job.shell("ls " + directory + "/ran.*")).hasLineCount(2);
+    assertThat(Job.shell("cat " + directory + "/ran.*").lines()).doesNotHaveDuplicates().hasSize(200);
+    assertThat(Plugin.slurm("logs", job.name(), "--index", "199").ok()).isEqualTo("done");
+  }
+
   private static void assertHasEachLine(String log, int count) {
     for (String rank : List.of("[rank 0] line ", "[rank 1] line ")) {
       assertThat(log.lines().filter(line -> line.startsWith(rank)))

@@ -42,7 +42,7 @@ public final class FakeRun {
   public String verdict;
   public JobRecord.Attempt firstFailure;
 
-  FakeRun(JobDirectory directory) {
+  public FakeRun(JobDirectory directory) {
     this.directory = directory;
   }
 

@@ -113,7 +113,7 @@ public final class LogsCommand implements Callable<Integer> {
   }
 
   private Answer open(Jobs jobs, String name) throws IOException {
-    JsonNode status = failed ? failedStatus(jobs.get(name), name) : Documents.object();
+    JsonNode status = failed ? failedStatus(jobs.getWhole(name), name) : Documents.object();
     JsonNode failedRank = status.at("/failure/rank");
     boolean isArray = status.at("/array/failed").isTextual();
     Query query =

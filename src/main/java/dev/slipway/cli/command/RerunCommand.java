@@ -47,7 +47,7 @@ public final class RerunCommand implements Callable<Integer> {
     SbatchOptions.CommandLine line =
         SbatchOptions.parseCommandLine(flags.sbatchWords.subList(1, flags.sbatchWords.size()));
     Jobs jobs = Jobs.of(flags.connection);
-    ObjectNode manifest = manifest(jobs.get(job.name));
+    ObjectNode manifest = manifest(failed ? jobs.getWhole(job.name) : jobs.get(job.name));
     flags.change(manifest, line.options());
     RunManifest draft = new RunManifest(manifest);
     sweep.addTo(draft);

@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.terminal.StatusText;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,6 +74,13 @@ final class RunFlags {
       description = "Run this code over what that job has written.")
   @Nullable String earlier;
 
+  @Option(
+      names = "--allocation",
+      paramLabel = "JOB",
+      converter = JobName.class,
+      description = "Run in the allocation that this job keeps; see alloc.")
+  @Nullable String allocation;
+
   @Option(names = "--source", paramLabel = "DIR", description = "Default: the current folder.")
   @Nullable Path source;
 
@@ -115,7 +123,7 @@ final class RunFlags {
     if (!noSource && file == null) {
       snapshot = readFolder();
     }
-    Manifest base = base();
+    Manifest base = base(file, folder(), connection);
     Path folderName = folder().toRealPath().getFileName();
     new RunManifest((ObjectNode) base.job()).name(name, options, String.valueOf(folderName));
     change((ObjectNode) base.job(), options);
@@ -136,7 +144,7 @@ final class RunFlags {
   /** Lays the flags over what a manifest has. */
   void change(ObjectNode manifest, List<SbatchOption> options) {
     RunManifest job = new RunManifest(manifest);
-    job.options(options).text("image", image).text("setup", setup);
+    job.options(options).text("image", image).text("setup", setup).text("allocation", allocation);
     job.build(build, buildInputs);
     job.continueFrom(earlier);
     env.forEach(variable -> job.env(variable, System.getenv(), stored));
@@ -166,6 +174,7 @@ final class RunFlags {
     boolean offline = dryRun.where == DryRunFlag.Where.client;
     if (!offline) {
       ForeignOptions.confirm(foreign, manifest);
+      joinAllocation(job.withObjectProperty("spec"), manifest.jobs());
     }
     if (noSource || source != null || !keepsSource) {
       GitState git = new GitState(folder());
@@ -184,9 +193,11 @@ final class RunFlags {
     return Optional.of(created);
   }
 
-  private Manifest base() throws IOException {
+  /** The manifest to start from: the file's, or else the folder's own if it has one. */
+  static Manifest base(@Nullable String file, Path folder, ConnectionFlags connection)
+      throws IOException {
     String start = file;
-    Path project = folder().resolve(PROJECT_FILE).normalize();
+    Path project = folder.resolve(PROJECT_FILE).normalize();
     if (start == null && Files.exists(project)) {
       start = project.toString();
       Console.tell("Starting from " + start);
@@ -199,6 +210,24 @@ final class RunFlags {
       throw new PluginException(start + " holds several SlurmJobs: give a file with one");
     }
     return manifests.get(0);
+  }
+
+  /** The job goes to its allocation's cluster, and a mistyped name is not waited for. */
+  private static void joinAllocation(ObjectNode spec, Jobs jobs) throws IOException {
+    if (!spec.has("allocation")) {
+      return;
+    }
+    JsonNode keeper = jobs.get(spec.get("allocation").asText());
+    if (StatusText.isFinished(keeper)) {
+      throw new PluginException(
+          "the allocation %s has ended: get another with kubectl slurm alloc --name %1$s"
+              .formatted(spec.get("allocation").asText()));
+    }
+    keeper
+        .path("status")
+        .optional("cluster")
+        .or(() -> keeper.path("spec").optional("cluster"))
+        .ifPresent(cluster -> spec.putIfAbsent("cluster", cluster));
   }
 
   private PendingSnapshot readFolder() {

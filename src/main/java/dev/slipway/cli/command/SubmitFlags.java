@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
  */
 public final class SubmitFlags {
   /** Those that take sbatch's options. */
-  public static final Set<String> COMMANDS = Set.of("submit", "run", "shell", "rerun");
+  public static final Set<String> COMMANDS = Set.of("submit", "run", "shell", "rerun", "alloc");
 
   private SubmitFlags() {}
 

@@ -20,6 +20,12 @@ final class SweepFlags {
       description = "A YAML or JSON list, with each element's variables.")
   @Nullable String file;
 
+  @Option(
+      names = "--pack",
+      paramLabel = "N",
+      description = "Run the elements inside one allocation, N at once on a node.")
+  @Nullable Integer pack;
+
   void addTo(RunManifest job) throws IOException {
     if (file != null && !axes.isEmpty()) {
       throw new PluginException("give --sweep or --sweep-file, not both");
@@ -27,6 +33,9 @@ final class SweepFlags {
     axes.forEach(job::sweep);
     if (file != null) {
       job.combinations(Console.read(file), file);
+    }
+    if (pack != null) {
+      job.pack(pack);
     }
   }
 }

@@ -29,6 +29,15 @@ public record Jobs(ApiServer server, String namespace) {
     return server.send("GET", collection() + "/" + Query.escape(name), JSON, null).json();
   }
 
+  /** The job, with its array's lists whole where the status has cut them. */
+  public JsonNode getWhole(String name) throws IOException {
+    JsonNode job = get(name);
+    if (job.at("/status/array").has("counts")) {
+      job.withObject("/status").set("array", ask(name, Subresource.ATTEMPTS, new Query(), null).path("array"));
+    }
+    return job;
+  }
+
   /** The Kubernetes Job of that name. */
   public JsonNode batchJob(String name) throws IOException {
     return server

@@ -173,6 +173,13 @@ public record RunManifest(ObjectNode job) {
     SweepValues.combinations(text, file).forEach(array.putArray("combinations")::add);
   }
 
+  public void pack(int elementsPerNode) {
+    if (!(spec().get("array") instanceof ObjectNode array)) {
+      throw new IllegalArgumentException("--pack is for an array: add --sweep or --array");
+    }
+    array.withObjectProperty("packing").put("elementsPerNode", elementsPerNode);
+  }
+
   /** Sets the command, if there is one, so that only the job's own variables expand in it. */
   public void command(List<String> words) {
     if (words.isEmpty()) {

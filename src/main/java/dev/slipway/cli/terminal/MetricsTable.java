@@ -36,6 +36,9 @@ public final class MetricsTable {
     if (!RawNames.staysInside(typed.folder() + "name")) {
       throw new PluginException("--metrics " + file + ": give a path inside the working directory");
     }
+    if (history.has("omitted")) {
+      throw new PluginException("--metrics is for an array of up to 50,000 elements");
+    }
     perElement = job.at("/status/perElement").asBoolean();
     pattern = typed.folder() + String.join("/", typed.names());
     elements =

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record StatusPage(JsonNode job, JsonNode history, Instant now) {
   @Override
   public String toString() {
-    return Stream.of(summary(), history.has("elements") ? elements() : attempts(), use())
+    return Stream.of(summary(), history.has("elements") ? elements() : history.has("array") ? new Table() : attempts(), omitted(), use())
         .map(Table::toString)
         .filter(text -> !text.isEmpty())
         .collect(joining("\n"));
@@ -114,6 +114,14 @@ public record StatusPage(JsonNode job, JsonNode history, Instant now) {
                   .toList()));
     }
     return table;
+  }
+
+  private Table omitted() {
+    Table table = new Table();
+    return history.has("omitted")
+        ? table.add(
+            List.of(text(history, "omitted") + " elements are not shown; -o json lists them by state."))
+        : table;
   }
 
   /** Time is that of an array's longest element, and memory one task's. All count every attempt. */

@@ -45,8 +45,11 @@ public final class StatusText {
     if (phase == Phase.Queued && status.has("expectedStartTime")) {
       text.append("; expected to start at ").append(status.get("expectedStartTime").asText());
     }
-    for (Map.Entry<String, JsonNode> elements : status.path("array").properties()) {
-      text.append("; ").append(elements.getKey()).append(' ').append(elements.getValue().asText());
+    // Lists that are cut would mislead, and the message has the counts.
+    if (!status.path("array").has("counts")) {
+      status
+          .path("array")
+          .forEachEntry((state, list) -> text.append("; " + state + " " + list.asText()));
     }
     return text.toString();
   }

@@ -36,6 +36,12 @@ public record BatchStart(
     return new BatchStart(directory, settings, other, workdir, stdout, stderr, arguments);
   }
 
+  /** The same start, as that of the run whose allocation it is in. */
+  BatchStart as(String key) {
+    JobDirectory other = new JobDirectory(directory.stateDir(), key);
+    return new BatchStart(other, settings, env, workdir, stdout, stderr, arguments);
+  }
+
   /** As scancel and scontrol take it. */
   String jobId() {
     String array = env.text("SLURM_ARRAY_JOB_ID");
@@ -85,8 +91,11 @@ public record BatchStart(
     return counts;
   }
 
-  /** Slurm tells a job its total only if it asked for one. */
+  /** Slurm tells a job its total only if it asked for one. A kept allocation counts its own. */
   long gpus() {
+    if (settings.kept() != null) {
+      return 0;
+    }
     long total = count("SLURM_GPUS");
     long byTask = count("SLURM_GPUS_PER_TASK") * count("SLURM_NTASKS");
     long byNode = count("SLURM_GPUS_ON_NODE") * count("SLURM_JOB_NUM_NODES");
@@ -121,6 +130,10 @@ public record BatchStart(
 
   /** The folder of an attempt's tasks' logs. */
   String logs(int number) {
-    return directory.logs() + "/" + LogNames.ofAttempt(index(), number);
+    return directory.logs()
+        + "/"
+        + (settings.packing() == null
+            ? LogNames.ofAttempt(index(), number)
+            : LogNames.ofAllocation(Integer.parseInt(element()), number));
   }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.init.job;
 
+import org.jspecify.annotations.Nullable;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.JobLog;
 import dev.slipway.attempt.Standing;
@@ -35,6 +36,16 @@ final class Controller {
           : yes.value().preempted() ? Standing.PREEMPTED : Standing.RUNNING;
     }
     return answer instanceof SlurmAnswer.No ? Standing.FORGOTTEN : Standing.UNKNOWN;
+  }
+
+  /** How many seconds the job may still run, or null if Slurm names no end. */
+  @Nullable Long secondsLeft() {
+    SlurmAnswer<Long> answer;
+    int tries = 0;
+    do {
+      answer = slurm.secondsLeft();
+    } while (!waiter.terminated() && mustRepeat(answer, ++tries));
+    return answer instanceof SlurmAnswer.Yes<Long> yes ? yes.value() : null;
   }
 
   /** The nodes that Slurm still gives to this start, or none if it does not say that it runs. */

@@ -25,6 +25,9 @@ public interface Disk {
    */
   String read(String path, long from, int most);
 
+  /** Up to so many bytes from an offset on; nothing if the file is missing or ends before. */
+  String readPart(String path, long from, int most) throws IOException;
+
   long size(String path);
 
   /** When it was last written, in seconds since 1970. */
@@ -46,6 +49,12 @@ public interface Disk {
 
   /** Writes at an offset, and leaves the rest. Overwriting needs no space on a full disk. */
   void write(String path, long offset, String text) throws IOException;
+
+  /** The same, and the bytes outlast this node. */
+  void writeDurably(String path, long offset, String text) throws IOException;
+
+  /** Copies a folder, with the modes and times of its files. No link is followed. */
+  void copyTree(String from, String to) throws IOException;
 
   void link(String existing, String link) throws IOException;
 

@@ -3,11 +3,11 @@ package dev.slipway.init.job;
 import java.io.IOException;
 
 /** An element's own copy of the source, of which only what it made or changed is kept. */
-final class ElementFolder {
+public final class ElementFolder {
   private ElementFolder() {}
 
   /** What cannot be compared or removed stays. Neither path is followed if it is a link. */
-  static void prune(Disk disk, String copy, String original) {
+  public static void prune(Disk disk, String copy, String original) {
     if (!disk.isFolder(copy) || !disk.isFolder(original)) {
       return;
     }

@@ -21,6 +21,19 @@ public interface Host extends Commands {
   /** Since 1970. */
   long millis();
 
+  /** The event that the launcher tells of in these words, if any. */
+  static @Nullable Event event(List<String> words) {
+    return switch (words.get(0)) {
+      case "signal" -> new Signalled(Integer.parseInt(words.get(1)));
+      case "exit" ->
+          new Exited(
+              Integer.parseInt(words.get(1)),
+              Integer.parseInt(words.get(2)),
+              Long.parseLong(words.get(3)));
+      default -> null;
+    };
+  }
+
   /** How a child stands to the program. */
   enum Kind {
     /** In a process group of its own, since srun kills its tasks at once on SIGTERM. */

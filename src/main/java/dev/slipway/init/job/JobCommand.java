@@ -1,5 +1,7 @@
 package dev.slipway.init.job;
 
+import dev.slipway.init.ranks.Layout;
+import dev.slipway.init.pack.NodeSetup;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.attempt.Effect;
@@ -46,7 +48,11 @@ public final class JobCommand {
             directory, settings, env, workdir, stream(launcher, 1), stream(launcher, 2), arguments);
     host = new LauncherHost(launcher);
     String submitted = SmallFile.orEmpty(new File(records, "arguments"));
-    slurm = new SlurmCommands(job, host, List.of(submitted.split("\0", -1)));
+    JobSettings.Kept kept = settings.kept();
+    slurm =
+        kept == null
+            ? new SlurmCommands(job, host, List.of(submitted.split("\0", -1)))
+            : new KeptSlurm(new SlurmCommands(job.as(kept.allocation()), host, List.of()), job, disk);
   }
 
   /** Runs the command that the words name, and returns its exit code. */
@@ -61,6 +67,17 @@ public final class JobCommand {
       JobCommand command =
           new JobCommand(launcher, env, words.get(1), words.get(2), words.subList(3, count));
       return new JobProgram(command.job, command.host, command.slurm, command.disk).run();
+    }
+    if (verb.equals("job-work")) {
+      JobCommand command = new JobCommand(launcher, env, words.get(1), "", List.of());
+      int rank = Numbers.between("RANK", words.get(2), 0, Layout.MAX_TASKS);
+      NodeSetup.work(launcher, command.job.directory(), command.job.settings(), rank, command.disk);
+      return 0;
+    }
+    if (verb.equals("job-keep")) {
+      JobCommand command = new JobCommand(launcher, env, words.get(1), "", List.of());
+      return new Keeper(command.job, command.host, command.slurm, command.disk)
+          .run(Numbers.between("IDLE_SECONDS", words.get(2), 1, Integer.MAX_VALUE));
     }
     if (verb.equals("job-sentinel")) {
       return new JobCommand(launcher, env, words.get(1), "", List.of()).guard(words.get(2));

@@ -1,5 +1,7 @@
 package dev.slipway.init.job;
 
+import dev.slipway.launch.PackSettings;
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.attempt.AttemptDecision;
 import dev.slipway.attempt.AttemptEvent;
 import dev.slipway.attempt.AttemptHistory;
@@ -32,6 +34,7 @@ public final class JobProgram {
   private final AttemptRecords records;
   private final RecordWriter writer;
   private final RunningWorkload workload;
+  private final @Nullable PackDuties pack;
 
   private Next.Begin attempt = new Next.Begin(0, 0, "", "");
   private int begun;
@@ -45,7 +48,9 @@ public final class JobProgram {
     controller = new Controller(job, slurm, waiter);
     records = new AttemptRecords(job, disk);
     writer = new RecordWriter(job, disk);
-    workload = new RunningWorkload(job, host, waiter, controller, records);
+    PackSettings packing = job.settings().packing();
+    pack = packing == null ? null : new PackDuties(job, packing, host, disk, waiter, writer);
+    workload = new RunningWorkload(job, host, waiter, controller, records, pack);
   }
 
   /** Returns the batch script's exit code. */
@@ -85,10 +90,13 @@ public final class JobProgram {
     if (isStopped()) {
       return settle(NOT_LAUNCHED);
     }
+    if (pack != null && !pack.beforeLaunch(attempt.number(), controller)) {
+      return decide(new AttemptEvent.NothingLeft());
+    }
     Host.Exited exit = workload.run(attempt, begun > 1);
     while (exit == null) {
       for (Effect effect :
-          AttemptPolicy.onTerm(job.settings().restart(), history(), waiter.warned(), log())) {
+          AttemptPolicy.onTerm(restart(), history(), waiter.warned(), log())) {
         carryOut(effect);
       }
       exit = workload.await();
@@ -163,6 +171,9 @@ public final class JobProgram {
     if (unbuilt != null) {
       return new AttemptEvent.BuildFailure(unbuilt, end.diskError());
     }
+    if (pack != null) {
+      return new AttemptEvent.WorkersEnd(end, pack.backlog(number));
+    }
     return job.settings().script() != null ? new AttemptEvent.ScriptEnd(end, job.node()) : end;
   }
 
@@ -207,7 +218,7 @@ public final class JobProgram {
    * An end that cannot be recorded is not acted on: nothing may follow it, and it is no success.
    */
   private Next decide(AttemptEvent event) {
-    AttemptDecision decision = AttemptPolicy.decide(job.settings().restart(), history(), event);
+    AttemptDecision decision = AttemptPolicy.decide(restart(), history(), event);
     for (Effect effect : decision.effects()) {
       if (!carryOut(effect)) {
         waiter.say("the end of this attempt cannot be recorded in " + job.directory().records());
@@ -222,6 +233,9 @@ public final class JobProgram {
   private boolean carryOut(Effect effect) {
     int number = attempt.number();
     if (effect instanceof Effect.End end) {
+      if (pack != null) {
+        pack.beforeEnd(end);
+      }
       boolean own = begun > 0 && end.ending().attempt().equals(job.attemptName(number));
       UsageCounts script = new UsageCounts(cpuMillis, 0, 0);
       return writer.end(end, own ? records.usage(number, now()).plus(script) : null, now());
@@ -245,6 +259,10 @@ public final class JobProgram {
       controller.control((Effect.Control) effect);
     }
     return true;
+  }
+
+  private @Nullable RestartPolicy restart() {
+    return pack == null ? job.settings().restart() : pack.policy(attempt.number());
   }
 
   private AttemptHistory history() {

@@ -34,7 +34,7 @@ final class LauncherHost implements Host {
 
   @Override
   public @Nullable Event await(long millis) {
-    return events.isEmpty() ? event(next(millis)) : events.remove();
+    return events.isEmpty() ? Host.event(next(millis)) : events.remove();
   }
 
   @Override
@@ -58,7 +58,7 @@ final class LauncherHost implements Host {
         }
       }
       List<String> words = next(late ? LONGEST_WAIT_MILLIS : millis);
-      Event event = event(words);
+      Event event = Host.event(words);
       if (event instanceof Exited exit && processes.contains(exit.process())) {
         Integer code =
             late && exit.code() == 128 + Signals.KILL ? null : Integer.valueOf(exit.code());
@@ -85,15 +85,4 @@ final class LauncherHost implements Host {
     return launcher.await(Math.max(0, Math.min(millis, LONGEST_WAIT_MILLIS)));
   }
 
-  private static @Nullable Event event(List<String> words) {
-    return switch (words.get(0)) {
-      case "signal" -> new Signalled(Integer.parseInt(words.get(1)));
-      case "exit" ->
-          new Exited(
-              Integer.parseInt(words.get(1)),
-              Integer.parseInt(words.get(2)),
-              Long.parseLong(words.get(3)));
-      default -> null;
-    };
-  }
 }

@@ -135,7 +135,7 @@ final class RecordWriter {
   /** What follows a final record. An element's result comes after its folder is as it will stay. */
   void publish(Ending ending) {
     if (job.index() != null) {
-      if (job.settings().perElement()) {
+      if (job.settings().perElement() && job.settings().packing() == null) {
         ElementFolder.prune(
             disk, job.directory().path() + "/" + job.index(), job.directory().source());
       }
@@ -171,7 +171,7 @@ final class RecordWriter {
     } catch (IllegalArgumentException e) {
       return false;
     }
-    String highest = indices.stream().max().orElse(0) + ".";
+    String highest = indices.highest() + ".";
     return !disk.refresh(records + "/attempts", highest).isEmpty()
         && disk.list(records + "/results").size() >= indices.size();
   }

@@ -22,6 +22,7 @@ final class RunningWorkload {
   private final Waiter waiter;
   private final Controller controller;
   private final AttemptRecords records;
+  private final @Nullable PackDuties pack;
   private final BatchParts parts;
   private final boolean script;
   private final List<Integer> sentinels = new ArrayList<>();
@@ -35,7 +36,8 @@ final class RunningWorkload {
   private long giveUpAt;
 
   RunningWorkload(
-      BatchStart job, Host host, Waiter waiter, Controller controller, AttemptRecords records) {
+      BatchStart job, Host host, Waiter waiter, Controller controller, AttemptRecords records, @Nullable PackDuties pack) {
+    this.pack = pack;
     this.job = job;
     this.host = host;
     this.waiter = waiter;
@@ -64,7 +66,7 @@ final class RunningWorkload {
   /** Waits for its end. Returns null, once, when SIGTERM has come while it runs. */
   Host.@Nullable Exited await() {
     while (true) {
-      Host.Event event = waiter.next(job.settings().inPlace() ? limitWait() : NEVER);
+      Host.Event event = waiter.next(pack != null ? pack.round() : job.settings().inPlace() ? limitWait() : NEVER);
       if (event instanceof Host.Exited exit && exit.process() == process) {
         tidy();
         return exit;
@@ -122,7 +124,7 @@ final class RunningWorkload {
    * not end.
    */
   private void postSentinels() {
-    if (job.settings().nodes() == 0) {
+    if (job.settings().nodes() == 0 && pack == null) {
       return;
     }
     for (int sentinel : sentinels) {

@@ -1,5 +1,7 @@
 package dev.slipway.init.job;
 
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +12,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,6 +64,19 @@ public final class SharedDisk implements Disk {
       return new String(bytes, ISO_8859_1);
     } catch (IOException e) {
       return "";
+    }
+  }
+
+  @Override
+  public String readPart(String path, long from, int most) throws IOException {
+    if (!new File(path).isFile()) {
+      return "";
+    }
+    try (RandomAccessFile file = new RandomAccessFile(path, "r")) {
+      byte[] bytes = new byte[(int) Math.max(0, Math.min(file.length() - from, most))];
+      file.seek(from);
+      file.readFully(bytes);
+      return new String(bytes, ISO_8859_1);
     }
   }
 
@@ -123,10 +139,32 @@ public final class SharedDisk implements Disk {
 
   @Override
   public void write(String path, long offset, String text) throws IOException {
+    write(path, offset, text, "rw");
+  }
+
+  @Override
+  public void writeDurably(String path, long offset, String text) throws IOException {
+    write(path, offset, text, "rwd");
+  }
+
+  @Override
+  public void copyTree(String from, String to) throws IOException {
+    Path source = Path.of(from);
+    try (Stream<Path> paths = Files.walk(source)) {
+      for (Path path : paths.toList()) {
+        Path copy = Path.of(to).resolve(source.relativize(path));
+        Files.copy(path, copy, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private void write(String path, long offset, String text, String mode) throws IOException {
     if (exists(path) && !new File(path).isFile()) {
       throw new IOException(path + " is not a file");
     }
-    try (RandomAccessFile file = new RandomAccessFile(path, "rw")) {
+    try (RandomAccessFile file = new RandomAccessFile(path, mode)) {
       file.seek(offset);
       file.write(text.getBytes(ISO_8859_1));
     }

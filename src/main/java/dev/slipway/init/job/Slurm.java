@@ -12,6 +12,9 @@ public interface Slurm {
   /** No if Slurm has no such job, or has given its id to another, as a crashed controller may. */
   SlurmAnswer<Listed> look();
 
+  /** How many seconds the job may still run. No if it has no limit. */
+  SlurmAnswer<Long> secondsLeft();
+
   /** Yes with nothing once it is done. It goes to whichever job has the id. */
   SlurmAnswer<String> control(Effect.Control control);
 

@@ -1,5 +1,6 @@
 package dev.slipway.init.job;
 
+import dev.slipway.slurm.TimeLimit;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.JobLog;
 import dev.slipway.init.input.Environment;
@@ -59,6 +60,17 @@ public final class SlurmCommands implements Slurm {
     boolean preempted = !fields[2].isEmpty() && Character.isDigit(fields[2].charAt(0));
     return new SlurmAnswer.Yes<>(
         new Listed(fields[0], Integer.parseInt(fields[1]), preempted, HostList.orNone(fields[3])));
+  }
+
+  @Override
+  public SlurmAnswer<Long> secondsLeft() {
+    SlurmAnswer<String> answer = ask("squeue", "--noheader", "--format=%L", "--jobs=" + job.jobId());
+    if (answer instanceof SlurmAnswer.Unknown<String> unknown) {
+      return new SlurmAnswer.Unknown<>(unknown.why(), unknown.passing());
+    }
+    return answer instanceof SlurmAnswer.Yes<String> yes && yes.value().matches("[0-9][0-9:-]+\\s*")
+        ? new SlurmAnswer.Yes<>(TimeLimit.parse(yes.value()).seconds())
+        : new SlurmAnswer.No<>("the job has no time limit");
   }
 
   @Override

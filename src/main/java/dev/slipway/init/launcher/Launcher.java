@@ -204,6 +204,23 @@ public final class Launcher {
     return Integer.parseInt(hear().get(0));
   }
 
+  /** Under {@code job-work}: starts an element, by whose slot it is then known. */
+  public void startElement(
+      int slot,
+      String label,
+      String directory,
+      String cpus,
+      List<String> command,
+      List<String> entries) {
+    tell("element", slot, label, directory, cpus, command.size(), command, "", entries);
+  }
+
+  /** Under {@code job-work}: the size of the log, and why it cannot be written, or nothing. */
+  public List<String> flush() {
+    tell("flush");
+    return hear();
+  }
+
   public void kill(int process, int signal) {
     tell("kill", process, signal);
   }

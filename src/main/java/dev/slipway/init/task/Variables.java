@@ -34,7 +34,7 @@ record Variables(Map<String, String> set, List<String> unset) {
     set.putAll(request.addresses().interfaceVariables());
     set.putAll(binding.variables());
     shareThreads(request, binding, set);
-    if (request.launch().inPlace()) {
+    if (request.launch().inPlace() || request.launch().kept()) {
       set.putAll(stepAsJob(request.env()));
     }
 
@@ -88,7 +88,7 @@ record Variables(Map<String, String> set, List<String> unset) {
   }
 
   /**
-   * Lightning and JAX read the job's variables, which count spare nodes and those that are dead.
+   * Lightning and JAX read the job's variables, which count every node of the allocation.
    */
   private static Map<String, String> stepAsJob(Environment env) {
     Map<String, String> set = new LinkedHashMap<>();

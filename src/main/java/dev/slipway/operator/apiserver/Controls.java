@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.run.ElementStates;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
@@ -52,16 +53,25 @@ final class Controls {
       throw new ApiError(
           ApiError.Reason.Conflict, target.name() + " is no array: leave out --index");
     }
-    IndexSet others = chosen;
-    for (String live : Arrays.asList(elements.pending(), elements.running())) {
-      others = live == null ? others : others.minus(IndexSet.parse(live));
+    IndexSet live = IndexSet.EMPTY;
+    if (target.isPacked()) {
+      ElementStates states = target.packedElements((worker, entry) -> {});
+      live = states.pending().plus(states.running());
+    } else {
+      for (String listed : Arrays.asList(elements.pending(), elements.running())) {
+        live = listed == null ? live : live.plus(IndexSet.parse(listed));
+      }
     }
-    IndexSet cancelled = chosen.minus(others);
+    IndexSet cancelled = chosen.intersect(live);
     if (cancelled.isEmpty()) {
       throw new ApiError(
           ApiError.Reason.Conflict, target.name() + " has no waiting or running element " + chosen);
     }
-    allocation.cancel(cancelled);
+    if (target.isPacked()) {
+      allocation.cancelPacked(cancelled);
+    } else {
+      allocation.cancel(cancelled);
+    }
     exchange.succeed("element " + cancelled + " cancelled");
   }
 

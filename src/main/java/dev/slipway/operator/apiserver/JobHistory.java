@@ -17,9 +17,18 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The subresource {@code attempts}: a job's attempts, and an array's elements. */
+/** The subresource {@code attempts}: a job's attempts, and an array's elements.
+ *
+ * @param attempts of a packed array, its allocations'
+ * @param array a packed array's lists, uncut
+ * @param omitted how many of its elements are not among these, if any
+ */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-record JobHistory(List<AttemptSummary> attempts, List<Element> elements) {
+record JobHistory(
+    List<AttemptSummary> attempts,
+    List<Element> elements,
+    SlurmJobStatus.@Nullable Elements array,
+    @Nullable Integer omitted) {
   /** An element, with the exit code and cause of its latest attempt. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   record Element(
@@ -37,7 +46,10 @@ record JobHistory(List<AttemptSummary> attempts, List<Element> elements) {
         attempts = AttemptSummary.read(target.access().files(), target.directory());
       }
     }
-    exchange.reply(new JobHistory(attempts, elements(target, attempts)));
+    exchange.reply(
+        target.isPacked() && target.hasReachedSlurm()
+            ? PackedHistory.of(target, attempts)
+            : new JobHistory(attempts, elements(target, attempts), null, null));
   }
 
   private static List<Element> elements(Target target, List<AttemptSummary> attempts) {

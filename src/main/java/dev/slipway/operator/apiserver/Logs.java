@@ -68,6 +68,7 @@ final class Logs {
     }
     try (Closeable unused = target.access().admitReader()) {
       LogReader reader = new LogReader(target.directory(), target.isScript(), choice, outlet);
+      reader = target.isPacked() ? reader.packed() : reader;
       if (exchange.flag("resumable")) {
         reader.resume(resumption(outlet));
       }

@@ -1,5 +1,10 @@
 package dev.slipway.operator.apiserver;
 
+import java.io.Closeable;
+import dev.slipway.run.ElementStates;
+import java.io.IOException;
+import dev.slipway.run.pack.LedgerReader;
+import dev.slipway.site.sessions.RemoteLedger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
@@ -41,7 +46,19 @@ record Target(Targets targets, SlurmJob job) {
   }
 
   boolean isScript() {
-    return job.getSpec().script() != null;
+    return job.getSpec().runsScript();
+  }
+
+  boolean isPacked() {
+    return job.getSpec().packing() != null;
+  }
+
+  /** Reads a packed array's ledger, which has every element however long the lists are. */
+  ElementStates packedElements(LedgerReader.Listener listener) throws IOException {
+    try (Closeable unused = access().admitReader()) {
+      RemoteFiles files = access().files();
+      return new RemoteLedger(files, directory()).update(files, listener).states();
+    }
   }
 
   SlurmClusterSpec cluster() {
@@ -75,6 +92,11 @@ record Target(Targets targets, SlurmJob job) {
     String jobId = status().jobId();
     if (jobId == null || isOver()) {
       throw notRunning();
+    }
+    if (isPacked() && index != null) {
+      throw new ApiError(
+          ApiError.Reason.Conflict,
+          name() + " is packed, and its elements are no steps of Slurm's: leave out --index");
     }
     return new Allocation(access(), directory(), jobId, index, isScript());
   }

@@ -1,5 +1,8 @@
 package dev.slipway.operator.slurmjob;
 
+import dev.slipway.translate.KeptAllocation;
+import dev.slipway.site.OtherGate;
+import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,6 +64,15 @@ sealed interface Staging {
     BlockingCondition blocker = client.stagingBlocker();
     if (blocker != null) {
       return new Blocked(blocker, null);
+    }
+    SlurmJobSpec spec = job.getSpec();
+    if ((spec.packing() != null || spec.allocation() != null)
+        && run.login().facts().gatePredates("ledger")) {
+      return new Blocked(
+          BlockingCondition.waiting(
+              Reason.GateUnfit,
+              "The site's gate knows neither packing nor allocation; " + OtherGate.UPDATE + "."),
+          null);
     }
     if (view.wanted() instanceof RemoteOperation.Stage underWay) {
       return new Ready(underWay);
@@ -185,7 +197,8 @@ sealed interface Staging {
             login.access().site(login.facts(), run.directory()),
             StoredValueFile.addTo(context.sources(job), stored),
             fetched,
-            name -> directoryOf(name, job, login, context));
+            name -> directoryOf(name, job, login, context),
+            allocationOf(job, login, context));
     // After the translation, so that a job that is invalid or lacks an input gets no copy.
     if (unpack != null) {
       return unpack;
@@ -216,6 +229,27 @@ sealed interface Staging {
         OwnedRun.record(
             login.client().settings().owner(), job.getMetadata().getName(), SpecDigest.of(job)));
     return new RemoteOperation.Stage(records, submission.secrets());
+  }
+
+  private static @Nullable KeptAllocation allocationOf(
+      SlurmJob job, SyncContext.Connected login, SyncContext context) {
+    String name = job.getSpec().allocation();
+    if (name == null) {
+      return null;
+    }
+    SlurmJob keeper = context.sibling(job, name);
+    String jobId = keeper == null ? null : keeper.status().jobId();
+    if (keeper == null || jobId == null) {
+      throw new MissingInput("SlurmJob \"" + name + "\"");
+    }
+    if (!login.access().clusterName().equals(keeper.status().cluster())
+        || !login.access().user(login.facts()).equals(keeper.status().user())) {
+      throw new InvalidJob(
+          "spec.allocation: \"%s\" is %s's on the cluster \"%s\", and this job would not be"
+              .formatted(name, keeper.status().user(), keeper.status().cluster()));
+    }
+    return new KeptAllocation(
+        name, keeper.getSpec().request(), JobView.directory(keeper, login), jobId);
   }
 
   private static JobDirectory directoryOf(

@@ -45,6 +45,7 @@ public final class Gate {
               "gate/continuation",
               "gate/upload",
               "gate/steps",
+              "gate/ledger",
               "gate/relay",
               "gate/usage",
               "gate/preflight",

@@ -87,6 +87,7 @@ public final class GateNode implements LoginNode {
             .slurmVersion(reply.raw("slurmVersion").replaceAll(".* ", ""))
             .slurmCluster(reply.raw("slurmCluster"))
             .programs(reply.raw("programs").lines().collect(toUnmodifiableSet()))
+            .gateVerbs(Set.copyOf(List.of(reply.raw("verbs").split(" ", -1))))
             .otherGate(otherGate(reply))
             .build();
     if (reply.has("init")) {

@@ -1,5 +1,8 @@
 package dev.slipway.site.gate;
 
+import dev.slipway.run.Tally;
+import dev.slipway.run.Turn;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.remote.Reason;
@@ -48,6 +51,8 @@ final class Records {
     String indices = checked("indices", Records::areIndices);
     JobRecord.Attempt attempt = attempt();
     Fields verdict = verdict();
+    Fields tally = Fields.parse(look.raw(Tally.RECORD));
+    JobRecord.Kept kept = kept();
     JobRecord.Flaw flaw = damaged == null ? null : new JobRecord.Flaw.Damaged(damaged);
     if (format != null && Integer.parseInt(format) > JobDirectory.FORMAT) {
       flaw = new JobRecord.Flaw.NewerFormat(Integer.parseInt(format));
@@ -73,10 +78,25 @@ final class Records {
             look.raw("origin").matches("(sha256:)?[0-9a-f]{40,64}\n") ? look.text("origin") : null)
         .specDigest(Fields.parse(look.raw("owner")).text("spec"))
         .imageDigest(look.raw("image").matches("sha256:[0-9a-f]{64}") ? look.raw("image") : null)
-        .failedAttempts(RecordNames.failedAttempts(look))
+        .failedAttempts(
+            look.has(Tally.RECORD)
+                ? requireNonNullElse(tally.number("failedAttempts"), 0)
+                : RecordNames.failedAttempts(look))
+        .packed(look.has(Tally.RECORD) ? new JobRecord.Packed(Tally.in(tally), tally) : null)
+        .kept(kept)
         .earlier(earlier())
         .unhandled(look.has("unhandled") ? Fields.parse(look.raw("unhandled")) : null)
         .build();
+  }
+
+  private JobRecord.@Nullable Kept kept() {
+    String allocation = checked(Turn.ALLOCATION, text -> Fields.parse(text).text("key") != null);
+    Turn turn = Turn.in(Fields.parse(look.raw(Turn.RECORD)));
+    return allocation == null
+        ? null
+        : new JobRecord.Kept(
+            requireNonNull(Fields.parse(allocation).text("key")),
+            look.has("cancelled") ? turn.cancelled() : turn);
   }
 
   private List<JobRecord.Attempt> earlier() {

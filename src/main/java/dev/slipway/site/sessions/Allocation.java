@@ -56,6 +56,13 @@ public record Allocation(
     login.run(request(call));
   }
 
+  /** The same for a packed array, whose workers find it in the ledger. */
+  public void cancelPacked(IndexSet elements) throws IOException {
+    for (String list : elements.plainLists()) {
+      login.run(List.of("cancel_packed", directory.stateDir(), directory.key(), list));
+    }
+  }
+
   /** What each rank uses, measured over half a second. */
   public List<RankUsage> measure() throws IOException {
     return RankUsage.parse(new String(login.run(request(List.of("measure"))), UTF_8), script);

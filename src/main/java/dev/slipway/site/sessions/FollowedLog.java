@@ -45,6 +45,13 @@ final class FollowedLog {
     follower.marker().reached(file.path(), offset + length);
   }
 
+  /** Writes what was picked from a worker's log, up to an offset in that. */
+  void write(LogFile file, PackedLog.Picked picked, long end) throws IOException {
+    messages.write(file.path(), "", picked.messages(), picked.messages().length);
+    output.write(LogReader.ELEMENTS, "", picked.output(), picked.output().length);
+    follower.marker().reached(file.path(), end);
+  }
+
   /** How many of the first bytes are the init's. */
   private static int initLines(byte[] piece, int length) {
     int at = 0;

@@ -1,5 +1,6 @@
 package dev.slipway.site.sessions;
 
+import dev.slipway.run.pack.ElementLine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.slurm.IndexSet;
@@ -37,6 +38,16 @@ public record LogChoice(
         && (role == null || role.equals(file.role()))
         && (index == null || index.contains(file.index()))
         && (attempt == null || attempt == file.attempt());
+  }
+
+  boolean includes(ElementLine line) {
+    return (index == null || index.contains(line.index()))
+        && (attempt == null || attempt == line.attempt());
+  }
+
+  /** The same as {@link #labels}, for packed elements, which have one task each. */
+  boolean labelsElements() {
+    return requireNonNullElse(prefix, index == null || index.size() > 1);
   }
 
   boolean labels(LogFile file) {

@@ -1,5 +1,6 @@
 package dev.slipway.site.sessions;
 
+import dev.slipway.run.pack.ElementLine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.run.LogNames;
@@ -20,6 +21,8 @@ record LogFile(
     SERVICE,
     TASK,
     SCRIPT,
+    /** Of a packed array. Its index is its allocation's. */
+    WORKER,
     SLURM
   }
 
@@ -33,6 +36,7 @@ record LogFile(
 
   private static final Pattern MESSAGES = Pattern.compile(LogNames.OF_SLURM);
   private static final Pattern OUTPUT = Pattern.compile(LogNames.OF_OUTPUT);
+  private static final Pattern OF_WORKER = Pattern.compile(LogNames.OF_WORKER);
   private static final Pattern SCRIPT_OUTPUT =
       Pattern.compile("(\\d{1,18}) (?:job|(\\d{1,9}))\\.(\\d{1,9}) (/.*)");
 
@@ -44,6 +48,12 @@ record LogFile(
     Matcher messages = MESSAGES.matcher(path);
     if (messages.matches()) {
       return Optional.of(new LogFile(path, size, Source.SLURM, number(messages, 1), -1, -1, ""));
+    }
+    Matcher worker = OF_WORKER.matcher(path);
+    if (worker.matches()) {
+      return Optional.of(
+          new LogFile(
+              path, size, Source.WORKER, number(worker, 1), number(worker, 2), number(worker, 3), ""));
     }
     Matcher output = OUTPUT.matcher(path);
     if (!output.matches()) {
@@ -83,14 +93,26 @@ record LogFile(
         switch (source) {
           case TASK -> ("rank " + rank + " " + role).strip();
           case SERVICE -> "service";
-          case SLURM -> "slurm";
+          case WORKER -> "worker " + rank;
+          case SLURM -> role.isEmpty() ? "slurm" : role;
           case SCRIPT -> path.substring(path.lastIndexOf('/') + 1);
         };
     return "["
-        + (index < 0 ? "" : "index " + index + " ")
+        + (index < 0 ? "" : (source == Source.WORKER ? "allocation " : "index ") + index + " ")
         + (attempt < 1 || source == Source.SCRIPT ? "" : "attempt " + attempt + " ")
         + who
         + "] ";
+  }
+
+  static String label(ElementLine line) {
+    return "[index " + line.index() + (line.attempt() == 0 ? "" : " attempt " + line.attempt()) + "] ";
+  }
+
+  /** Slurm's log of one of a packed array's allocations, which is no element's. */
+  LogFile ofAllocation() {
+    return source == Source.SLURM
+        ? new LogFile(path, size, source, -1, -1, -1, "allocation " + index + " slurm")
+        : this;
   }
 
   private static int number(Matcher match, int group) {

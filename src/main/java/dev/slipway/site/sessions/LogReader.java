@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job's output in passes. It keeps only a position in each file, whatever their size. */
 public final class LogReader {
+  /** Stands for a file's name, where packed elements' lines have been merged already. */
+  static final String ELEMENTS = "elements";
+
   private static final int TAIL_STEP = 1 << 16;
   private static final long TURN_BYTES = 16L << 20;
 
@@ -24,6 +27,7 @@ public final class LogReader {
   private final Map<String, Long> positions = new HashMap<>();
   private final Map<String, Long> lastSizes = new HashMap<>();
   private @Nullable FollowedLog follower;
+  private @Nullable PackedLog packed;
   private boolean begun;
 
   public LogReader(JobDirectory job, boolean script, LogChoice choice, OutputStream out) {
@@ -34,6 +38,12 @@ public final class LogReader {
     this.fence =
         new RemoteFiles.Fence(
             job, script ? RemoteFiles.Fence.Area.OUTPUT : RemoteFiles.Fence.Area.LOGS);
+  }
+
+  /** Takes the job for a packed array. */
+  public LogReader packed() {
+    packed = new PackedLog(job, choice);
+    return this;
   }
 
   /** Goes on from where a follower has got to. */
@@ -64,6 +74,10 @@ public final class LogReader {
     }
     boolean moved = false;
     for (LogFile file : found) {
+      if (packed != null && file.source() == LogFile.Source.WORKER) {
+        moved |= pick(files, file, packed, last);
+        continue;
+      }
       long from = positions.getOrDefault(file.path(), 0L);
       // Slurm empties a script's output when it requeues the job.
       from = file.size() < from ? 0 : from;
@@ -74,11 +88,59 @@ public final class LogReader {
       positions.put(file.path(), reached);
       moved |= reached > from;
     }
+    if (packed != null) {
+      byte[] tails = packed.tails();
+      lines.write(ELEMENTS, "", tails, tails.length);
+    }
     begun = true;
     return moved;
   }
 
+  /** A worker writes only whole lines, so what follows the last is on its way. */
+  private boolean pick(RemoteFiles files, LogFile file, PackedLog packed, boolean last)
+      throws IOException {
+    long from = positions.computeIfAbsent(file.path(), any -> packed.start(file));
+    long end = last || !begun ? packed.end(file) : Math.min(packed.end(file), from + TURN_BYTES);
+    long at = from;
+    for (int length = 1; at < end && length > 0; positions.put(file.path(), at)) {
+      byte[] piece = files.read(fence, file.path(), at, end - at);
+      length = wholeLines(piece);
+      // A piece with no line end in it is not a worker's work, and is passed over.
+      at += length == 0 && piece.length == RemoteFiles.CHUNK_BYTES ? piece.length : length;
+      if (length > 0) {
+        write(file, packed.pick(file, piece, length, begun ? null : choice.tail()), at);
+      }
+    }
+    return at > from;
+  }
+
+  private static int wholeLines(byte[] piece) {
+    int length = piece.length;
+    while (length > 0 && piece[length - 1] != '\n') {
+      length--;
+    }
+    return length;
+  }
+
+  private void write(LogFile file, PackedLog.Picked picked, long end) throws IOException {
+    if (follower == null) {
+      lines.write(file.path(), "", picked.messages(), picked.messages().length);
+      lines.write(ELEMENTS, "", picked.output(), picked.output().length);
+    } else {
+      follower.write(file, picked, end);
+    }
+  }
+
   private List<LogFile> list(RemoteFiles files) throws IOException {
+    if (packed != null) {
+      packed.update(files);
+      return files.logs(job, List.of()).stream()
+          .flatMap(record -> LogFile.inLogs(record).stream())
+          .filter(packed::includes)
+          .map(LogFile::ofAllocation)
+          .sorted(LogFile.ORDER)
+          .toList();
+    }
     Stream<LogFile> all =
         script
             ? files.outputs(job, choice.fewElements()).stream()
@@ -101,9 +163,7 @@ public final class LogReader {
       byte[] piece = files.read(fence, file.path(), at, end - at);
       int length = piece.length;
       if (at + length == end && !withUnfinishedLine) {
-        while (length > 0 && piece[length - 1] != '\n') {
-          length--;
-        }
+        length = wholeLines(piece);
         // A progress bar never ends its line, and must not be held back for that.
         length = length == 0 && begun ? piece.length : length;
       }
@@ -130,6 +190,9 @@ public final class LogReader {
     Map<Integer, Integer> latest = new HashMap<>();
     found.forEach(file -> latest.merge(file.index(), file.attempt(), Math::max));
     for (LogFile file : found) {
+      if (file.source() == LogFile.Source.WORKER && count > 0) {
+        continue;
+      }
       boolean current =
           file.attempt() < 0 || file.attempt() == latest.getOrDefault(file.index(), 0);
       positions.put(

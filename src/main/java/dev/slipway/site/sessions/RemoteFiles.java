@@ -224,6 +224,11 @@ public final class RemoteFiles {
     return ask(RemoteFiles::records, List.of("attempts", job.stateDir(), job.key()));
   }
 
+  /** Some claims from a number on, or a part of a journal or of the elements from an offset on. */
+  List<String> ledger(JobDirectory job, String what, long from) throws IOException {
+    return ask(RemoteFiles::records, List.of("ledger", job.stateDir(), job.key(), what, "" + from));
+  }
+
   private <T> T ask(Reading<T> reading, List<String> call) throws IOException {
     return ask(reading, call, null);
   }

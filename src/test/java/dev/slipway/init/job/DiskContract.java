@@ -37,6 +37,18 @@ interface DiskContract {
   }
 
   @Test
+  default void aTreeIsCopiedWithItsTimesAndReadInParts() throws IOException {
+    disk().makeDirectories(root() + "/tree/inner");
+    disk().writeDurably(root() + "/tree/inner/file", 0, "one two");
+    disk().copyTree(root() + "/tree", root() + "/copy");
+
+    String copy = root() + "/copy/inner/file";
+    assertThat(disk().isCopy(copy, root() + "/tree/inner/file")).isTrue();
+    assertThat(disk().readPart(copy, 2, 3)).isEqualTo("e t");
+    assertThat(disk().readPart(copy, 9, 3) + disk().readPart(root() + "/none", 0, 3)).isEmpty();
+  }
+
+  @Test
   default void whatIsNoFileReadsAsNothingAndCannotBeWritten() {
     assertThat(disk().read(root(), 0, 9) + disk().read(root() + "/none", 0, 9)).isEmpty();
     assertThat(disk().list(root() + "/none")).isEmpty();

@@ -32,6 +32,7 @@ final class FakeController implements Slurm {
   Runnable onVisit = () -> {};
   boolean preempted;
   boolean replaced;
+  Long secondsLeft;
 
   private final FakeSlurm slurm;
   private final FakeSlurm.Row row;
@@ -49,6 +50,11 @@ final class FakeController implements Slurm {
             replaced
                 ? no()
                 : new SlurmAnswer.Yes<>(new Listed(row.state, row.restarts, preempted, nodes)));
+  }
+
+  @Override
+  public SlurmAnswer<Long> secondsLeft() {
+    return call(() -> secondsLeft == null ? no() : new SlurmAnswer.Yes<>(secondsLeft));
   }
 
   @Override

@@ -59,6 +59,26 @@ public final class MemoryDisk implements Disk {
   }
 
   @Override
+  public String readPart(String path, long from, int most) {
+    String rest = from < size(path) ? entries.get(path).substring((int) from) : "";
+    return rest.substring(0, Math.min(most, rest.length()));
+  }
+
+  @Override
+  public void writeDurably(String path, long offset, String text) throws IOException {
+    write(path, offset, text);
+  }
+
+  @Override
+  public void copyTree(String from, String to) throws IOException {
+    create(to, isFolder(from) ? null : new StringBuilder(text(from)));
+    times.put(to, modified(from));
+    for (String name : list(from)) {
+      copyTree(from + "/" + name, to + "/" + name);
+    }
+  }
+
+  @Override
   public long size(String path) {
     return entries.get(path) == null ? 0 : entries.get(path).length();
   }

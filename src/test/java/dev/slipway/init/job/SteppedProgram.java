@@ -1,12 +1,13 @@
 package dev.slipway.init.job;
 
+import java.util.concurrent.Callable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 
 /**
- * The real {@link JobProgram}, on a thread that runs only while a test waits for it. Each write and
+ * The real {@link JobProgram}, or a worker, on a thread that runs only while a test waits for it. Each write and
  * each call of Slurm or of the host is a step, before which it can be paused or killed.
  */
 final class SteppedProgram {
@@ -26,13 +27,18 @@ final class SteppedProgram {
     JobProgram program =
         new JobProgram(
             job, stepped(Host.class, host), stepped(Slurm.class, slurm), stepped(Disk.class, disk));
+    start(program::run);
+  }
+
+  /** The same for other code, which takes its steps through {@link #stepped}. */
+  void start(Callable<Integer> program) {
     Thread thread =
         new Thread(
             () -> {
               mayRun.acquireUninterruptibly();
               try {
-                exitCode = program.run();
-              } catch (RuntimeException | Error e) {
+                exitCode = program.call();
+              } catch (Exception | Error e) {
                 failure = e instanceof Killed ? null : e;
               }
               ended = true;
@@ -79,7 +85,7 @@ final class SteppedProgram {
     }
   }
 
-  private <T> T stepped(Class<T> type, T real) {
+  <T> T stepped(Class<T> type, T real) {
     Set<String> reads =
         Set.of(
             "exists", "list", "refresh", "read", "size", "modified", "isSame", "millis", "await");

@@ -1,4 +1,4 @@
-package dev.slipway.kueue;
+package dev.slipway.translate;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * How much a job asks for: by an inline script's header, then its fields, then its sbatchArgs, of
  * which the last counts.
  */
-final class Demand {
+public final class Demand {
   private static final Pattern GPU_GRES =
       Pattern.compile("(?:gres[:/])?gpu(?::[^:]+?)??(?::(\\d+))?");
   private static final List<String> MEMORY = List.of("mem", "mem-per-cpu", "mem-per-gpu");
@@ -32,12 +32,30 @@ final class Demand {
 
   private @Nullable String array;
 
-  Demand(SlurmJobSpec spec) {
-    String script = spec.script() == null ? null : spec.script().inline();
+  /** That of a packed array is its allocations'. */
+  public static Demand of(SlurmJobSpec job) {
+    Demand demand = new Demand();
+    String script = job.script() == null ? null : job.script().inline();
     if (script != null) {
-      leniently(() -> BatchScript.parse(script).components().get(0).forEach(this::add));
+      leniently(() -> BatchScript.parse(script).components().get(0).forEach(demand::add));
     }
-    Request request = spec.request();
+    SlurmJobSpec spec = PackedArray.forSlurm(job);
+    demand.add(spec.request());
+    if (spec.array() != null) {
+      demand.array = OptionChanges.array(spec.array());
+    }
+    return demand;
+  }
+
+  static Demand of(Request request) {
+    Demand demand = new Demand();
+    demand.add(request);
+    return demand;
+  }
+
+  private Demand() {}
+
+  private void add(Request request) {
     add("nodes", request.nodes());
     add("ntasks", request.tasks());
     add("ntasks-per-node", request.tasksPerNode());
@@ -48,11 +66,6 @@ final class Demand {
     add("mem-per-cpu", request.memoryPerCpu());
     add("mem-per-gpu", request.memoryPerGpu());
     leniently(() -> SbatchOptions.parse(request.sbatchArgs()).forEach(this::add));
-    JobArray field = spec.array();
-    if (field != null) {
-      array =
-          field.selectedIndices() + (field.maxRunning() == null ? "" : "%" + field.maxRunning());
-    }
   }
 
   /** What cannot be read makes the job invalid, and so asks for nothing. */
@@ -90,7 +103,7 @@ final class Demand {
   }
 
   /** How many elements may run at once, when so many have ended for good. */
-  long elements(int ended) {
+  public long elements(int ended) {
     if (array == null) {
       return 1;
     }
@@ -100,28 +113,33 @@ final class Demand {
     return most == 0 ? left : Math.min(left, most);
   }
 
-  long nodes() {
+  public long nodes() {
     return Math.max(
         1, get("nodes", dividedUp(get("ntasks", 1), get("ntasks-per-node", Integer.MAX_VALUE))));
   }
 
-  long cpusPerNode() {
+  public long cpusPerNode() {
     return tasksPerNode() * get("cpus-per-task", 1);
   }
 
-  long gpusPerNode() {
+  public long gpusPerNode() {
     return Math.max(
         Math.max(get("gpus-per-node", 0), dividedUp(get("gpus", 0), nodes())),
         tasksPerNode() * get("gpus-per-task", 0));
   }
 
-  long mebibytesPerNode() {
+  public long mebibytesPerNode() {
     return get("mem", 0)
         + cpusPerNode() * get("mem-per-cpu", 0)
         + gpusPerNode() * get("mem-per-gpu", 0);
   }
 
-  private long tasksPerNode() {
+  /** Otherwise a site may give it any number, as by its GPUs. */
+  boolean statesCpus() {
+    return Stream.of("cpus-per-task", "ntasks", "ntasks-per-node").anyMatch(asked::containsKey);
+  }
+
+  long tasksPerNode() {
     return get("ntasks-per-node", dividedUp(get("ntasks", 1), nodes()));
   }
 
