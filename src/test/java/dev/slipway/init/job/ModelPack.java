@@ -1,5 +1,6 @@
 package dev.slipway.init.job;
 
+import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.function.BiPredicate;
 import dev.slipway.run.pack.ElementEnd;
@@ -130,5 +131,14 @@ final class ModelPack {
       }
     }
     return ends;
+  }
+
+  @Override
+  public String toString() {
+    String attempts = directory.records() + "/attempts";
+    return tally()
+        + disk.list(attempts).stream()
+            .map(name -> "\n" + name + ": " + disk.text(attempts + "/" + name + "/ended").strip().replace('\n', ' '))
+            .collect(joining());
   }
 }

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** The real job's program and workers of a packed array, through seeded random histories. */
 class PackHistoryTest {
   private static final int MOST_STEPS = 20_000;
+  private static final int MOST_RESTARTS = Backlog.MOST_FRUITLESS - 2;
 
   static LongStream seeds() {
     return LongStream.range(0, Long.getLong("histories", 25));
@@ -27,7 +28,7 @@ class PackHistoryTest {
 
     Map<Integer, ElementEnd> ends = pack.ends();
     assertThat(IntStream.of(pack.starts).max().orElseThrow()).isOne();
-    assertThat(pack.tally().ended()).isEqualTo(ModelPack.ELEMENTS);
+    assertThat(pack.tally().ended()).as(pack::toString).isEqualTo(ModelPack.ELEMENTS);
     assertThat(ends).hasSize(ModelPack.ELEMENTS);
     ends.forEach(
         (index, end) -> {
@@ -46,7 +47,7 @@ class PackHistoryTest {
     pack.failing = (index, attempt) -> attempt < index % 3;
     play(pack, () -> harm(pack));
 
-    assertThat(pack.tally().succeeded().count()).isEqualTo(ModelPack.ELEMENTS);
+    assertThat(pack.tally().succeeded().count()).as(pack::toString).isEqualTo(ModelPack.ELEMENTS);
     assertThat(pack.completions).doesNotContain(0);
   }
 
@@ -97,7 +98,9 @@ class PackHistoryTest {
       return;
     }
     ModelAllocation start = pack.live.get(pack.random.nextInt(pack.live.size()));
-    int kind = pack.random.nextInt(4);
+    // An allocation that is never left to work gives up, which another test shows.
+    boolean spared = pack.slurm.rows.stream().anyMatch(row -> row.restarts >= MOST_RESTARTS);
+    int kind = spared ? 2 + pack.random.nextInt(2) : pack.random.nextInt(4);
     if (kind == 0) {
       start.program.kill();
     } else if (kind == 1) {
