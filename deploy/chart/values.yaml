@@ -11,7 +11,7 @@ replicas: 1
 # The namespaces whose SlurmJobs are served, and whose Secrets may be read. Empty: all.
 watchNamespaces: []
 
-# Whether the chart installs and upgrades the two CRDs. It never deletes them.
+# Whether the chart installs and upgrades the CRDs. It never deletes them.
 installCRDs: true
 
 # The aggregated API behind `kubectl slurm logs`, `exec` and the like. Jobs run without it.
@@ -27,6 +27,14 @@ hostNetwork: false
 # CronJob in a namespace then acts as its Unix account.
 jobs:
   enabled: false
+
+# Runs SlurmServices, on clusters that have allowServices. Their gateway is a Deployment of the same image.
+services:
+  enabled: false
+  replicas: 2
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
 
 # Has a SlurmJob with the label kueue.x-k8s.io/queue-name wait for Kueue's admission.
 kueue:

@@ -4,6 +4,6 @@ kind: Kustomization
 resources:
   - namespace.yaml
   - slipway.yaml
-# components: [jobs] # to run Kubernetes' own Jobs; see docs/kubernetes-jobs.md
+# components: [jobs, services] # see docs/kubernetes-jobs.md and docs/services.md
 images:
   - {name: slipway/operator, newName: slipway/operator} # newName: where you pushed it

@@ -47,7 +47,7 @@ metadata:
   name: slipway-viewer
   labels: {app.kubernetes.io/name: slipway}
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 ---
 # Source: slipway/templates/user-rbac.yaml
@@ -60,9 +60,10 @@ metadata:
     app.kubernetes.io/name: slipway
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
@@ -82,9 +83,10 @@ metadata:
   name: slipway-admin
   labels: {app.kubernetes.io/name: slipway}
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]

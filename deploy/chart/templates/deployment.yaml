@@ -40,13 +40,7 @@ spec:
         - name: operator
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           env:
-            {{- if ((.Values.resources).limits).memory }}
-            # JDK 17 finds no limit under Linux 6.12 and later, and would size its heap by the node.
-            - name: MEMORY_LIMIT
-              valueFrom: {resourceFieldRef: {resource: limits.memory}}
-            - name: JDK_JAVA_OPTIONS
-              value: -XX:MaxRAM=$(MEMORY_LIMIT)
-            {{- end }}
+            {{- include "slipway.heap" .Values.resources }}
             - name: SLIPWAY_NAMESPACE
               value: {{ .Release.Namespace | quote }}
             - name: SLIPWAY_API_PORT
@@ -60,6 +54,10 @@ spec:
             {{- end }}
             {{- if (.Values.jobs).enabled }}
             - name: SLIPWAY_JOBS_ENABLED
+              value: "true"
+            {{- end }}
+            {{- if (.Values.services).enabled }}
+            - name: SLIPWAY_SERVICES_ENABLED
               value: "true"
             {{- end }}
             {{- if (.Values.kueue).enabled }}
@@ -88,21 +86,4 @@ spec:
             timeoutSeconds: 5
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          volumeMounts:
-            - {name: tmp, mountPath: /tmp}
-      volumes:
-        - name: tmp
-          emptyDir: {sizeLimit: 512Mi}
-      {{- with .Values.image.pullSecrets }}
-      imagePullSecrets: {{ toJson . }}
-      {{- end }}
-      {{- with .Values.nodeSelector }}
-      nodeSelector: {{ toJson . }}
-      {{- end }}
-      {{- with .Values.tolerations }}
-      tolerations: {{ toJson . }}
-      {{- end }}
+          {{- include "slipway.podEnd" . }}

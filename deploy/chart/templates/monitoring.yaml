@@ -10,6 +10,19 @@ spec:
   selector: {{ include "slipway.labels" . }}
   ports:
     - {name: http, port: 8080, targetPort: http}
+{{- if (.Values.services).enabled }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: slipway-gateway-metrics
+  namespace: {{ .Release.Namespace }}
+  labels: {{ $labels }}
+spec:
+  selector: {app.kubernetes.io/name: slipway-gateway}
+  ports:
+    - {name: http, port: 8080, targetPort: http}
+{{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor

@@ -1,10 +1,11 @@
 {{- define "slipway.viewer" }}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 {{- end }}
 {{- define "slipway.user" }}
   {{- include "slipway.viewer" . }}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]

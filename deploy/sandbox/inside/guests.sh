@@ -59,7 +59,7 @@ serve_operator() {
   admin apply -f "$SITE/build/deploy/manifests/namespace.yaml"
   "$(<"$SITE/cache")/helm/bin/helm" upgrade --install slipway "$SITE/build/deploy/chart" --namespace slipway-system --force-conflicts \
     --kubeconfig "$SITE/kubernetes/admin.kubeconfig" --reset-values --set image.repository=registry:5000/slipway/operator --set jobs.enabled=true \
-    --set 'env[0].name=JAVA_TOOL_OPTIONS,env[0].value=-XX:TieredStopAtLevel=1'
+    --set services.enabled=true,services.replicas=1 --set 'env[0].name=JAVA_TOOL_OPTIONS,env[0].value=-XX:TieredStopAtLevel=1'
   connect_cluster
   while sleep 1; do
     admin logs --namespace slipway-system --selector app.kubernetes.io/name=slipway --follow --tail -1 --prefix 2>/dev/null || sleep 4

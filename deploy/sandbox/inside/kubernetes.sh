@@ -59,27 +59,28 @@ connect_cluster() {
     cat "$SITE/build/deploy/sandbox/kubernetes/slurmcluster.yaml" <(echo "    knownHosts: $known_hosts") | admin apply -f -
 }
 
-# The operator has the rights of its service account and no others.
-write_operator_kubeconfig() {
+# write_kubeconfig NAME ACCOUNT: a part has the rights of its service account and no others.
+write_kubeconfig() {
   admin config view --raw -o json |
-    jq --rawfile token <(admin create token slipway --namespace slipway-system --duration 8760h) \
+    jq --rawfile token <(admin create token "$2" --namespace slipway-system --duration 8760h) \
       '.users[0].user = {token: ($token | rtrimstr("\n"))} | .contexts[0].context.namespace = "slipway-system"' |
-    install -o slipway -m 600 /dev/stdin "$SITE/kubernetes/operator.kubeconfig"
+    install -o slipway -m 600 /dev/stdin "$SITE/kubernetes/$1.kubeconfig"
 }
 
-# 0 for operator, and 1 for operator2, a second replica that `up` does not start.
-replica() { [[ $1 == operator ]] && echo 0 || echo 1; }
+# 1 for operator2 and gateway2, second replicas that `up` does not start; otherwise 0.
+replica() { [[ $1 == *2 ]] && echo 1 || echo 0; }
 
 serve_operator() {
   local options offset as_in_a_pod
   as_in_a_pod="-XX:MaxRAM=1g $(grep -v '^#' /run/checkout/src/build/operator.options | xargs)"
   offset=$(replica "$1")
   install_slipway
-  write_operator_kubeconfig
+  write_kubeconfig operator slipway
   read -ra options <<<"${SANDBOX_OPERATOR_JAVA_OPTIONS:-$as_in_a_pod}"
   cd "$(home_of slipway)" || exit
   as slipway KUBECONFIG="$SITE/kubernetes/operator.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system \
     QUARKUS_HTTP_PORT=$((8080 + offset)) SLIPWAY_API_PORT=$((8443 + offset)) HOSTNAME="$1" \
+    SLIPWAY_SERVICES_ENABLED="${SLIPWAY_SERVICES_ENABLED:-true}" \
     SLIPWAY_JOBS_ENABLED="${SLIPWAY_JOBS_ENABLED:-true}" SLIPWAY_INIT_DIR="${SLIPWAY_INIT_DIR:-$SITE/build/slipway-init}" \
     java "${options[@]}" -jar "$SITE/build/quarkus-app/quarkus-run.jar"
 }
@@ -87,3 +88,16 @@ serves_operator() {
   curl --fail --max-time 5 "http://127.0.0.1:$((8080 + $(replica "$1")))/q/health/ready" || return
   [[ $1 != operator ]] || admin get --raw /apis/subresources.slipway.dev/v1alpha1
 }
+
+# Each has an address of its own, as a Pod would.
+gateway_address() { echo "10.77.0.$((2 + $(replica "$1")))"; }
+
+serve_gateway() {
+  ip address replace "$(gateway_address "$1")/32" dev lo
+  write_kubeconfig "$1" slipway-gateway
+  cd "$SITE/build/quarkus-app" || exit
+  as slipway KUBECONFIG="$SITE/kubernetes/$1.kubeconfig" LANG=C.UTF-8 SLIPWAY_NAMESPACE=slipway-system HOSTNAME="$1" \
+    SLIPWAY_GATEWAY_ADDRESS="$(gateway_address "$1")" SLIPWAY_GATEWAY_PORT=8090 \
+    java -XX:MaxRAM=1g @/run/checkout/src/build/gateway.options -cp 'app/*:lib/main/*' dev.slipway.gateway.GatewayMain
+}
+serves_gateway() { curl --fail --max-time 5 "http://$(gateway_address "$1"):8090/q/health"; }

@@ -5,6 +5,7 @@ resources:
   - ../../manifests
 components:
   - ../../manifests/jobs
+  - ../../manifests/services
 patches:
   - target: {kind: Service, name: slipway-api}
     patch: |

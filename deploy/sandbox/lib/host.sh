@@ -13,8 +13,10 @@ TOOLS=$CACHE/tools-$KUBERNETES_VERSION
 CURRENT_SLURM=$CACHE/slurm-$(cksum <"$HERE/lib/install-slurm" | cut -d ' ' -f 1)
 FRAMEWORK_PACKAGES=(python=3.12 pytorch-cpu jax 'jaxlib=*=cpu*' submitit lightning accelerate py-spy ray-core hydra-core pip uv conda)
 FRAMEWORKS=$CACHE/python-$(cksum <<<"${FRAMEWORK_PACKAGES[*]}" | cut -d ' ' -f 1)
+SERVER_PACKAGES=(python=3.12 'llama.cpp=*=cpu*' gguf openai jupyter_server ipykernel websocket-client)
+SERVERS=$CACHE/servers-$(cksum <<<"${SERVER_PACKAGES[*]}" | cut -d ' ' -f 1)
 SANDBOX_IMAGE=$PACKAGES/busybox
-export CHECKOUT CACHE STATE PACKAGES FRAMEWORKS TOOLS SANDBOX_IMAGE
+export CHECKOUT CACHE STATE PACKAGES FRAMEWORKS SERVERS TOOLS SANDBOX_IMAGE
 
 CALLER_PATH=$PATH
 PATH=$PATH:/usr/sbin:/sbin

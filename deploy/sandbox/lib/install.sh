@@ -6,6 +6,7 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kube-proxy kube-sche
 sandbox_install() {
   install_site
   once "$FRAMEWORKS" install_python
+  once "$SERVERS" install_servers
   once "$CACHE/helm" install_helm
   once "$CACHE/mpi" install_mpi
 }
@@ -87,6 +88,8 @@ download_kubernetes() {
 }
 
 install_python() { conda_create "$FRAMEWORKS" "${FRAMEWORK_PACKAGES[@]}"; }
+
+install_servers() { conda_create "$SERVERS" "${SERVER_PACKAGES[@]}"; }
 
 install_mpi() { conda_create "$CACHE/mpi" mpich; }
 

@@ -38,6 +38,7 @@ bring_up() {
   [[ $SANDBOX_KERNEL == host ]] || hosts=(dns scheduler nfs login sshd node{1,2} kubelet)
   part start etcd munge mariadb registry private-registry token-registry apiserver slurmdbd slurmctld controllers "${hosts[@]}"
   if [[ -e $OPERATOR_JAR ]]; then start_operator operator; else say "there is no operator in target/, so none is started"; fi
+  if [[ -e $OPERATOR_JAR && $SANDBOX_KERNEL == host ]]; then part start gateway; fi
   say "up"
 }
 
@@ -55,7 +56,7 @@ boot() {
   chmod -R a+rX "$STATE"
   copy_build
   setsid --fork env -i PATH="$SITE_PATH" JAVA_HOME="$(java_home)" CHECKOUT="$CHECKOUT" STATE="$STATE" \
-    PACKAGES="$PACKAGES" SLURM_LAYER="$slurm_layer" TOOLS="$TOOLS" CACHE="$CACHE" FRAMEWORKS="$FRAMEWORKS" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
+    PACKAGES="$PACKAGES" SLURM_LAYER="$slurm_layer" TOOLS="$TOOLS" CACHE="$CACHE" FRAMEWORKS="$FRAMEWORKS" SERVERS="$SERVERS" SANDBOX_IMAGE="$SANDBOX_IMAGE" \
     unshare --mount --propagation private --pid --net --uts --ipc --cgroup --fork --kill-child \
     setsid "${POWERLESS[@]}" "$STATE/inside/boot" >"$STATE/log/boot.log" 2>&1 </dev/null 9>&-
   within 120 test -e "$STATE/booted" -o -e "$STATE/failed" || true
@@ -64,7 +65,7 @@ boot() {
 
 start_operator() {
   [[ -e $OPERATOR_JAR ]] || die "there is no $OPERATOR_JAR; build it with: mvn -Dquick -DskipTests package"
-  if [[ $OPERATOR_JAR -nt $STATE/build/quarkus-app/quarkus-run.jar ]]; then part stop operator operator2; fi
+  if [[ $OPERATOR_JAR -nt $STATE/build/quarkus-app/quarkus-run.jar ]]; then part stop operator operator2 gateway gateway2; fi
   part pid operator &>/dev/null || part pid operator2 &>/dev/null || copy_build
   part start "$1"
 }

@@ -1,11 +1,13 @@
 /*
  * The guard waits, in a session of its own, for the supervisor to be gone, however that came about.
- * It then kills what is left of the workload and the service, and moves output from scratch.
+ * It then kills what is left of the workload and the service, moves output from scratch, and
+ * removes a replica's socket.
  */
 #include "launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +18,7 @@
 
 static struct charge {
   pid_t group;
-  char scratch[PATH_MAX], output[PATH_MAX];
+  char scratch[PATH_MAX], output[PATH_MAX], socket[PATH_MAX];
 } * charges; /* shared with the guard */
 static pid_t guard;
 static int tether;
@@ -62,6 +64,11 @@ static _Noreturn void keep_watch(int supervisor) {
     if (charges[party].group) kill(-charges[party].group, SIGKILL);
   for (int party = 0; party < PARTIES; party++)
     if (charges[party].scratch[0]) move_output(&charges[party]);
+  char *socket = charges[TASK].socket;
+  if (*socket) {
+    unlink(socket);
+    rmdir(dirname(socket));
+  }
   _exit(0);
 }
 
@@ -96,6 +103,10 @@ int guard_output(enum party party, const char *path, const char *scratch) {
   strcpy(charges[party].output, path); /* both were opened, so they are shorter than PATH_MAX */
   strcpy(charges[party].scratch, name);
   return output;
+}
+
+void guard_socket(const char *path) {
+  if (guard) strncpy(charges[TASK].socket, path, PATH_MAX - 1);
 }
 
 void guard_finish(void) {

@@ -59,6 +59,7 @@ _Noreturn void die(const char *what);
 void guard_start(int not_its_fd);
 void guard_group(enum party party, pid_t group);
 int guard_output(enum party party, const char *path, const char *scratch);
+void guard_socket(const char *path);
 void guard_finish(void);
 
 /* child.c: the workload and the service. */

@@ -88,6 +88,8 @@ static void obey(char **order) {
     handler_check_start(order + 1);
   } else if (IS("output")) {
     redirect(NUMBER(1), order[2], order[3]);
+  } else if (IS("socket")) {
+    guard_socket(order[1]);
   } else if (IS("enter")) {
     if (chdir(order[1]) != 0) die(JOIN("working directory \"", order[1], "\""));
   } else if (IS("environment")) {

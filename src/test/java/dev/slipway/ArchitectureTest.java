@@ -79,7 +79,7 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.slipway..", "java..", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
+            "dev.slipway..", "java..", "jdk.net", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
         .check(OURS);
   }
 
@@ -110,7 +110,7 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            packages(Stream.of("attempt", "lifecycle", "translate", "slurm", "kubejob", "kueue")))
+            packages(Stream.of("attempt", "lifecycle", "translate", "slurm", "kubejob", "kueue", "service")))
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

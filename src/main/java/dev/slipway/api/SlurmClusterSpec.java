@@ -66,6 +66,8 @@ public record SlurmClusterSpec(
         @Nullable Boolean allowExec,
     @JsonPropertyDescription("If false, kubectl slurm port-forward is refused on this cluster.")
         @Nullable Boolean allowPortForward,
+    @JsonPropertyDescription("If true, SlurmServices may run on this cluster.")
+        @Nullable Boolean allowServices,
     @JsonPropertyDescription(
             "Bash that runs first in every job, scripts too, ahead of the job's own setup. No drop removes it.")
         @Size(min = 1, max = 65536)

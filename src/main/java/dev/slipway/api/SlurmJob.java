@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Version("v1alpha1")
 @Plural("slurmjobs") // or Fabric8 works it out anew, by regular expressions, for every object
 @ShortNames("sj")
-@Categories("slipway")
+@Categories({"slipway", "all"})
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Job ID", jsonPath = ".status.jobId")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.reason")

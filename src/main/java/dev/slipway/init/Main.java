@@ -1,5 +1,6 @@
 package dev.slipway.init;
 
+import dev.slipway.init.tunnel.TunnelCommand;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.job.JobCommand;
@@ -30,6 +31,7 @@ public final class Main {
       slipway-init gpus                              print each NVIDIA GPU's use and memory
       slipway-init exec [OPTION]... -- COMMAND ...   apply only --env-file and --workdir
       slipway-init job RECORDS WORKDIR [ARG]...      see a SlurmJob through, as its batch script
+      slipway-init tunnel [SOCKET PORT]              carry the operator's connections to this node
       slipway-init recipients PID SIGNAL             list those under PID that handle the signal
 
         --cpus auto|all|skip|N|LIST:LIST:...   this task's CPUs
@@ -91,6 +93,10 @@ public final class Main {
     switch (first) {
       case "hosts" -> printHosts(launcher, rest);
       case "address" -> finish(launcher, Addresses.ofThisNode(launcher.hostName()) + "\n");
+      case "tunnel" -> {
+        TunnelCommand.run(launcher, rest);
+        launcher.exit(0);
+      }
       case "diagnose" -> HandOff.diagnose(launcher, new Options(rest, "").command());
       case "plan", "gpus", "exec" -> withOptions(launcher, first, rest, announcement);
       default -> withOptions(launcher, "", words, announcement);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param beforeSeconds how long before the time limit that signal comes; 0 if it does not
  * @param inPlace whether another attempt may follow in the same allocation
  * @param kept whether the allocation is another job's
+ * @param serves whether the job is a replica of a SlurmService
  */
 public record Launch(
     List<String> command,
@@ -29,7 +30,8 @@ public record Launch(
     int beforeSeconds,
     @Nullable Watchdog watchdog,
     boolean inPlace,
-    boolean kept) {
+    boolean kept,
+    boolean serves) {
 
   public static final int DEFAULT_GRACE_SECONDS = 30;
 
@@ -51,6 +53,7 @@ public record Launch(
         null,
         0,
         null,
+        false,
         false,
         false);
   }

@@ -1,5 +1,6 @@
 package dev.slipway.launch;
 
+import io.fabric8.kubernetes.api.model.Service;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class LaunchFile {
         "checkpoint",
         "watchdog",
         "restart",
+        "serves",
         "job");
     LaunchFields output = spec.object("output").allow("scratch", "directory");
     LaunchFields coordinator =
@@ -77,7 +79,8 @@ public final class LaunchFile {
         checkpoint.number("beforeSeconds", MAX_GRACE_SECONDS, 0),
         spec.has("watchdog") ? watchdog(spec.object("watchdog")) : null,
         JobSettings.restart(spec.object("restart")).inPlace(),
-        spec.object("job").has("kept"));
+        spec.object("job").has("kept"),
+        spec.flag("serves"));
   }
 
   private static Launch.Watchdog watchdog(LaunchFields fields) {

@@ -1,5 +1,7 @@
 package dev.slipway.operator;
 
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import dev.slipway.api.SlurmService;
 import dev.slipway.api.Dependency;
 import java.util.stream.Stream;
 import dev.slipway.api.Phase;
@@ -15,6 +17,7 @@ public final class JobIndex {
   public static final String BY_KEY = "key";
   public static final String BY_DEPENDENCY = "dependency";
   public static final String CONTINUING = "continuing";
+  public static final String BY_SERVICE = "service";
   public static final String BY_PHASE = "phase";
 
   public static final Map<String, Function<SlurmJob, List<String>>> ALL =
@@ -24,6 +27,11 @@ public final class JobIndex {
                   job.getSpec().continueFrom() == null
                       ? List.of()
                       : List.of(job.getMetadata().getNamespace()),
+          BY_SERVICE,
+              job ->
+                  job.getMetadata().getLabels().containsKey(SlurmService.LABEL)
+                      ? job.getMetadata().getOwnerReferences().stream().map(OwnerReference::getUid).toList()
+                      : List.of(),
           BY_KEY, job -> List.of(RunId.key(job)),
           BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),
           BY_DEPENDENCY,

@@ -1,5 +1,7 @@
 package dev.slipway.operator;
 
+import dev.slipway.api.SlurmService;
+import dev.slipway.operator.service.SlurmServiceReconciler;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.kubejob.BatchJob;
 import dev.slipway.operator.batchjob.BatchJobCache;
@@ -34,8 +36,10 @@ final class OperatorSetup {
       };
 
   private final Settings settings;
+  private final Leadership leadership;
 
-  OperatorSetup(Settings settings) {
+  OperatorSetup(Settings settings, Leadership leadership) {
+    this.leadership = leadership;
     this.settings = settings;
   }
 
@@ -45,7 +49,8 @@ final class OperatorSetup {
       QuarkusConfigurationService base,
       SlurmJobReconciler jobs,
       SlurmClusterReconciler clusters,
-      BatchJobReconciler batchJobs) {
+      BatchJobReconciler batchJobs,
+      SlurmServiceReconciler services) {
     ConfigurationService sdk = adjusted(base);
     Operator operator = new Operator(sdk);
     QuarkusControllerConfiguration<SlurmJob> ofJobs = base.getConfigurationFor(jobs);
@@ -56,6 +61,10 @@ final class OperatorSetup {
       QuarkusControllerConfiguration<Job> ofBatchJobs = base.getConfigurationFor(batchJobs);
       operator.register(
           batchJobs, seeingDeletions(ofBatchJobs, onlyOurs(ofBatchJobs.getInformerConfig()), sdk));
+    }
+    if (settings.services().enabled()) {
+      QuarkusControllerConfiguration<SlurmService> ofServices = base.getConfigurationFor(services);
+      operator.register(services, seeingDeletions(ofServices, ofServices.getInformerConfig(), sdk));
     }
     return operator;
   }
@@ -82,7 +91,7 @@ final class OperatorSetup {
                 LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("slipway")
                     .withLeaseNamespace(settings.namespace())
                     .withLeaderCallbacks(
-                        new LeaderCallbacks(() -> {}, OperatorSetup::haltAsFormerLeader, any -> {}))
+                        new LeaderCallbacks(leadership::take, OperatorSetup::haltAsFormerLeader, any -> {}))
                     .build());
           }
         });

@@ -28,6 +28,14 @@ public interface Settings {
 
   Kueue kueue();
 
+  Services services();
+
+  /** SlurmServices. */
+  interface Services {
+    @WithDefault("false")
+    boolean enabled();
+  }
+
   /** Kubernetes' own Jobs. */
   interface Jobs {
     /** Whether those that name Slipway in their managedBy are run. */

@@ -1,5 +1,6 @@
 package dev.slipway.operator;
 
+import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.kubejob.BatchJob;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Wakeups {
   public final Source<SlurmJob> jobs = new Source<>();
   public final Source<Job> batchJobs = new Source<>();
+  public final Source<SlurmService> services = new Source<>();
   public final Source<SlurmCluster> clusters = new Source<>();
 
   /** Wakes the job whose directory has this key. */
@@ -80,11 +82,11 @@ public final class Wakeups {
           .orElse(null);
     }
 
-    void wakeAll(Predicate<P> which) {
+    public void wakeAll(Predicate<P> which) {
       objects().ifPresent(all -> all.list(which).forEach(this::wake));
     }
 
-    private List<P> indexed(String index, String key) {
+    public List<P> indexed(String index, String key) {
       return objects().map(all -> all.byIndex(index, key)).orElse(List.of());
     }
 

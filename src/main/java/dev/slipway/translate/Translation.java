@@ -1,5 +1,6 @@
 package dev.slipway.translate;
 
+import dev.slipway.api.SlurmService;
 import dev.slipway.slurm.IndexSet;
 import java.time.Instant;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -38,6 +39,7 @@ public final class Translation {
   private final @Nullable PackedArray packed;
   private final @Nullable KeptAllocation allocation;
   private final @Nullable String created;
+  private final boolean serves;
   private final Site site;
   private final Set<String> adjustments = new LinkedHashSet<>();
   private final Map<String, byte[]> records = new TreeMap<>();
@@ -49,6 +51,7 @@ public final class Translation {
     this.allocation = allocation;
     this.created = job.getMetadata().getCreationTimestamp();
     this.commit = job.getMetadata().getAnnotations().get(SlurmJob.GIT_COMMIT);
+    this.serves = job.getMetadata().getLabels().containsKey(SlurmService.LABEL);
     this.site = site;
   }
 
@@ -214,6 +217,9 @@ public final class Translation {
           .withObject("/job/kept")
           .put("allocation", allocation.directory().key())
           .put("seconds", PackedArray.seconds("spec.timeLimit", spec.request().timeLimit()));
+    }
+    if (serves) {
+      launch.put("serves", true);
     }
     add("launch.json", launch.toPrettyString() + "\n");
   }

@@ -159,25 +159,6 @@ with_input() {
   wait $!
 }
 
-relay_on_node() {
-  step --nodes=1 --ntasks=1 "--nodelist=$node" bash -c "$(declare -f relay connect pass_back)"$'\nrelay 127.0.0.1 ::1 "$HOSTNAME"'
-}
-
-# forward ... RANK, until the attempt ends and the node may be somebody else's.
-forward() {
-  choose_element "$@"
-  choose_rank "$5"
-  printf '%s\n' ok ready
-  (
-    until grep --devices=skip -qs '^time=.' "$attempt/ended" || ! kill -0 $$; do sleep 2; done
-    kill $$
-  ) </dev/null >/dev/null 2>&1 &
-  # Not in the environment, where the relay on the node would find it too.
-  # shellcheck disable=SC2034 # relay reads it
-  local onward=relay_on_node
-  relay "$node"
-}
-
 # Prints what the init reported of each rank, and then what each node measures.
 measure() {
   local gpus

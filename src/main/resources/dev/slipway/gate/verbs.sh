@@ -49,7 +49,7 @@ declare -A GATE_VERBS=(
   [files / name_snapshot]='path name number'
   # One command of a user's, which has the channel to itself.
   [session / enter]='path name number number? number? text text...'
-  [session / forward]='path name number number? number?'
+  [session / forward]='path name number number? number? init'
   [session / measure]='path name number number?'
   [session / send]='path name number number? number name'
   [session / cancel_elements]='path name number number? target...'

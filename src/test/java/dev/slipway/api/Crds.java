@@ -91,11 +91,7 @@ final class Crds {
 
   /** Lets a field change only where a condition holds. */
   private static void relax(ObjectNode parent, String field, String condition, String message) {
-    parent
-        .withArray("x-kubernetes-validations")
-        .addObject()
-        .put("rule", unchanged(field) + " || (" + condition + ")")
-        .put("message", message);
+    require(parent, unchanged(field) + " || (" + condition + ")", message);
   }
 
   private static String unchanged(String field) {
@@ -109,6 +105,40 @@ final class Crds {
         SlurmClusterSpec.class,
         "A Slurm cluster, and which namespaces may use it as which account.",
         scratch);
+  }
+
+  static ObjectNode slurmService(ObjectNode slurmJob, Path scratch) throws IOException {
+    ObjectNode crd =
+        generate(
+            SlurmService.class,
+            SlurmServiceSpec.class,
+            "A server that Slurm jobs keep running, behind a Service of the same name.",
+            scratch);
+    ObjectNode template = schema(crd).withObject("/properties/spec/properties/template/properties");
+    ObjectNode job = schema(slurmJob).withObject("/properties/spec").deepCopy();
+    job.set("description", template.at("/spec/description"));
+    for (JsonNode rules : job.findValues("x-kubernetes-validations")) {
+      ((ArrayNode) rules).removeIf(rule -> rule.get("rule").asText().contains("oldSelf"));
+    }
+    for (String field :
+        List.of("script", "array", "allocation", "reserve", "pod", "ttlSecondsAfterFinished")) {
+      require(job, "!has(self.%s)".formatted(field), field + " is not for a service's replica");
+    }
+    require(job, "!has(self.suspend) || !self.suspend", "to stop a service, set replicas to 0");
+    template.set("spec", job);
+    require(
+        schema(crd),
+        "self.metadata.name.matches('^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$')",
+        "the name is its Service's too: up to 63 letters, digits and dashes, with a letter first");
+    crd.withObject("/spec/versions/0/subresources/scale")
+        .put("specReplicasPath", ".spec.replicas")
+        .put("statusReplicasPath", ".status.replicas")
+        .put("labelSelectorPath", ".status.selector");
+    return crd;
+  }
+
+  private static void require(ObjectNode object, String rule, String message) {
+    object.withArray("x-kubernetes-validations").addObject().put("rule", rule).put("message", message);
   }
 
   static ObjectNode schema(ObjectNode crd) {

@@ -10,8 +10,8 @@ import java.util.Set;
 
 /** Writes the CRDs' field help as Markdown tables. */
 final class FieldReference {
-  /** Kubernetes' own types, whose fields its own manual describes. */
-  private static final Set<String> STANDARD = Set.of("conditions", "namespaceSelector");
+  /** Kubernetes' own types, and a template's job, whose fields are described elsewhere. */
+  private static final Set<String> STANDARD = Set.of("conditions", "namespaceSelector", "spec");
 
   private static final Set<String> LIKE_A_JOB = Set.of("defaults", "overrides");
 

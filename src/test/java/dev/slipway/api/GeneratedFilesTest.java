@@ -16,7 +16,9 @@ class GeneratedFilesTest {
 
   @Test
   void theCommittedCrdsAndFieldReferenceAreThoseOfTheClasses() throws IOException {
-    List<ObjectNode> crds = List.of(Crds.slurmJob(scratch), Crds.slurmCluster(scratch));
+    ObjectNode job = Crds.slurmJob(scratch);
+    List<ObjectNode> crds =
+        List.of(job, Crds.slurmService(job, scratch), Crds.slurmCluster(scratch));
     for (ObjectNode crd : crds) {
       // The chart has a copy and no link, since Flux leaves links out of an artifact.
       for (String folder : List.of("crds", "deploy/chart/resources")) {

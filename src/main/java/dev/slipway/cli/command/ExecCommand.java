@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "kubectl slurm exec [OPTIONS] JOB [-- COMMAND [ARG]...]",
     footer = {"  kubectl slurm exec train", "  kubectl slurm exec train --rank 3 -- nvidia-smi"})
 public final class ExecCommand implements Callable<Integer> {
-  @Mixin JobArgument job = new JobArgument();
+  @Mixin JobOrServiceArgument job = new JobOrServiceArgument();
 
   @Parameters(index = "1..*", paramLabel = "COMMAND", description = "Default: bash, or else sh.")
   List<String> command = new ArrayList<>();
@@ -56,7 +56,9 @@ public final class ExecCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    return enter(Jobs.of(connection));
+    Jobs jobs = Jobs.of(connection);
+    job.name = ServiceName.job(jobs, job.name);
+    return enter(jobs);
   }
 
   int enter(Jobs jobs) throws IOException {

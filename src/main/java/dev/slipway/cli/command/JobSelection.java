@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import java.util.function.UnaryOperator;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import java.io.IOException;
@@ -25,7 +26,11 @@ final class JobSelection {
    * since names are optional. An empty selector matches every job, and is likely an unset variable.
    */
   void check() {
-    names.replaceAll(new JobName()::convert);
+    check(new JobName()::convert);
+  }
+
+  void check(UnaryOperator<String> reader) {
+    names.replaceAll(reader);
     if (names.isEmpty() && (selector == null || selector.isBlank())) {
       throw new PluginException("Missing required parameter: 'JOB', or a label selector with -l");
     }

@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.api.Phase;
 import dev.slipway.cli.Mistakes;
@@ -78,9 +79,12 @@ public final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    selection.check();
+    selection.check(new ServiceName.OrJob()::convert);
     Jobs jobs = Jobs.of(connection);
-    List<String> names = selection.resolve(jobs);
+    List<String> names = new ArrayList<>();
+    for (String argument : selection.resolve(jobs)) {
+      names.add(ServiceName.job(jobs, argument));
+    }
     if (names.size() == 1) {
       try (Answer answer = open(jobs, names.get(0))) {
         return Frames.print(answer);

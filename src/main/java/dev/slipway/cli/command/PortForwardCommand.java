@@ -1,9 +1,12 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.follow.ForwardedPorts;
+import java.net.InetSocketAddress;
+import dev.slipway.transfer.tunnel.Multiplexer;
+import java.nio.channels.ServerSocketChannel;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.cli.follow.JobWatch;
 import dev.slipway.cli.follow.Reconnection;
-import dev.slipway.cli.follow.Tunnel;
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
@@ -31,15 +34,16 @@ import picocli.CommandLine.Parameters;
     description = "Reach a port on a job's node, such as Jupyter's, whenever the job runs.",
     footer = {
       "  kubectl slurm port-forward train 6006",
-      "  kubectl slurm port-forward notebook 9999:8888 :8787"
+      "  kubectl slurm port-forward notebook 9999:8888 :8787",
+      "  kubectl slurm port-forward service/chat 8080:80"
     })
 public final class PortForwardCommand implements Callable<Integer> {
   private static final int LAST_PORT = 65_535;
   private static final int CONFLICT = 409;
-  private static final long PAUSE_MILLIS = 3000;
+  private static final long PAUSE_MILLIS = 1000;
   private static final Pattern NOT_YET = Pattern.compile("is not running|try again in a moment");
 
-  @Mixin JobArgument job = new JobArgument();
+  @Mixin JobOrServiceArgument job = new JobOrServiceArgument();
 
   @Parameters(
       index = "1..*",
@@ -64,17 +68,27 @@ public final class PortForwardCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Map<ServerSocket, Integer> listeners = new LinkedHashMap<>();
+    Map<ServerSocketChannel, Integer> listeners = new LinkedHashMap<>();
     for (String pair : ports) {
       String[] sides = pair.split(":", 2);
       int remote = port(sides[sides.length - 1], 1, pair);
       listeners.put(listen(sides[0].isEmpty() ? 0 : port(sides[0], 0, pair)), remote);
     }
     Jobs jobs = Jobs.of(connection);
-    Tunnel tunnel = new Tunnel(listeners);
+    ServiceName service = ServiceName.in(job.name);
+    int servicePort = service == null ? 0 : jobs.service(service.name()).at("/spec/port").asInt();
+    List<ForwardedPorts.Port> forwarded = new ArrayList<>();
+    listeners.forEach(
+        (listener, remote) ->
+            forwarded.add(
+                new ForwardedPorts.Port(
+                    listener,
+                    remote,
+                    remote == servicePort ? Multiplexer.SERVICE : remote.toString())));
+    ForwardedPorts tunnel = new ForwardedPorts(forwarded);
     Reconnection outages = new Reconnection();
     while (true) {
-      try (Answer stream = outages.open(() -> reachRelay(jobs))) {
+      try (Answer stream = outages.open(() -> reachNode(jobs, service))) {
         tunnel.carryOver(stream);
         outages.heard();
         Console.tell("the job is no longer reached on that node; waiting for it to run again");
@@ -88,7 +102,17 @@ public final class PortForwardCommand implements Callable<Integer> {
     }
   }
 
-  private Answer reachRelay(Jobs jobs) throws IOException, InterruptedException {
+  private Answer reachNode(Jobs jobs, @Nullable ServiceName service)
+      throws IOException, InterruptedException {
+    Query query =
+        new Query().with("rank", rank).with("index", index).with("tunnel", Multiplexer.VERSION);
+    return jobs.upgrade(
+        service == null ? awaitRunning(jobs) : service.awaitReady(jobs),
+        Subresource.PORTFORWARD,
+        query);
+  }
+
+  private String awaitRunning(Jobs jobs) throws IOException, InterruptedException {
     JsonNode now = new JobWatch(jobs, jobs.get(job.name)).until(StatusText::isRunning);
     if (StatusText.isFinished(now)) {
       throw new PluginException(
@@ -97,13 +121,13 @@ public final class PortForwardCommand implements Callable<Integer> {
               + " "
               + StatusText.describe(now));
     }
-    return jobs.upgrade(
-        job.name, Subresource.PORTFORWARD, new Query().with("rank", rank).with("index", index));
+    return job.name;
   }
 
-  private ServerSocket listen(int port) {
+  private ServerSocketChannel listen(int port) {
     try {
-      return new ServerSocket(port, 0, InetAddress.getByName(address));
+      InetAddress local = InetAddress.getByName(address);
+      return ServerSocketChannel.open().bind(new InetSocketAddress(local, port), Multiplexer.MOST_CONNECTIONS);
     } catch (IOException e) {
       throw new PluginException(
           "cannot listen on " + address + ":" + port + ": " + e.getMessage(), e);

@@ -1,5 +1,8 @@
 package dev.slipway.cli.command;
 
+import java.util.List;
+import java.util.stream.Stream;
+import dev.slipway.cli.terminal.Table;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.Mistakes;
@@ -30,7 +33,7 @@ import picocli.CommandLine.Option;
       "  kubectl slurm status sweep --metrics metrics.json --sort-by loss"
     })
 public final class StatusCommand implements Callable<Integer> {
-  @Mixin JobArgument job = new JobArgument();
+  @Mixin JobOrServiceArgument job = new JobOrServiceArgument();
 
   @Option(
       names = "--metrics",
@@ -51,8 +54,26 @@ public final class StatusCommand implements Callable<Integer> {
       throw new PluginException("--sort-by needs --metrics FILE");
     }
     Jobs jobs = Jobs.of(connection);
+    ServiceName service = ServiceName.in(job.name);
+    if (service != null) {
+      return printService(jobs.service(service.name()));
+    }
     JsonNode object = jobs.get(job.name);
     return metrics == null ? printPage(jobs, object) : printMetrics(jobs, object, metrics);
+  }
+
+  private int printService(JsonNode service) throws IOException {
+    JsonNode status = service.path("status");
+    StringBuilder page = new StringBuilder(status.path("url").asText() + "\n");
+    page.append(ServiceName.availability(service)).append("\n\n");
+    Table replicas = new Table().add(List.of("JOB", "STATE", "DEADLINE"));
+    for (JsonNode replica : status.path("jobs")) {
+      replicas.add(
+          Stream.of("name", "state", "deadline").map(field -> replica.path(field).asText()).toList());
+    }
+    ObjectNode report = Documents.object().put("name", service.at("/metadata/name").asText());
+    output.print(report.set("status", status), page.append(replicas).toString());
+    return 0;
   }
 
   private int printMetrics(Jobs jobs, JsonNode object, String file)

@@ -38,6 +38,10 @@ public record Jobs(ApiServer server, String namespace) {
     return job;
   }
 
+  public JsonNode service(String name) throws IOException {
+    return server.send("GET", collection("slurmservices") + "/" + Query.escape(name), JSON, null).json();
+  }
+
   /** The Kubernetes Job of that name. */
   public JsonNode batchJob(String name) throws IOException {
     return server
@@ -98,7 +102,11 @@ public record Jobs(ApiServer server, String namespace) {
   }
 
   private String collection() {
-    return "/apis/" + API_VERSION + "/namespaces/" + Query.escape(namespace) + "/slurmjobs";
+    return collection("slurmjobs");
+  }
+
+  private String collection(String resource) {
+    return "/apis/" + API_VERSION + "/namespaces/" + Query.escape(namespace) + "/" + resource;
   }
 
   private String path(String name, Subresource what) {

@@ -145,6 +145,11 @@ public final class Launcher {
     tell("output", party.word, file, scratch);
   }
 
+  /** Has the guard remove a socket, and the folder that it is alone in. */
+  public void removeAtEnd(String socket) {
+    tell("socket", socket);
+  }
+
   public void enter(File directory) {
     tell("enter", directory);
   }

@@ -53,6 +53,9 @@ public final class HandOff {
     if (options.has("--pod")) {
       PodEnvironment.yieldTo(TaskRequest.ofTheJob(options), variables.set());
     }
+    if (request.launch().serves() && request.task().rank() == 0) {
+      variables.set().putAll(ReplicaAddress.choose(launcher));
+    }
     pin(launcher, binding, request.warnings());
     checkHandler(launcher, request, elected);
     if (!options.has("--quiet")) {

@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.transfer.tunnel.Multiplexer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.Transport.Terminal;
@@ -36,8 +37,11 @@ final class ExecStreams {
   static void forward(Target target, Exchange exchange) throws IOException {
     requireAllowed(target.cluster().allowPortForward(), "port-forward", "allowPortForward");
     exchange.requireUpgrade();
+    if (!Multiplexer.VERSION.equals(exchange.text("tunnel"))) {
+      throw new IllegalArgumentException("port-forward needs the plugin of the operator's release");
+    }
     try (ExecSession session =
-        target.allocation(exchange.number("index")).forward(rank(exchange))) {
+        target.allocation(exchange.number("index")).forward(rank(exchange), target.initDir())) {
       exchange.upgrade(outlet -> join(session, exchange.frames(), outlet.frames()));
     }
   }

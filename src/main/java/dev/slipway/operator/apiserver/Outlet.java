@@ -44,17 +44,7 @@ final class Outlet extends OutputStream {
 
   /** A stream of frames for the caller's standard error. */
   OutputStream errors() {
-    return new OutputStream() {
-      @Override
-      public void write(int data) throws IOException {
-        write(new byte[] {(byte) data}, 0, 1);
-      }
-
-      @Override
-      public void write(byte[] data, int offset, int length) throws IOException {
-        frames.send(Frame.Kind.STDERR, data, offset, length);
-      }
-    };
+    return frames.as(Frame.Kind.STDERR);
   }
 
   /** An entry and all of its content, of which many may follow. */

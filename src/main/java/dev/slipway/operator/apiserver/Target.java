@@ -75,6 +75,10 @@ record Target(Targets targets, SlurmJob job) {
     return RunId.staged(job) ? targets.blocker(job) : null;
   }
 
+  String initDir() throws IOException {
+    return Targets.facts(targets.entry(job)).initDir();
+  }
+
   JobDirectory directory() {
     String path = status().directory();
     if (path == null) {

@@ -59,23 +59,17 @@ public record LoginPlan(
       return new LoginPlan(name, slurmCluster, null, "", settings);
     }
     Secret secret = secrets.apply(requireNonNull(access.secretName()));
-    String key = secret == null ? null : value(secret, "ssh-privatekey");
-    if (secret == null || key == null) {
+    SshLogin login =
+        secret == null
+            ? null
+            : SshLogin.of(ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), requireNonNull(access.user()), secret.getData());
+    if (secret == null || login == null) {
       throw new IllegalArgumentException(
           "Secret \""
               + access.secretName()
               + "\" of the operator's namespace "
               + (secret == null ? "does not exist." : "has no ssh-privatekey."));
     }
-    SshLogin login =
-        new SshLogin(
-            ssh.hosts(),
-            ssh.jumpHosts(),
-            ssh.knownHosts(),
-            requireNonNull(access.user()),
-            key,
-            value(secret, "ssh-certificate"),
-            value(secret, "passphrase"));
     return new LoginPlan(
         name, slurmCluster, login, secret.getMetadata().getResourceVersion(), settings);
   }
@@ -92,10 +86,5 @@ public record LoginPlan(
 
   Transport transport() {
     return ssh == null ? new LocalTransport() : new SshTransport(ssh);
-  }
-
-  private static @Nullable String value(Secret secret, String key) {
-    String encoded = secret.getData().get(key);
-    return encoded == null ? null : new String(Base64.getDecoder().decode(encoded), UTF_8);
   }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.operator.slurmjob;
 
+import dev.slipway.api.SlurmService;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
@@ -96,6 +97,10 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
         Retries.after(() -> sync(cached, context.isPrimaryResourceDeleted()));
     wakeDependents(cached);
     wakeups.batchJobs.wake(cached.getMetadata().getNamespace(), cached.getMetadata().getName());
+    String service = cached.getMetadata().getLabels().get(SlurmService.LABEL);
+    if (service != null) {
+      wakeups.services.wake(cached.getMetadata().getNamespace(), service);
+    }
     return next;
   }
 

@@ -46,7 +46,7 @@ public final class Gate {
               "gate/upload",
               "gate/steps",
               "gate/ledger",
-              "gate/relay",
+              "gate/tunnel",
               "gate/usage",
               "gate/preflight",
               "gate/examine",

@@ -36,9 +36,9 @@ public record Allocation(
     return login.start(request(call), terminal, terminal == null);
   }
 
-  /** Starts the relay to the ports of a rank's node. */
-  public ExecSession forward(int rank) throws IOException {
-    return login.start(request(List.of("forward", rank(rank))), null, false);
+  /** Starts a tunnel to a rank's node, with the init in this folder at its far end. */
+  public ExecSession forward(int rank, String initDir) throws IOException {
+    return login.start(request(List.of("forward", rank(rank), initDir)), null, false);
   }
 
   /** Signals the tasks; for a script that runs none, or if asked to, its shell. */

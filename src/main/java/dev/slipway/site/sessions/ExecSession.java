@@ -31,7 +31,7 @@ public final class ExecSession implements Closeable {
     return channel.stderr();
   }
 
-  OutputStream stdin() {
+  public OutputStream stdin() {
     return channel.stdin();
   }
 

@@ -1,5 +1,8 @@
 package dev.slipway.site.ssh;
 
+import java.util.Base64;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,21 @@ public record SshLogin(
   public SshLogin {
     hosts = List.copyOf(hosts);
     jumpHosts = List.copyOf(jumpHosts);
+  }
+
+  /** From the data of a login's Secret, or null if that has no key. */
+  public static @Nullable SshLogin of(
+      List<String> hosts, List<String> jumpHosts, String knownHosts, String user, Map<String, String> secret) {
+    String key = value(secret, "ssh-privatekey");
+    return key == null
+        ? null
+        : new SshLogin(
+            hosts, jumpHosts, knownHosts, user, key, value(secret, "ssh-certificate"), value(secret, "passphrase"));
+  }
+
+  private static @Nullable String value(Map<String, String> secret, String key) {
+    String encoded = secret.get(key);
+    return encoded == null ? null : new String(Base64.getDecoder().decode(encoded), UTF_8);
   }
 
   /** Leaves out the credentials. */

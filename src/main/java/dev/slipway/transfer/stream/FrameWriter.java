@@ -36,6 +36,21 @@ public final class FrameWriter {
     }
   }
 
+  /** A stream whose bytes are sent as frames of this kind. */
+  public OutputStream as(Frame.Kind kind) {
+    return new OutputStream() {
+      @Override
+      public void write(int data) throws IOException {
+        write(new byte[] {(byte) data}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] data, int offset, int length) throws IOException {
+        send(kind, data, offset, length);
+      }
+    };
+  }
+
   /** Sends all that a stream yields, as soon as it yields it. */
   public void relay(InputStream in, Frame.Kind kind) throws IOException {
     byte[] buffer = new byte[Frame.LONGEST];

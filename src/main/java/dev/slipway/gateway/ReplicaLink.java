@@ -1,0 +1,168 @@
+package dev.slipway.gateway;
+
+import dev.slipway.site.sessions.Allocation;
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.io.Closeable;
+import java.util.Collections;
+import java.time.Duration;
+import dev.slipway.site.sessions.ExecSession;
+import dev.slipway.site.gate.Gate;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Instant;
+import dev.slipway.run.JobDirectory;
+import java.util.List;
+import dev.slipway.site.sessions.LoginAccess;
+import java.security.MessageDigest;
+import dev.slipway.transfer.tunnel.Multiplexer;
+import org.jspecify.annotations.Nullable;
+import io.vertx.core.net.ProxyOptions;
+import io.vertx.core.net.ProxyType;
+import dev.slipway.service.Route;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import dev.slipway.site.Transport;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import static java.util.Objects.requireNonNullElse;
+/**
+ * Keeps a tunnel to one replica. The HTTP client reaches it through a port on loopback that speaks
+ * SOCKS 4, whose reply tells it that a connection has failed before any request is sent.
+ */
+final class ReplicaLink implements Closeable {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  /** The other end speaks every second. */
+  private static final Duration SUSPECT_SILENCE = Duration.ofSeconds(5);
+
+  private static final int SOCKS_HEAD_BYTES = 8;
+  private static final byte SOCKS_GRANTED = 0x5a;
+  private static final byte SOCKS_FAILED = 0x5b;
+
+  private final GatewayLogins logins;
+  private final ServerSocketChannel door;
+  private final String secret = UUID.randomUUID().toString();
+  private final Thread keeper = new Thread(this::keep, "slipway-link");
+  private volatile Route.Backend backend;
+  private volatile @Nullable Multiplexer tunnel;
+  private volatile String trouble = "the gateway is connecting to it";
+
+  ReplicaLink(Route.Backend backend, GatewayLogins logins) throws IOException {
+    this.backend = backend;
+    this.logins = logins;
+    door =
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Multiplexer.MOST_CONNECTIONS);
+  }
+
+  void start() {
+    keeper.start();
+    new Thread(this::admit, "slipway-door").start();
+  }
+
+  /** It counts from the next connection on. */
+  void follow(Route.Backend changed) {
+    backend = changed;
+  }
+
+  ProxyOptions proxy() {
+    return new ProxyOptions()
+        .setType(ProxyType.SOCKS4)
+        .setHost(door.socket().getInetAddress().getHostAddress())
+        .setPort(door.socket().getLocalPort())
+        .setUsername(secret);
+  }
+
+  boolean isUp() {
+    Multiplexer current = tunnel;
+    return current != null && current.silence().compareTo(SUSPECT_SILENCE) < 0;
+  }
+
+  /** Why the tunnel or a connection last failed. */
+  String trouble() {
+    return trouble;
+  }
+
+  @Override
+  public void close() throws IOException {
+    door.close();
+    keeper.interrupt();
+  }
+
+  private void keep() {
+    Duration pause = FIRST_PAUSE;
+    try {
+      while (door.isOpen()) {
+        Instant began = Instant.now();
+        trouble = requireNonNullElse(carry(backend).getMessage(), "the tunnel has ended");
+        // Each try is a login and a step of Slurm's.
+        pause =
+            began.plus(LONGEST_PAUSE).isBefore(Instant.now())
+                ? FIRST_PAUSE
+                : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        Thread.sleep(pause.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private IOException carry(Route.Backend to) throws InterruptedException {
+    Route.Entrance entrance = to.entrance();
+    try (Transport transport = logins.connect(entrance)) {
+      Gate gate = new Gate(transport, entrance.ssh() != null, entrance.slurmCluster(), Gate.PATIENCE);
+      Allocation job = new Allocation(new LoginAccess(gate), JobDirectory.at(to.directory()), to.jobId(), null, false);
+      try (ExecSession session = job.forward(0, entrance.initDir())) {
+        Multiplexer opened = new Multiplexer(session.stdout(), session.stdin());
+        tunnel = opened;
+        return opened.run();
+      }
+    } catch (IOException e) {
+      return e;
+    } finally {
+      tunnel = null;
+    }
+  }
+
+  private void admit() {
+    while (door.isOpen()) {
+      try {
+        admit(door.accept());
+      } catch (IOException expected) {
+        // The caller has gone, or the door has been closed.
+      }
+    }
+  }
+
+  private void admit(SocketChannel caller) throws IOException {
+    byte[] expected = (secret + '\0').getBytes(UTF_8);
+    byte[] request;
+    try {
+      caller.socket().setSoTimeout(5000);
+      request = caller.socket().getInputStream().readNBytes(SOCKS_HEAD_BYTES + expected.length);
+    } catch (IOException e) {
+      request = new byte[0];
+    }
+    Multiplexer current = tunnel;
+    byte[] given = Arrays.copyOfRange(request, Math.min(request.length, SOCKS_HEAD_BYTES), request.length);
+    if (current == null || !MessageDigest.isEqual(expected, given)) {
+      caller.close();
+      return;
+    }
+    current.open(caller, Multiplexer.SERVICE, refusal -> reply(caller, refusal));
+  }
+
+  private void reply(SocketChannel caller, @Nullable String refusal) {
+    if (refusal != null) {
+      trouble = refusal;
+    }
+    try {
+      caller.write(ByteBuffer.allocate(SOCKS_HEAD_BYTES).put(1, refusal == null ? SOCKS_GRANTED : SOCKS_FAILED));
+    } catch (IOException expected) {
+      // The tunnel finds that the caller has gone.
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.slipway.gateway;
+
+import java.util.concurrent.ConcurrentHashMap;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import dev.slipway.service.GatewayReport;
+import java.util.HashSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Map;
+import io.micrometer.core.instrument.MeterRegistry;
+import dev.slipway.service.Route;
+import java.util.concurrent.Semaphore;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+import io.vertx.core.Vertx;
+import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.util.WeakHashMap;
+
+/** Keeps a {@link ServicePort} for each of the operator's routes. */
+final class Routing {
+  private static final System.Logger LOG = System.getLogger(Routing.class.getName());
+
+  private final Vertx vertx;
+  private final String address;
+  private final GatewayLogins logins;
+  private final MeterRegistry metrics;
+  private final Map<String, ServicePort> ports = new ConcurrentHashMap<>();
+  private final Semaphore holdingPlaces = new Semaphore(2 * ServicePort.MOST_HELD);
+  private final Supplier<List<Route>> routes;
+
+  Routing(
+      Supplier<List<Route>> routes, Vertx vertx, String address, GatewayLogins logins, MeterRegistry metrics) {
+    this.routes = routes;
+    this.vertx = vertx;
+    this.address = address;
+    this.logins = logins;
+    this.metrics = metrics;
+  }
+
+  static Supplier<List<Route>> watch(KubernetesClient client, String namespace) {
+    Store<ConfigMap> store = client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).inform().getStore();
+    Map<ConfigMap, Route> parsed = new WeakHashMap<>();
+    KubernetesSerialization json = client.getKubernetesSerialization();
+    return () ->
+            store.list().stream()
+                .map(map -> parsed.computeIfAbsent(map, any -> json.unmarshal(map.getData().get(Route.KEY), Route.class)))
+                .toList();
+  }
+
+  /** Brings the ports in line with the routes, and returns the traffic of those that listen. */
+  Map<String, GatewayReport.Traffic> refresh() {
+    Map<String, GatewayReport.Traffic> traffic = new TreeMap<>();
+    Set<String> wanted = new HashSet<>();
+    for (Route route : routes.get()) {
+      String key = route.uid() + ":" + route.port();
+      wanted.add(key);
+      ServicePort port = ports.computeIfAbsent(key, any -> open(route));
+      port.follow(route);
+      port.traffic().ifPresent(now -> traffic.put(route.uid(), now));
+    }
+    for (String key : Set.copyOf(ports.keySet())) {
+      if (!wanted.contains(key)) {
+        requireNonNull(ports.remove(key)).close();
+      }
+    }
+    return traffic;
+  }
+
+  void closeConnectionsAfterUse() {
+    ports.values().forEach(ServicePort::closeConnectionsAfterUse);
+  }
+
+  boolean isBusy() {
+    return ports.values().stream().anyMatch(ServicePort::isBusy);
+  }
+
+  private ServicePort open(Route route) {
+    ServicePort port = new ServicePort(route, address, logins, holdingPlaces, new ServiceMeters(metrics, route));
+    vertx
+        .deployVerticle(port)
+        .onFailure(failure -> LOG.log(System.Logger.Level.ERROR, "Port " + route.port() + " cannot be served", failure));
+    return port;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.slipway.operator.service;
+
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.AccessRules;
+import dev.slipway.operator.logins.ClusterAccess;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.slipway.api.Phase;
+import dev.slipway.service.Route;
+import dev.slipway.service.ServiceReport;
+import dev.slipway.site.SiteFacts;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.api.SlurmService;
+import static java.util.Objects.requireNonNullElse;
+/** What the SlurmClusters allow a service, and the gateway's way to each of its replicas. */
+record ServiceAccess(AccessRegistry registry) {
+  /** A reason for which the service's replicas are ended. */
+  static final String NOT_ALLOWED = "NotAllowed";
+
+  ServiceReport.@Nullable Obstacle obstacle(SlurmService service) {
+    try {
+      ClusterAccess entry =
+          registry.of(
+              service.getMetadata().getNamespace(),
+              service.getSpec().template().spec().path("cluster").textValue());
+      return allowsServices(entry)
+          ? null
+          : new ServiceReport.Obstacle(
+              NOT_ALLOWED,
+              "The SlurmCluster %s does not have allowServices: true.".formatted(entry.clusterName()));
+    } catch (AccessRules.NoAccess e) {
+      return new ServiceReport.Obstacle(e.blocker().reason().name(), e.blocker().message());
+    }
+  }
+
+  /** An operator that has just started has not heard from the cluster, and keeps what it had. */
+  Optional<Route.Backend> backend(SlurmJob job, List<Route.Backend> before) {
+    SlurmJobStatus status = job.status();
+    String name = job.getMetadata().getName();
+    if (status.phase() != Phase.Running || status.directory() == null || status.jobId() == null) {
+      return Optional.empty();
+    }
+    ClusterAccess entry;
+    try {
+      entry = registry.of(job);
+    } catch (AccessRules.NoAccess e) {
+      return Optional.empty();
+    }
+    SiteFacts facts = entry.facts();
+    Optional<String> initDir =
+        facts != null
+            ? Optional.of(facts.initDir())
+            : before.stream()
+                .filter(known -> known.job().equals(name))
+                .map(known -> known.entrance().initDir())
+                .findFirst();
+    SlurmClusterSpec cluster = entry.cluster().getSpec();
+    return initDir
+        .filter(any -> allowsServices(entry))
+        .map(
+            init ->
+                new Route.Backend(
+                    name,
+                    status.directory(),
+                    status.jobId(),
+                    job.annotation(SlurmService.DRAINING_SINCE) != null,
+                    new Route.Entrance(
+                        cluster.ssh(),
+                        entry.user(),
+                        requireNonNullElse(entry.access().secretName(), ""),
+                        requireNonNullElse(cluster.slurmCluster(), ""),
+                        init)));
+  }
+
+  private static boolean allowsServices(ClusterAccess entry) {
+    return Boolean.TRUE.equals(entry.cluster().getSpec().allowServices());
+  }
+}

@@ -1,0 +1,122 @@
+package dev.slipway.operator.service;
+
+import dev.slipway.operator.logins.AccessRegistry;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import java.time.Duration;
+import dev.slipway.operator.EventRecorder;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import java.util.concurrent.Executors;
+import dev.slipway.operator.JobIndex;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.slipway.operator.Leadership;
+import java.util.List;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import jakarta.annotation.PreDestroy;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import dev.slipway.operator.Retries;
+import dev.slipway.service.Route;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.Set;
+import dev.slipway.operator.Settings;
+import dev.slipway.api.SlurmService;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import dev.slipway.operator.Wakeups;
+/** Runs a {@link ServiceSync} when a service, its jobs or its traffic change, and as time passes. */
+@ControllerConfiguration(name = "slurmservices", generationAwareEventProcessing = false)
+public final class SlurmServiceReconciler implements Reconciler<SlurmService> {
+  private static final Logger LOG = Logger.getLogger(SlurmServiceReconciler.class);
+  private static final Duration TICK = Duration.ofSeconds(2);
+
+  private final KubernetesClient client;
+  private final Settings settings;
+  private final AccessRegistry registry;
+  private final Wakeups wakeups;
+  private final EventRecorder recorder;
+  private final Leadership leadership;
+  private final GatewayLeases gateways;
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private @Nullable ServiceSync sync;
+
+  SlurmServiceReconciler(
+      KubernetesClient client,
+      Settings settings,
+      AccessRegistry registry,
+      Wakeups wakeups,
+      EventRecorder recorder,
+      Leadership leadership) {
+    this.leadership = leadership;
+    this.client = client;
+    this.settings = settings;
+    this.registry = registry;
+    this.wakeups = wakeups;
+    this.recorder = recorder;
+    gateways =
+        new GatewayLeases(
+            client,
+            settings.namespace(),
+            uid -> wakeups.services.wakeAll(service -> service.getMetadata().getUid().equals(uid)));
+  }
+
+  @Override
+  public List<EventSource<?, SlurmService>> prepareEventSources(
+      EventSourceContext<SlurmService> context) {
+    gateways.start();
+    var unused = timer.scheduleWithFixedDelay(this::tidy, 0, TICK.toSeconds(), TimeUnit.SECONDS);
+    return List.of(wakeups.services.over(context.getPrimaryCache()));
+  }
+
+  @Override
+  public UpdateControl<SlurmService> reconcile(SlurmService service, Context<SlurmService> context) {
+    return Retries.after(
+        () -> {
+          String uid = service.getMetadata().getUid();
+          if (context.isPrimaryResourceDeleted() || service.isMarkedForDeletion()) {
+            sync().gone(uid);
+            return null;
+          }
+          if (wakeups.jobs.isRunning()) {
+            sync().run(service, wakeups.jobs.indexed(JobIndex.BY_SERVICE, uid));
+          }
+          return TICK;
+        });
+  }
+
+  @PreDestroy
+  void close() {
+    timer.shutdownNow();
+  }
+
+  /** Made when it is first needed, which is once this replica leads. */
+  private synchronized ServiceSync sync() {
+    if (sync == null) {
+      sync = new ServiceSync(client, settings, recorder, registry, gateways);
+    }
+    return sync;
+  }
+
+  /** A service may have been deleted while no operator ran. */
+  private void tidy() {
+    if (!leadership.leads()) {
+      return;
+    }
+    try {
+      ServiceSync made = sync();
+      gateways.buryTheDead();
+      List<Route> routes = List.copyOf(made.routes());
+      Set<String> known = wakeups.services.collect(one -> Stream.of(one.getMetadata().getUid()));
+      for (Route route : routes) {
+        if (known != null && !known.contains(route.uid())) {
+          made.gone(route.uid());
+        }
+      }
+    } catch (KubernetesClientException e) {
+      LOG.warnf("Old routes and gateways were not removed: %s", e.getMessage());
+    }
+  }
+}

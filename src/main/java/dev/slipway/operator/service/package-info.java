@@ -1,0 +1,5 @@
+/** Carries out the plans of SlurmServices. */
+@NullMarked
+package dev.slipway.operator.service;
+
+import org.jspecify.annotations.NullMarked;
