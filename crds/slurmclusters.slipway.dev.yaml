@@ -18,6 +18,10 @@ spec:
       name: Ready
       priority: 0
       type: string
+    - jsonPath: .status.readyLogins
+      name: Logins
+      priority: 0
+      type: string
     - jsonPath: .status.slurmVersion
       name: Slurm
       priority: 0
@@ -153,6 +157,14 @@ spec:
                           x-kubernetes-int-or-string: true
                           minimum: 0
                       type: object
+                    disabled:
+                      description: "Lets nothing new start. Live jobs are still followed, and can be cancelled."
+                      type: boolean
+                    maxSessionSeconds:
+                      description: The longest that an interactive session is held. The default is 86400; with 0 there are none.
+                      maximum: 3.1536E7
+                      minimum: 0.0
+                      type: integer
                     namespaceSelector:
                       description: Namespaces by label. An empty selector matches all.
                       properties:
@@ -184,6 +196,9 @@ spec:
                       maxLength: 253
                       minLength: 1
                       type: string
+                    selfService:
+                      description: "Has each namespace bring its own account, as a SlurmLogin. It needs ssh."
+                      type: boolean
                     user:
                       description: The Unix account.
                       maxLength: 256
@@ -223,6 +238,8 @@ spec:
                   x-kubernetes-validations:
                   - message: give namespaces or namespaceSelector
                     rule: has(self.namespaces) || has(self.namespaceSelector)
+                  - message: "with selfService each namespace brings its own account, so leave out user and secretName"
+                    rule: '!has(self.selfService) || !self.selfService || !has(self.user) && !has(self.secretName)'
                 maxItems: 1000
                 type: array
               allowExec:
@@ -230,6 +247,9 @@ spec:
                 type: boolean
               allowPortForward:
                 description: "If false, kubectl slurm port-forward is refused on this cluster."
+                type: boolean
+              allowServices:
+                description: "If true, SlurmServices may run on this cluster."
                 type: boolean
               defaults:
                 description: Fills what a job omits.
@@ -582,13 +602,13 @@ spec:
               message: "local runs as the operator's own account, so it takes one access entry"
               rule: '!has(self.local) || size(self.access) == 1'
             - fieldPath: .access
-              message: "with ssh, each access entry needs user and secretName"
-              rule: "!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName))"
+              message: "with ssh, each access entry needs user and secretName, or selfService"
+              rule: "self.access.all(a, has(a.selfService) && a.selfService || has(a.user) && has(a.secretName)) || (!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName)))"
             description: What is wanted.
           status:
             properties:
               conditions:
-                description: Ready is true when every login works. GateOutdated is there while a site forces a gate of another release.
+                description: "Ready is true when every login works. GateOutdated is there while a site forces a gate of another release, and JobsWithoutAccess while live jobs have lost their entry."
                 items:
                   properties:
                     lastTransitionTime:
@@ -612,7 +632,7 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
               logins:
-                description: The health of each login.
+                description: "The health of each login, but for the namespaces' own."
                 items:
                   properties:
                     message:
@@ -635,6 +655,9 @@ spec:
                 type: integer
               profile:
                 description: The site profile in force.
+                type: string
+              readyLogins:
+                description: "How many of those work, as in 5/6."
                 type: string
               runtime:
                 description: The container runtime in use.

@@ -9,6 +9,7 @@ spec:
     kind: SlurmJob
     categories:
     - slipway
+    - all
     plural: slurmjobs
     shortNames:
     - sj

@@ -31,6 +31,10 @@ metadata:
 rules:
   - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [slurmclusters/status], verbs: [update]}
+  - {apiGroups: [slipway.dev], resources: [slurmlogins], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmlogins/status], verbs: [update]}
+  # A SlurmCluster's are in the namespace default.
+  - {apiGroups: [""], resources: [events], verbs: [create]}
   # For access entries with a namespaceSelector.
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   # To publish the aggregated API's certificate, or to learn that there is no such API.
@@ -38,6 +42,7 @@ rules:
     resources: [apiservices]
     resourceNames: [v1alpha1.subresources.slipway.dev]
     verbs: [get, update, patch]
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [slipway-submitter], verbs: [get, update]}
 ---
 # Source: slipway/templates/user-rbac.yaml
 # Not part of the built-in `view`, which promises to show no secret: a job's files may hold one.
@@ -47,7 +52,7 @@ metadata:
   name: slipway-viewer
   labels: {app.kubernetes.io/name: slipway}
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 ---
 # Source: slipway/templates/user-rbac.yaml
@@ -60,10 +65,13 @@ metadata:
     app.kubernetes.io/name: slipway
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [create, update, patch, delete, deletecollection]}
   - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
+  # For env and files. A job can read any of them anyway.
+  - {apiGroups: [""], resources: [configmaps, secrets], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/login, slurmjobs/logout, slurmjobs/purge], verbs: [create]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
@@ -83,10 +91,13 @@ metadata:
   name: slipway-admin
   labels: {app.kubernetes.io/name: slipway}
 rules:
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [create, update, patch, delete, deletecollection]}
   - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
+  # For env and files. A job can read any of them anyway.
+  - {apiGroups: [""], resources: [configmaps, secrets], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/login, slurmjobs/logout, slurmjobs/purge], verbs: [create]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]
@@ -128,7 +139,6 @@ metadata:
   namespace: slipway-system
   labels: {app.kubernetes.io/name: slipway}
 rules:
-  - {apiGroups: [""], resources: [secrets], verbs: [create]}
   - {apiGroups: [""], resources: [secrets], resourceNames: [slipway-api-tls], verbs: [update]}
 ---
 # Source: slipway/templates/operator-rbac.yaml
@@ -140,7 +150,9 @@ metadata:
   labels: {app.kubernetes.io/name: slipway}
 rules:
   # The logins' keys.
-  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}
+  # Those that it makes for namespaces.
+  - {apiGroups: [""], resources: [secrets], resourceNames: [slipway-accounts], verbs: [patch]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
 ---
 # Source: slipway/templates/api.yaml
@@ -225,6 +237,8 @@ spec:
               value: "slipway-system"
             - name: SLIPWAY_API_PORT
               value: "8443"
+            - name: SLIPWAY_API_ADDRESS
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
             # Also with one replica, since two overlap during an upgrade.
             - name: SLIPWAY_LEADER_ELECTION
               value: "true"
@@ -270,3 +284,60 @@ spec:
   groupPriorityMinimum: 100
   versionPriority: 100
   service: {namespace: slipway-system, name: slipway-api, port: 8443}
+---
+# Source: slipway/templates/submitter.yaml
+# Sets the annotation slipway.dev/submitter. The operator fills in caBundle.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: slipway-submitter
+  labels: {app.kubernetes.io/name: slipway}
+webhooks:
+  - name: submitter.slipway.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    # Creating a job never depends on the operator.
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {namespace: slipway-system, name: slipway-api, port: 8443, path: /submitter}
+    rules:
+      - {apiGroups: [slipway.dev], apiVersions: ["*"], resources: [slurmjobs, slurmservices], operations: [CREATE]}
+      - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}
+    matchConditions:
+      - {name: ours, expression: "request.resource.group == 'slipway.dev' || object.spec.?managedBy.orValue('') == 'slipway.dev/operator'"}
+      # The operator copies it from the Job or the SlurmService.
+      - {name: not-the-operator, expression: "request.userInfo.username != 'system:serviceaccount:slipway-system:slipway'"}
+---
+# Source: slipway/templates/submitter.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: slipway-submitter
+  labels: {app.kubernetes.io/name: slipway}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [slipway.dev], apiVersions: ["*"], resources: [slurmjobs, slurmservices], operations: [CREATE, UPDATE]}
+      - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE, UPDATE]}
+  matchConditions:
+    - {name: annotated, expression: "object.metadata.?annotations[?'slipway.dev/submitter'].hasValue()"}
+    - {name: ours, expression: "request.resource.group == 'slipway.dev' || object.spec.?managedBy.orValue('') == 'slipway.dev/operator'"}
+  validations:
+    - expression: >-
+        oldObject == null
+        ? request.userInfo.username in [object.metadata.annotations['slipway.dev/submitter'], 'system:serviceaccount:slipway-system:slipway']
+        : oldObject.metadata.?annotations[?'slipway.dev/submitter'].orValue('') == object.metadata.annotations['slipway.dev/submitter']
+      message: slipway.dev/submitter names who created the object, and can only be removed
+      reason: Forbidden
+---
+# Source: slipway/templates/submitter.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: slipway-submitter
+  labels: {app.kubernetes.io/name: slipway}
+spec:
+  policyName: slipway-submitter
+  validationActions: [Deny]

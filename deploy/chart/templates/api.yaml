@@ -30,7 +30,6 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{ include "slipway.labels" . }}
 rules:
-  - {apiGroups: [""], resources: [secrets], verbs: [create]}
   - {apiGroups: [""], resources: [secrets], resourceNames: [slipway-api-tls], verbs: [update]}
 {{- include "slipway.binding" (list . "Role" "slipway-api-certificate" .Release.Namespace) }}
 {{- include "slipway.binding" (list . "Role" "extension-apiserver-authentication-reader" "kube-system") }}

@@ -45,6 +45,8 @@ spec:
               value: {{ .Release.Namespace | quote }}
             - name: SLIPWAY_API_PORT
               value: "{{ $port }}"
+            - name: SLIPWAY_API_ADDRESS
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
             # Also with one replica, since two overlap during an upgrade.
             - name: SLIPWAY_LEADER_ELECTION
               value: "true"

@@ -26,6 +26,10 @@ metadata:
 rules:
   - {apiGroups: [slipway.dev], resources: [slurmclusters], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [slurmclusters/status], verbs: [update]}
+  - {apiGroups: [slipway.dev], resources: [slurmlogins], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmlogins/status], verbs: [update]}
+  # A SlurmCluster's are in the namespace default.
+  - {apiGroups: [""], resources: [events], verbs: [create]}
   # For access entries with a namespaceSelector.
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
   # To publish the aggregated API's certificate, or to learn that there is no such API.
@@ -33,6 +37,7 @@ rules:
     resources: [apiservices]
     resourceNames: [v1alpha1.subresources.slipway.dev]
     verbs: [get, update, patch]
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [slipway-submitter], verbs: [get, update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -42,7 +47,9 @@ metadata:
   labels: {{ include "slipway.labels" . }}
 rules:
   # The logins' keys.
-  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create]}
+  # Those that it makes for namespaces.
+  - {apiGroups: [""], resources: [secrets], resourceNames: [slipway-accounts], verbs: [patch]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, patch]}
 {{- include "slipway.binding" (list . "Role" "slipway-operator" .Release.Namespace) }}
 {{- include "slipway.binding" (list . "ClusterRole" "slipway-operator-clusters" "") }}

@@ -1,11 +1,14 @@
 {{- define "slipway.viewer" }}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [get, list, watch]}
   - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/log, slurmjobs/files, slurmjobs/top, slurmjobs/attempts], verbs: [get]}
 {{- end }}
 {{- define "slipway.user" }}
   {{- include "slipway.viewer" . }}
-  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices], verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [slipway.dev], resources: [slurmjobs, slurmservices, slurmlogins], verbs: [create, update, patch, delete, deletecollection]}
   - {apiGroups: [slipway.dev], resources: [slurmservices/scale], verbs: [get, update, patch]}
+  # For env and files. A job can read any of them anyway.
+  - {apiGroups: [""], resources: [configmaps, secrets], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [subresources.slipway.dev], resources: [slurmjobs/login, slurmjobs/logout, slurmjobs/purge], verbs: [create]}
   # For kubectl describe.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [get, list, watch]}
   - apiGroups: [subresources.slipway.dev]

@@ -9,6 +9,7 @@ spec:
       secretName: usera-login
       volumes: [{claimName: "*", path: $SCRATCH/claims}]
     - {namespaces: [team-b], user: userb, secretName: userb-login}
+    - {namespaceSelector: {matchLabels: {slipway.dev/self-service: "true"}}, selfService: true}
   allowServices: true
   limits: {pollSeconds: 2, submitsPerMinute: 6000}
   ssh:

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(
     name = "Ready",
     jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(name = "Logins", jsonPath = ".status.readyLogins")
 @AdditionalPrinterColumn(name = "Slurm", jsonPath = ".status.slurmVersion")
 @AdditionalPrinterColumn(name = "Profile", jsonPath = ".status.profile")
 @AdditionalPrinterColumn(name = "Runtime", jsonPath = ".status.runtime")

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
     fieldPath = ".access",
     message = "local runs as the operator's own account, so it takes one access entry")
 @ValidationRule(
-    value = "!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName))",
+    value = "self.access.all(a, has(a.selfService) && a.selfService || has(a.user) && has(a.secretName)) || (!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName)))",
     fieldPath = ".access",
-    message = "with ssh, each access entry needs user and secretName")
+    message = "with ssh, each access entry needs user and secretName, or selfService")
 public record SlurmClusterSpec(
     @JsonPropertyDescription("Reaches the login nodes over SSH.") @Nullable Ssh ssh,
     @JsonPropertyDescription("Runs sbatch from the operator's own PATH, as its own account.")
@@ -117,6 +117,9 @@ public record SlurmClusterSpec(
   @ValidationRule(
       value = "has(self.namespaces) || has(self.namespaceSelector)",
       message = "give namespaces or namespaceSelector")
+  @ValidationRule(
+      value = "!has(self.selfService) || !self.selfService || !has(self.user) && !has(self.secretName)",
+      message = "with selfService each namespace brings its own account, so leave out user and secretName")
   public record Access(
       @JsonPropertyDescription("Namespaces by name.") List<String> namespaces,
       @JsonPropertyDescription("Namespaces by label. An empty selector matches all.")
@@ -136,7 +139,16 @@ public record SlurmClusterSpec(
       @JsonPropertyDescription(
               "For these namespaces' Kubernetes Jobs: where their claims and other volumes are. The first match counts.")
           @Size(max = 1000)
-          List<VolumeMapping> volumes) {
+          List<VolumeMapping> volumes,
+      @JsonPropertyDescription("Has each namespace bring its own account, as a SlurmLogin. It needs ssh.")
+          @Nullable Boolean selfService,
+      @JsonPropertyDescription(
+              "The longest that an interactive session is held. The default is 86400; with 0 there are none.")
+          @Min(0)
+          @Max(31_536_000)
+          @Nullable Integer maxSessionSeconds,
+      @JsonPropertyDescription("Lets nothing new start. Live jobs are still followed, and can be cancelled.")
+          @Nullable Boolean disabled) {
 
     public Access {
       namespaces = Lists.orEmpty(namespaces);

@@ -14,12 +14,13 @@ public record SlurmClusterStatus(
     @JsonPropertyDescription("The site profile in force.") @Nullable String profile,
     @JsonPropertyDescription("The container runtime in use.") @Nullable String runtime,
     @JsonPropertyDescription(
-            "Ready is true when every login works. GateOutdated is there while a site forces a gate of another release.")
+            "Ready is true when every login works. GateOutdated is there while a site forces a gate of another release, and JobsWithoutAccess while live jobs have lost their entry.")
         List<Condition> conditions,
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Default("-1")
         @Nullable Long observedGeneration,
-    @JsonPropertyDescription("The health of each login.") List<LoginHealth> logins) {
+    @JsonPropertyDescription("The health of each login, but for the namespaces' own.") List<LoginHealth> logins,
+    @JsonPropertyDescription("How many of those work, as in 5/6.") @Nullable String readyLogins) {
 
   public SlurmClusterStatus {
     conditions = Lists.orEmpty(conditions);

@@ -75,6 +75,9 @@ public final class SlurmJob extends CustomResource<SlurmJobSpec, SlurmJobStatus>
   /** An annotation with the commit that the job's folder was on. Tasks get it as SLIPWAY_COMMIT. */
   public static final String GIT_COMMIT = "slipway.dev/git-commit";
 
+  /** An annotation with the Kubernetes user who created the job, or its Job or SlurmService. */
+  public static final String SUBMITTER = "slipway.dev/submitter";
+
   /** An annotation that, with any value, cancels the job and keeps the object. */
   public static final String CANCEL = "slipway.dev/cancel";
 

@@ -1,5 +1,8 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.LoginCommand;
+import dev.slipway.cli.command.LogoutCommand;
+import dev.slipway.cli.command.PurgeCommand;
 import dev.slipway.cli.command.AllocCommand;
 import dev.slipway.cli.command.BatchJobArgument;
 import dev.slipway.cli.command.CancelCommand;
@@ -57,6 +60,9 @@ public final class KubectlSlurm {
     COMMANDS.put("render", RenderCommand.class);
     COMMANDS.put("check", CheckCommand.class);
     COMMANDS.put("doctor", DoctorCommand.class);
+    COMMANDS.put("login", LoginCommand.class);
+    COMMANDS.put("logout", LogoutCommand.class);
+    COMMANDS.put("purge", PurgeCommand.class);
     COMMANDS.put("gate", GateCommand.class);
     COMMANDS.put("info", InfoCommand.class);
     COMMANDS.put("list", ListCommand.class);

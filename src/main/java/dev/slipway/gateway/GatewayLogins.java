@@ -24,7 +24,7 @@ final class GatewayLogins {
 
   private final Store<Secret> secrets;
   private final String namespace;
-  private final Map<List<Object>, Offered> offered = new ConcurrentHashMap<>();
+  private final Map<SshLogin, Offered> offered = new ConcurrentHashMap<>();
 
   GatewayLogins(Store<Secret> secrets, String namespace) {
     this.secrets = secrets;
@@ -41,13 +41,11 @@ final class GatewayLogins {
     SshLogin login =
         secret == null
             ? null
-            : SshLogin.of(ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), entrance.user(), secret.getData());
-    if (secret == null || login == null) {
+            : SshLogin.of(ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), entrance.user(), secret.getData(), entrance.keyName());
+    if (login == null) {
       throw new IOException("the login has no key");
     }
-    Offered earlier =
-        offered.computeIfAbsent(
-            List.of(ssh, entrance.user(), secret.getMetadata().getResourceVersion()), any -> new Offered());
+    Offered earlier = offered.computeIfAbsent(login, any -> new Offered());
     synchronized (earlier) {
       if (earlier.refusal != null) {
         throw earlier.refusal;

@@ -67,17 +67,28 @@ public final class Lifecycle {
     };
   }
 
-  /** A job that Slurm has keeps its phase, and the trouble shows as a condition. */
+  /**
+   * A job that Slurm has keeps its phase, and the trouble shows as a condition. One that only a
+   * person can end is its reason too.
+   */
   private @Nullable PhaseAndReason outOfReach() {
     BlockingCondition blocker = seen.blocker();
     if (blocker == null) {
       return null;
     }
     boolean cancelled = job.annotation(SlurmJob.CANCEL) != null;
-    if (job.status().jobId() != null) {
-      return cancelled ? Stopper.waiting(job, blocker, Reason.Cancelling) : null;
+    if (job.status().jobId() == null) {
+      return PhaseAndReason.pending(blocker);
     }
-    return PhaseAndReason.pending(blocker);
+    if (cancelled) {
+      return Stopper.waiting(job, blocker, Reason.Cancelling);
+    }
+    return blocker.reason() == Reason.NoAccess || blocker.reason() == Reason.LoginRequired
+        ? PhaseAndReason.of(
+            requireNonNullElse(job.status().phase(), Phase.Queued),
+            blocker.reason(),
+            "Slurm may still run the job, but it is not followed. " + blocker.message())
+        : null;
   }
 
   private Transition stage() {

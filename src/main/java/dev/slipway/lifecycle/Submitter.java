@@ -110,7 +110,7 @@ final class Submitter {
           "The job is kept out of Slurm until spec.suspend is false.");
     }
     if (dependencies instanceof Dependencies.Waiting waiting) {
-      return PhaseAndReason.of(Phase.Pending, Reason.WaitingForDependency, waiting.why());
+      return PhaseAndReason.of(Phase.Pending, waiting.reason(), waiting.why());
     }
     return null;
   }

@@ -69,7 +69,7 @@ public final class EventRecorder {
     Map<String, String> fields =
         Map.of(
             "namespace",
-            job.getMetadata().getNamespace(),
+            requireNonNullElse(job.getMetadata().getNamespace(), ""),
             "name",
             job.getMetadata().getName(),
             "jobId",
@@ -95,7 +95,7 @@ public final class EventRecorder {
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()
         .withNewMetadata()
-        .withNamespace(meta.getNamespace())
+        .withNamespace(requireNonNullElse(meta.getNamespace(), "default"))
         .withName(ObjectNames.stem(job) + "." + digest)
         .endMetadata()
         .withNewInvolvedObject()

@@ -43,6 +43,12 @@ public final class Wakeups {
     jobs.wakeAll(job -> !job.status().finished() || job.isMarkedForDeletion());
   }
 
+  /** Wakes a namespace's jobs that are not at rest. */
+  public void namespace(String name) {
+    jobs.wakeAll(
+        job -> job.getMetadata().getNamespace().equals(name) && (!job.status().finished() || job.isMarkedForDeletion()));
+  }
+
   /** The wake-ups of one kind of object. Until its reconciler has started there are none. */
   public static final class Source<P extends HasMetadata> extends AbstractEventSource<Void, P> {
     private volatile @Nullable IndexerResourceCache<P> cache;

@@ -27,6 +27,7 @@ public enum Reason {
   Unreachable,
   HostKeyRefused,
   LoginRefused,
+  LoginRequired,
   LoginMisconfigured,
   GateUnfit,
   ClusterMisconfigured,

@@ -61,11 +61,13 @@ public final class ReplicaManifest {
     labels.putAll(marks.labels());
     labels.put(SlurmService.LABEL, owner.getName());
     labels.put(SlurmService.REVISION, move.revision());
+    Map<String, String> annotations = new TreeMap<>(marks.annotations());
+    annotations.compute(SlurmJob.SUBMITTER, (key, forged) -> owner.getAnnotations().get(key));
     ObjectMeta metadata =
         new ObjectMetaBuilder()
             .withName("%s-%.5s-%d".formatted(owner.getName(), owner.getUid(), move.number()))
             .withLabels(labels)
-            .withAnnotations(marks.annotations())
+            .withAnnotations(annotations)
             .withOwnerReferences(ownedBy(service))
             .build();
     ObjectNode job = JSON.createObjectNode();

@@ -47,6 +47,7 @@ public record Route(
       SlurmClusterSpec.@Nullable Ssh ssh,
       String user,
       String secretName,
+      String keyName,
       String slurmCluster,
       String initDir) {}
 

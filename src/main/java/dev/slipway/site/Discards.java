@@ -26,6 +26,10 @@ final class Discards implements Worker {
     pending.add(directory);
   }
 
+  boolean isEmpty() {
+    return pending.isEmpty();
+  }
+
   boolean isPending(JobDirectory directory) {
     return pending.contains(directory);
   }

@@ -90,6 +90,10 @@ final class JobTracker {
     return job == null ? null : job.state.record();
   }
 
+  synchronized boolean isEmpty() {
+    return byKey.isEmpty();
+  }
+
   synchronized boolean tracks(String key) {
     return byKey.containsKey(key);
   }

@@ -85,6 +85,11 @@ public final class SiteClient implements AutoCloseable {
     Arrays.stream(Lane.values()).forEach(this::step);
   }
 
+  /** Whether no run needs anything of it. */
+  public boolean isIdle() {
+    return tracker.isEmpty() && discards.isEmpty();
+  }
+
   public LoginSettings settings() {
     return settings;
   }

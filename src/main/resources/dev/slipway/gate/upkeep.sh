@@ -101,3 +101,29 @@ sweep() (
       rm -rf "$init"
   done < <(older_than "$2" init -mindepth 1 -maxdepth 1 ! -name "$3" ! -name '*incoming.*')
 )
+
+# purge STATE_DIR: sweeps as if every run had been deleted long ago, and then removes what runs share.
+# The directory may be one in which the user has things of her own, so nothing goes by its place alone.
+purge() {
+  local queue own key
+  queue=$(slurm squeue --me --all --noheader --format=%o 2>&1) || refuse "$queue"
+  [[ $'\n'$queue != *$'\n'"$1"/@(records|jobs)/* ]] || refuse "Slurm still has a job of Slipway's for this account"
+  for own in "$1"/records/*/format "$1"/jobs/*/.slipway/format; do
+    own=${own%/*} key=${own%/.slipway} key=${key##*/}
+    [[ -e $own/start || -e $own/verdict || -e $own/orphaned || -e $1/deleted/$key ]] || refuse "the run $key is yet to be submitted"
+  done
+  echo ok
+  for own in "$1"/records/*/format "$1"/jobs/*/.slipway/format; do
+    key=${own%/*} key=${key%/.slipway}
+    touch -d yesterday "$1/deleted/${key##*/}"
+  done
+  # The second sweep takes the sources in which other runs had continued.
+  sweep_sources "$1" 0
+  sweep_sources "$1" 0
+  sweep "$1" 0 none
+  while IFS= read -r -d '' own; do
+    remove_trees "$own"
+  done < <(find "$1"/{builds/*,images,init,snapshots,secrets/_stored} -mindepth 1 -maxdepth 1 -regextype posix-extended -regex '.*/[^/]*[0-9a-f]{12}[^/]*' -print0)
+  rmdir "$1"/{builds/*,secrets/_stored} "$1"/{builds,deleted,images,init,jobs,records,secrets,snapshots,sources,spool} "$1"
+  true
+} 2>/dev/null

@@ -60,6 +60,7 @@ declare -A GATE_VERBS=(
   [session / store_values]='path name number'
   [session / read_script]='text text number'
   [session / test_only]='text text text...'
+  [session / purge]='path'
   [session / examine]='path init'
 )
 

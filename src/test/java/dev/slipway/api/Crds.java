@@ -137,6 +137,14 @@ final class Crds {
     return crd;
   }
 
+  static ObjectNode slurmLogin(Path scratch) throws IOException {
+    return generate(
+        SlurmLogin.class,
+        SlurmLoginSpec.class,
+        "A namespace's own account on the SlurmCluster of the same name.",
+        scratch);
+  }
+
   private static void require(ObjectNode object, String rule, String message) {
     object.withArray("x-kubernetes-validations").addObject().put("rule", rule).put("message", message);
   }

@@ -22,15 +22,18 @@ class ChartIT {
         .hasContent(Sandbox.run("deploy/manifests/generate").ok());
     assertThat(Path.of("deploy/manifests/jobs/rbac.yaml"))
         .hasContent(Sandbox.run("deploy/manifests/generate", "jobs").ok());
+    assertThat(Path.of("deploy/manifests/services/gateway.yaml"))
+        .hasContent(Sandbox.run("deploy/manifests/generate", "services").ok());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"replicas=1", "jobs=null,kueue=null"})
+  @ValueSource(strings = {"replicas=1", "jobs=null,kueue=null,services=null"})
   void jobsAndKueueAreOffUntilTheyAreSetAlsoUnderAnEarlierReleasesValues(String values) {
     assertThat(Sandbox.run("helm", "template", "deploy/chart", "--set", values).ok())
         .doesNotContain(
             "SLIPWAY_JOBS",
             "SLIPWAY_KUEUE",
+            "slipway-gateway",
             "apiGroups: [batch]",
             "apiGroups: [kueue",
             "[slurmjobs], verbs: [create]");
@@ -84,11 +87,19 @@ class ChartIT {
     "create pods -n slipway-system, no",
     "update slurmclusters -A, no",
     "update secrets/usera-login -n slipway-system, no",
+    "patch secrets/usera-login -n slipway-system, no",
     "patch apiservices/v1.apps -A, no"
   })
   void theOperatorMayDoLittle(String action, String answer) {
     String question = "auth can-i --as system:serviceaccount:slipway-system:slipway " + action;
     assertThat(Sandbox.kubectl(question.split(" ")).stdout().strip()).isEqualTo(answer);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"get secrets -n default", "list slurmjobs -A", "create secrets -n slipway-system", "patch configmaps -n slipway-system"})
+  void theGatewayMayDoLess(String action) {
+    String question = "auth can-i --as system:serviceaccount:slipway-system:slipway-gateway " + action;
+    assertThat(Sandbox.kubectl(question.split(" ")).stdout().strip()).isEqualTo("no");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.slipway.e2e;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -180,7 +181,7 @@ record Job(String namespace, String name) {
             Sandbox.client()
                 .v1()
                 .events()
-                .inNamespace(metadata.getNamespace())
+                .inNamespace(requireNonNullElse(metadata.getNamespace(), "default"))
                 .withField("involvedObject.uid", metadata.getUid())
                 .list()
                 .getItems()

@@ -100,6 +100,30 @@ class PodIT {
   }
 
   @Test
+  @Order(1)
+  void aPodCallsAServiceThroughKubeProxy() {
+    Sandbox.apply(
+            """
+            apiVersion: slipway.dev/v1alpha1
+            kind: SlurmService
+            metadata: {name: web}
+            spec:
+              public: true
+              template: {spec: {command: [sh, -c, 'echo from Slurm >index.html; exec busybox httpd -f -p 127.0.0.1:$PORT']}}
+            """)
+        .ok();
+    try (Served web = new Served("default", "web")) {
+      web.address();
+      String call = "until wget -qO- http://%s; do sleep 1; done".formatted(Sandbox.kubectl("get", "service/web", "-o", "jsonpath={.spec.clusterIP}").ok());
+      Sandbox.kubectl("run", "caller", "--image=registry:5000/busybox", "--restart=Never", "--", "sh", "-c", call).ok();
+      Job.until("its log", () -> Sandbox.kubectl("logs", "caller").stdout(), log -> log.contains("from Slurm"));
+      Sandbox.kubectl("delete", "pod", "caller").ok();
+    }
+    // The guest has one processor, which the other tests need.
+    helm("upgrade slipway deploy/chart --reuse-values --set services.replicas=0");
+  }
+
+  @Test
   @Order(2)
   void aRollingUpgradeToAnArbitraryUserLosesNoJobAndRunsNoneTwice() {
     system("rollout pause deployment/slipway");

@@ -56,7 +56,7 @@ class LaunchFileTest {
                 null,
                 60,
                 null,
-                false, false));
+                false, false, false));
   }
 
   @ParameterizedTest

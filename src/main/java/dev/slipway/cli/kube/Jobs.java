@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Jobs(ApiServer server, String namespace) {
   public static final String API_VERSION = SlurmJob.GROUP + "/v1alpha1";
 
-  private static final Map<String, String> JSON = Map.of("Accept", "application/json");
+  static final Map<String, String> JSON = Map.of("Accept", "application/json");
 
   public static Jobs of(ConnectionFlags flags) throws IOException {
     ApiServer server = flags.connect();
@@ -105,7 +105,7 @@ public record Jobs(ApiServer server, String namespace) {
     return collection("slurmjobs");
   }
 
-  private String collection(String resource) {
+  String collection(String resource) {
     return "/apis/" + API_VERSION + "/namespaces/" + Query.escape(namespace) + "/" + resource;
   }
 

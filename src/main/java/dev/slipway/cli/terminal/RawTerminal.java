@@ -18,8 +18,17 @@ public final class RawTerminal implements AutoCloseable {
   private final String saved = stty("-g");
 
   public RawTerminal() throws IOException {
+    this("raw");
+  }
+
+  /** Lines are edited as usual, and not shown. */
+  public static RawTerminal withoutEcho() throws IOException {
+    return new RawTerminal("icanon");
+  }
+
+  private RawTerminal(String mode) throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    stty("raw", "-echo");
+    stty(mode, "-echo");
   }
 
   /** "COLUMNS ROWS". */

@@ -1,5 +1,6 @@
 package dev.slipway.init.job;
 
+import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import dev.slipway.launch.JobSettings;
 import java.util.List;
@@ -19,6 +20,8 @@ final class KeptJob {
   private final Disk disk;
   private final Waiter waiter;
   private final long allocationEnd;
+  private final AttemptRecords attempts;
+  private final int firstAttempt;
   private final long began;
   private int process;
   private long killAt = NEVER;
@@ -33,6 +36,8 @@ final class KeptJob {
     this.disk = disk;
     this.waiter = waiter;
     this.allocationEnd = allocationEnd;
+    attempts = new AttemptRecords(job, disk);
+    firstAttempt = attempts.numberOfThisStart();
     began = host.millis();
   }
 
@@ -92,7 +97,12 @@ final class KeptJob {
         changed.matches("[0-9]{0,5}-?[0-9:]{8}|UNLIMITED")
             ? TimeLimit.parse(changed).seconds()
             : limits.seconds();
-    return seconds > 0 ? began + seconds * 1000 : NEVER;
+    return seconds > 0 ? began + (seconds + waitSeconds()) * 1000 : NEVER;
+  }
+
+  /** An attempt may wait out the last one's lease, which Slurm would have it do in the queue. */
+  private int waitSeconds() {
+    return requireNonNullElse(attempts.read(firstAttempt, "started").number("wait"), 0);
   }
 
   private List<String> intoItsLog(String script, String... arguments) {

@@ -1,5 +1,7 @@
 package dev.slipway.operator.apiserver;
 
+import java.net.InetSocketAddress;
+import dev.slipway.operator.Leadership;
 import dev.slipway.operator.Settings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -28,6 +30,9 @@ final class AggregatedApi {
   private final KubernetesClient client;
   private final Registration registration;
   private final Routes routes;
+  private final Leadership leadership;
+  private final LeaderRelay relay;
+  private final String address;
   private final int port;
   private volatile @Nullable Listener listener;
   private @Nullable Thread upkeep;
@@ -37,11 +42,17 @@ final class AggregatedApi {
       KubernetesClient client,
       Routes routes,
       Settings settings,
+      Leadership leadership,
+      LeaderRelay relay,
+      @ConfigProperty(name = "slipway.api.address", defaultValue = "127.0.0.1") String address,
       @ConfigProperty(name = "slipway.api.port", defaultValue = "8443") int port) {
     this.client = client;
     this.registration = new Registration(client, settings.namespace());
     this.routes = routes;
     this.port = port;
+    this.leadership = leadership;
+    this.relay = relay;
+    this.address = address;
   }
 
   void start(@Observes StartupEvent event) {
@@ -61,7 +72,7 @@ final class AggregatedApi {
 
   private void keepServing(Duration firstPause) throws InterruptedException {
     for (Duration pause = firstPause; ; pause = turn()) {
-      Thread.sleep(pause.toMillis());
+      leadership.awaitNews(pause);
     }
   }
 
@@ -89,6 +100,7 @@ final class AggregatedApi {
       return "has no APIService, so kubectl slurm can only submit, import and wait";
     }
     FrontProxy proxy = FrontProxy.published(client);
+    relay.use(serving.get());
     Listener open = listener;
     if (open == null) {
       listener = new Listener(port, serving.get(), proxy, routes::handle);
@@ -96,6 +108,7 @@ final class AggregatedApi {
     } else {
       open.use(serving.get(), proxy);
     }
+    leadership.announce(new InetSocketAddress(address, port));
     return "listens on port " + port;
   }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.operator.logins.SelfService;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.operator.logins.AccessRules;
@@ -53,6 +54,8 @@ final class ApiError extends RuntimeException {
             case CONFLICT -> Reason.Conflict;
             case BUSY -> Reason.TooManyRequests;
           };
+    } else if (failure instanceof SelfService.TooManyTries) {
+      reason = Reason.TooManyRequests;
     } else if (failure instanceof VerbRefused || failure instanceof AccessRules.NoAccess) {
       reason = Reason.Forbidden;
     } else if (failure instanceof IOException || failure instanceof KubernetesClientException) {

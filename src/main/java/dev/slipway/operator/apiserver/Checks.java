@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.operator.logins.SelfService;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -58,8 +59,10 @@ final class Checks {
   private final KubernetesClient client;
   private final AccessRegistry registry;
   private final Targets targets;
+  private final SelfService selfService;
 
-  Checks(KubernetesClient client, AccessRegistry registry, Targets targets) {
+  Checks(KubernetesClient client, AccessRegistry registry, Targets targets, SelfService selfService) {
+    this.selfService = selfService;
     this.client = client;
     this.registry = registry;
     this.targets = targets;
@@ -73,7 +76,7 @@ final class Checks {
           case "doctor" ->
               Map.of(
                   "findings",
-                  new Doctor(client, registry, trial(namespace, name, exchange)).examine());
+                  new Doctor(client, registry, selfService, trial(namespace, name, exchange)).examine());
           case "gate" -> Map.of("program", Gate.text());
           case "info" ->
               Map.of("clusters", Offers.of(registry, namespace, exchange.text("cluster")));

@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import dev.slipway.operator.logins.SelfService;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.logins.AccessRegistry;
@@ -26,11 +27,13 @@ import java.util.List;
 final class Doctor {
   private final AccessRegistry registry;
   private final KubernetesClient client;
+  private final SelfService selfService;
   private final SlurmJob trial;
   private final List<Finding> findings = new ArrayList<>();
 
   /** The trial is a small job, which sbatch is asked about and never given. */
-  Doctor(KubernetesClient client, AccessRegistry registry, SlurmJob trial) {
+  Doctor(KubernetesClient client, AccessRegistry registry, SelfService selfService, SlurmJob trial) {
+    this.selfService = selfService;
     this.trial = trial;
     this.registry = registry;
     this.client = client;
@@ -41,7 +44,11 @@ final class Doctor {
     try {
       ClusterAccess entry = registry.of(namespace, trial.getSpec().cluster());
       pass("access", "namespace " + namespace + " submits to " + entry.clusterName());
-      examine(entry);
+      if (entry.isDisabled()) {
+        findings.set(0, Finding.failed("access", entry.whyDisabled(), "ask the administrator about the entry's disabled"));
+      } else if (!entry.isSelfService() || triesOwnKey(entry)) {
+        examine(registry.of(namespace, entry.clusterName()));
+      }
     } catch (AccessRules.NoAccess e) {
       fail(
           "access",
@@ -49,6 +56,16 @@ final class Doctor {
           "have the namespace added to spec.access of a SlurmCluster, or choose among several with --cluster");
     }
     return findings;
+  }
+
+  private boolean triesOwnKey(ClusterAccess entry) {
+    try {
+      selfService.tryKey(entry);
+      return true;
+    } catch (IOException e) {
+      fail("login", e, "add the line that `kubectl slurm login USER --key` prints to the account's authorized_keys, and run doctor again");
+      return false;
+    }
   }
 
   private void examine(ClusterAccess entry) {
@@ -61,7 +78,7 @@ final class Doctor {
       pass("login", facts.user() + " on " + facts.hostName());
       examine(entry, facts);
     } catch (ApiError e) {
-      fail("login", e, "create or fix " + secret);
+      fail("login", e, entry.isSelfService() ? "run kubectl slurm login" : "create or fix " + secret);
     } catch (LoginException e) {
       fail(
           "login",

@@ -1,5 +1,6 @@
 package dev.slipway.operator.apiserver;
 
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.net.URLEncoder;
 import java.util.List;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -41,6 +43,7 @@ final class Exchange {
   private final String path;
   private final List<NameValuePair> query;
   private boolean answered;
+  private boolean stays;
 
   /** Writes an answer that takes time, and returns its exit code. */
   interface Streamer {
@@ -107,11 +110,53 @@ final class Exchange {
     return "true".equals(text(name));
   }
 
+  /** Sends the request to another replica, and then joins the two connections. */
+  void passTo(Socket other, String user) throws IOException {
+    try {
+      byte[] body = body();
+      request.removeHeaders("Transfer-Encoding");
+      request.setHeader("Content-Length", body.length);
+      request.setHeader(LeaderRelay.USER_HEADER, URLEncoder.encode(user, UTF_8));
+      request.setEntity(new ByteArrayEntity(body, null));
+      DefaultBHttpClientConnection onward = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
+      onward.bind(other);
+      onward.sendRequestHeader(request);
+      onward.sendRequestEntity(request);
+      onward.flush();
+    } catch (HttpException e) {
+      throw new IOException(e);
+    }
+    answered = true;
+    socket.setSoTimeout(0);
+    Daemons.start(
+        "relay",
+        () -> {
+          try (other) {
+            frames().transferTo(other.getOutputStream());
+          }
+        });
+    other.getInputStream().transferTo(socket.getOutputStream());
+  }
+
+  /** The same as {@link #reply}, on a connection that is to bring another request. */
+  void replyAndStay(Object document) throws IOException {
+    stays = true;
+    reply(document);
+  }
+
+  boolean stays() {
+    return stays;
+  }
+
+  private byte[] body() throws IOException, HttpException {
+    connection.receiveRequestEntity(request);
+    HttpEntity entity = request.getEntity();
+    return entity == null ? new byte[0] : entity.getContent().readNBytes(LONGEST_BODY);
+  }
+
   <T> T body(Class<T> type) throws IOException {
     try {
-      connection.receiveRequestEntity(request);
-      HttpEntity entity = request.getEntity();
-      byte[] bytes = entity == null ? new byte[0] : entity.getContent().readNBytes(LONGEST_BODY);
+      byte[] bytes = body();
       return requireNonNull(JSON.unmarshal(new String(bytes, UTF_8), type), "it is empty");
     } catch (HttpException | RuntimeException e) {
       throw new IllegalArgumentException(
@@ -211,9 +256,9 @@ final class Exchange {
     send(response);
   }
 
-  private static ClassicHttpResponse response(int code) {
+  private ClassicHttpResponse response(int code) {
     ClassicHttpResponse response = new BasicClassicHttpResponse(code);
-    response.addHeader("Connection", "close");
+    response.addHeader("Connection", stays ? "keep-alive" : "close");
     response.addHeader(Subresource.SERVED_BY_HEADER, Subresource.VERSION);
     return response;
   }

@@ -1,9 +1,11 @@
 package dev.slipway.operator.apiserver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.Semaphore;
 import javax.net.ssl.SSLContext;
@@ -20,6 +22,7 @@ final class Listener implements Closeable {
   private static final Logger LOG = Logger.getLogger(Listener.class);
   private static final int MOST_CONNECTIONS = 512;
   private static final int REQUEST_MILLIS = 10_000;
+  private static final int IDLE_MILLIS = 100_000;
 
   interface Handler {
     void handle(Exchange exchange, String user) throws IOException;
@@ -35,7 +38,7 @@ final class Listener implements Closeable {
   Listener(int port, ServingCertificate serving, FrontProxy proxy, Handler handler)
       throws GeneralSecurityException, IOException {
     this.handler = handler;
-    this.trust = new Trust(serving, proxy, serving.context(proxy.authorities()));
+    this.trust = new Trust(serving, proxy, serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
     this.server = new ServerSocket(port, MOST_CONNECTIONS);
     Daemons.start("accept", this::accept);
   }
@@ -44,7 +47,7 @@ final class Listener implements Closeable {
   void use(ServingCertificate serving, FrontProxy proxy)
       throws GeneralSecurityException, IOException {
     if (!serving.equals(trust.serving()) || !proxy.equals(trust.proxy())) {
-      trust = new Trust(serving, proxy, serving.context(proxy.authorities()));
+      trust = new Trust(serving, proxy, serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
     }
   }
 
@@ -74,20 +77,34 @@ final class Listener implements Closeable {
       plain.setTcpNoDelay(true);
       socket.setSoTimeout(REQUEST_MILLIS);
       socket.setWantClientAuth(true);
-      Exchange exchange = new Exchange(socket);
-      try {
-        handler.handle(exchange, current.proxy().user(socket, exchange));
-      } catch (IOException | RuntimeException e) {
-        ApiError error = ApiError.of(e);
-        if (error.reason() == ApiError.Reason.InternalError) {
-          LOG.errorf(e, "%s %s failed", exchange.method(), exchange.path());
-        }
-        exchange.refuse(error);
+      while (answer(new Exchange(socket), socket, current)) {
+        // The API server closes a webhook's idle connection after 90 s, and must be the first to.
+        socket.setSoTimeout(IDLE_MILLIS);
       }
     } catch (HttpException e) {
       throw new IOException(e);
     } finally {
       places.release();
     }
+  }
+
+  /** Returns whether the connection may bring another request. */
+  private boolean answer(Exchange exchange, SSLSocket socket, Trust current) throws IOException {
+    try {
+      if (exchange.path().equals(SubmitterWebhook.PATH)) {
+        SubmitterWebhook.serve(exchange);
+      } else if (current.serving().isShownBy(socket)) {
+        handler.handle(exchange, URLDecoder.decode(exchange.header(LeaderRelay.USER_HEADER), UTF_8));
+      } else {
+        handler.handle(exchange, current.proxy().user(socket, exchange));
+      }
+    } catch (IOException | RuntimeException e) {
+      ApiError error = ApiError.of(e);
+      if (error.reason() == ApiError.Reason.InternalError) {
+        LOG.errorf(e, "%s %s failed", exchange.method(), exchange.path());
+      }
+      exchange.refuse(error);
+    }
+    return exchange.stays();
   }
 }

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ServiceReference;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
@@ -18,12 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the APIService trusting the certificate that all replicas serve. The Secret decides between
+ * Keeps the APIService and the webhook trusting the certificate that all replicas serve. The Secret decides between
  * replicas: each write is conditional, and the loser reads the winner's on its next turn.
  */
 record Registration(KubernetesClient client, String namespace) {
   private static final String API_SERVICE = Subresource.VERSION + "." + Subresource.GROUP;
   private static final String SECRET = "slipway-api-tls";
+  private static final String WEBHOOK = "slipway-submitter";
 
   /** The certificate to serve, or nothing if the aggregated API is not installed. */
   Optional<ServingCertificate> renew() throws GeneralSecurityException, IOException {
@@ -38,6 +40,11 @@ record Registration(KubernetesClient client, String namespace) {
       registered.getSpec().setCaBundle(bundle);
       registered.getSpec().setInsecureSkipTLSVerify(null);
       client.apiServices().resource(registered).update();
+    }
+    MutatingWebhookConfiguration hooks = client.resources(MutatingWebhookConfiguration.class).withName(WEBHOOK).get();
+    if (hooks != null && !hooks.getWebhooks().stream().allMatch(hook -> bundle.equals(hook.getClientConfig().getCaBundle()))) {
+      hooks.getWebhooks().forEach(hook -> hook.getClientConfig().setCaBundle(bundle));
+      client.resource(hooks).update();
     }
     return Optional.of(serving);
   }

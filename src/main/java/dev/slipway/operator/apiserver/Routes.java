@@ -24,8 +24,12 @@ final class Routes {
 
   private final Targets targets;
   private final Checks checks;
+  private final Accounts accounts;
+  private final LeaderRelay relay;
 
-  Routes(Targets targets, Checks checks) {
+  Routes(Targets targets, Checks checks, Accounts accounts, LeaderRelay relay) {
+    this.accounts = accounts;
+    this.relay = relay;
     this.targets = targets;
     this.checks = checks;
   }
@@ -48,6 +52,9 @@ final class Routes {
     }
     String namespace = path.group(1);
     String name = path.group(2);
+    if (relay.passesOn(namespace, exchange, user)) {
+      return;
+    }
     LOG.logf(
         subresource.verb().equals("get") ? Logger.Level.DEBUG : Logger.Level.INFO,
         "%s asks for %s of %s/%s",
@@ -58,24 +65,27 @@ final class Routes {
     switch (subresource) {
       case LOG -> new Logs(targets.find(namespace, name), exchange).serve();
       case FILES -> Copies.serve(targets.find(namespace, name).files(), exchange);
-      case UPLOAD -> Uploads.files(targets.find(namespace, name).files(), exchange);
+      case UPLOAD -> Uploads.files(targets.enabled(namespace, name).files(), exchange);
       case HOME -> Copies.serve(targets.home(namespace, exchange.text("cluster")), exchange);
-      case HOMEUPLOAD -> Uploads.files(targets.home(namespace, exchange.text("cluster")), exchange);
+      case HOMEUPLOAD -> Uploads.files(targets.enabledHome(namespace, exchange.text("cluster")), exchange);
       case REMOVE -> Removals.serve(targets.find(namespace, name).files(), exchange);
       case HOMEREMOVE ->
           Removals.serve(targets.home(namespace, exchange.text("cluster")), exchange);
       case VALUES ->
-          Uploads.values(targets.home(namespace, exchange.text("cluster")), namespace, exchange);
+          Uploads.values(targets.enabledHome(namespace, exchange.text("cluster")), namespace, exchange);
       case SNAPSHOT ->
-          Uploads.snapshot(targets.home(namespace, exchange.text("cluster")), exchange);
+          Uploads.snapshot(targets.enabledHome(namespace, exchange.text("cluster")), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);
       case ATTEMPTS -> JobHistory.serve(targets.find(namespace, name), exchange);
-      case EXEC -> ExecStreams.exec(targets.find(namespace, name), exchange);
-      case PORTFORWARD -> ExecStreams.forward(targets.find(namespace, name), exchange);
+      case EXEC -> ExecStreams.exec(targets.enabled(namespace, name), exchange);
+      case PORTFORWARD -> ExecStreams.forward(targets.enabled(namespace, name), exchange);
       case SIGNAL -> Controls.signal(targets.find(namespace, name), exchange);
-      case RESTART -> Controls.restart(targets.find(namespace, name), exchange);
+      case RESTART -> Controls.restart(targets.enabled(namespace, name), exchange);
       case CANCELELEMENTS -> Controls.cancelElements(targets.find(namespace, name), exchange);
       case CANCEL -> Controls.cancel(targets.find(namespace, name), exchange, user);
+      case LOGIN -> accounts.logIn(namespace, exchange);
+      case LOGOUT -> accounts.logOut(namespace, exchange);
+      case PURGE -> accounts.purge(namespace, exchange);
       case CHECK -> checks.serve(namespace, name, exchange);
     }
   }

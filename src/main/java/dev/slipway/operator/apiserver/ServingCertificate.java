@@ -1,5 +1,7 @@
 package dev.slipway.operator.apiserver;
 
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSocket;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayInputStream;
@@ -79,6 +81,15 @@ record ServingCertificate(String certificate, String key) {
       return parsed.getSubjectAlternativeNames() != null
           && parsed.getSubjectAlternativeNames().stream().anyMatch(name -> name.contains(hostName));
     } catch (GeneralSecurityException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Whether the other end is a replica of this operator. */
+  boolean isShownBy(SSLSocket socket) {
+    try {
+      return socket.getSession().getPeerCertificates()[0].equals(certificates(certificate)[0]);
+    } catch (SSLPeerUnverifiedException | GeneralSecurityException e) {
       return false;
     }
   }

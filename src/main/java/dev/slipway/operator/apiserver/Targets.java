@@ -41,6 +41,24 @@ final class Targets {
     return new Target(this, job);
   }
 
+  /** The same, for a request that starts or brings something. */
+  Target enabled(String namespace, String name) {
+    Target target = find(namespace, name);
+    requireEnabled(entry(target.job()));
+    return target;
+  }
+
+  FileArea enabledHome(String namespace, @Nullable String cluster) throws IOException {
+    requireEnabled(entry(namespace, cluster));
+    return home(namespace, cluster);
+  }
+
+  private static void requireEnabled(ClusterAccess entry) {
+    if (entry.isDisabled()) {
+      throw new ApiError(ApiError.Reason.Forbidden, entry.whyDisabled());
+    }
+  }
+
   ClusterAccess entry(SlurmJob job) {
     try {
       return registry.of(job);

@@ -1,5 +1,12 @@
 package dev.slipway.operator.cluster;
 
+import dev.slipway.operator.EventRecorder;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.operator.JobIndex;
+import org.jspecify.annotations.Nullable;
+import dev.slipway.remote.Reason;
+import java.util.TreeSet;
+import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Conditions;
@@ -45,8 +52,10 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
   private final KubernetesClient client;
   private final AccessRegistry registry;
   private final Wakeups wakeups;
+  private final EventRecorder recorder;
 
-  SlurmClusterReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups) {
+  SlurmClusterReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
+    this.recorder = recorder;
     this.client = client;
     this.registry = registry;
     this.wakeups = wakeups;
@@ -82,15 +91,20 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
         || entries.stream().anyMatch(entry -> entry.facts() == null && entry.blocker() == null)) {
       return UpdateControl.noUpdate();
     }
-    SlurmClusterStatus status = status(cluster, entries);
+    Set<String> stranded = stranded(cluster);
+    SlurmClusterStatus status =
+        status(cluster, entries.stream().filter(entry -> !entry.isSelfService()).toList(), stranded);
     try {
       if (!status.equals(cluster.getStatus())) {
         SlurmCluster update = new SlurmCluster();
         update.setMetadata(cluster.getMetadata());
         update.setStatus(status);
         client.resource(update).updateStatus();
+        recorder.recordEvents(cluster, news(cluster.getStatus(), status));
       }
-      return UpdateControl.noUpdate();
+      return stranded.isEmpty()
+          ? UpdateControl.noUpdate()
+          : UpdateControl.<SlurmCluster>noUpdate().rescheduleAfter(RETRY.multipliedBy(5));
     } catch (KubernetesClientException e) {
       LOG.logf(
           e.getCode() == HttpURLConnection.HTTP_CONFLICT ? Logger.Level.DEBUG : Logger.Level.WARN,
@@ -101,11 +115,31 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     }
   }
 
-  private static SlurmClusterStatus status(SlurmCluster cluster, List<ClusterAccess> entries) {
+  /** The jobs that Slurm has, and that no entry lets the operator follow. */
+  private Set<String> stranded(SlurmCluster cluster) {
+    Set<String> names =
+        wakeups.jobs.collect(
+            job ->
+                Stream.of(JobIndex.name(job, job.getMetadata().getName()))
+                    .filter(any -> cluster.getMetadata().getName().equals(job.status().cluster()))
+                    .filter(any -> job.status().jobId() != null && !job.status().finished())
+                    .filter(any -> !registry.admits(job)));
+    return new TreeSet<>(requireNonNullElse(names, Set.of()));
+  }
+
+  private static List<JobEvent> news(@Nullable SlurmClusterStatus before, SlurmClusterStatus after) {
+    return after.logins().stream()
+        .filter(login -> !login.ready() && (before == null || !before.logins().contains(login)))
+        .map(login -> new JobEvent(true, login.reason(), login.user() + ": " + login.message()))
+        .toList();
+  }
+
+  private static SlurmClusterStatus status(
+      SlurmCluster cluster, List<ClusterAccess> entries, Set<String> stranded) {
     SlurmClusterStatus stored =
         requireNonNullElse(
             cluster.getStatus(),
-            new SlurmClusterStatus(null, null, null, List.of(), null, List.of()));
+            new SlurmClusterStatus(null, null, null, List.of(), null, List.of(), null));
     String version = stored.slurmVersion();
     String profile = stored.profile();
     String runtime = stored.runtime();
@@ -149,15 +183,25 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
             .filter(Objects::nonNull)
             .distinct()
             .flatMap(login -> RefusedLogins.condition(cluster, login, Instant.now()).stream());
+    Condition withoutAccess =
+        Conditions.of(
+            stored.conditions(),
+            "JobsWithoutAccess",
+            true,
+            Reason.NoAccess.name(),
+            "%d jobs may still hold nodes, and can be neither followed nor cancelled: %s. Put their entry back, with disabled: true."
+                .formatted(stranded.size(), stranded.stream().limit(10).collect(joining(", "))),
+            Instant.now());
     return new SlurmClusterStatus(
         version,
         profile,
         runtime,
-        Stream.of(Stream.of(ready), outdatedGate(stored, entries).stream(), refusals)
+        Stream.of(Stream.of(ready), outdatedGate(stored, entries).stream(), refusals, Stream.of(withoutAccess).filter(any -> !stranded.isEmpty()))
             .flatMap(some -> some)
             .toList(),
         cluster.getMetadata().getGeneration(),
-        List.copyOf(logins));
+        List.copyOf(logins),
+        logins.stream().filter(SlurmClusterStatus.LoginHealth::ready).count() + "/" + logins.size());
   }
 
   private static Optional<Condition> outdatedGate(

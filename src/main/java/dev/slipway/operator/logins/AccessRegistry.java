@@ -1,5 +1,8 @@
 package dev.slipway.operator.logins;
 
+import dev.slipway.operator.Leadership;
+import java.util.Optional;
+import dev.slipway.api.SlurmLogin;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
@@ -39,11 +42,13 @@ public final class AccessRegistry {
   private final SharedIndexInformer<Secret> secrets;
   private final SharedIndexInformer<Namespace> namespaces;
   private final String ownNamespace;
-  private final InitBundle init;
+  private final SharedIndexInformer<SlurmLogin> slurmLogins;
+  private final KubernetesClient client;
   private final Wakeups wakeups;
   private final Metrics metrics;
-  private final RunOwners owners;
-  private final String installation;
+  private final LoginFactory factory;
+  private final Leadership leadership;
+  private volatile @Nullable OwnLogins ownLogins;
   private final Set<Login> retiring = ConcurrentHashMap.newKeySet();
   private Map<LoginPlan, Login> logins = Map.of();
   private volatile List<ClusterAccess> entries = List.of();
@@ -53,41 +58,83 @@ public final class AccessRegistry {
       Settings settings,
       Wakeups wakeups,
       Metrics metrics,
-      RunOwners owners)
-      throws IOException {
+      LoginFactory factory,
+      Leadership leadership) {
+    this.client = client;
     this.wakeups = wakeups;
     this.metrics = metrics;
-    this.owners = owners;
+    this.factory = factory;
+    this.leadership = leadership;
     ownNamespace = settings.namespace();
-    init = InitBundle.read(settings.initDir());
+    slurmLogins = client.resources(SlurmLogin.class).inAnyNamespace().inform();
     clusters = client.resources(SlurmCluster.class).inform();
     secrets = client.secrets().inNamespace(ownNamespace).inform();
     namespaces = client.namespaces().inform();
-    // Unlike its name, this differs between two Kubernetes clusters that share an account.
-    installation = client.namespaces().withName(ownNamespace).require().getMetadata().getUid();
     refresh();
     clusters.addEventHandler(
         onChange(cluster -> String.valueOf(cluster.getStatus()), this::shareRefusals));
     clusters.addEventHandler(
         onChange(cluster -> cluster.getMetadata().getGeneration(), this::refresh));
     secrets.addEventHandler(
-        onChange(secret -> secret.getMetadata().getResourceVersion(), this::refresh));
+        onChange(
+            secret ->
+                secret.getMetadata().getName().equals(AccountStore.SECRET) ? "" : secret.getMetadata().getResourceVersion(),
+            this::refresh));
     namespaces.addEventHandler(
         onChange(namespace -> namespace.getMetadata().getLabels(), wakeups::everything));
   }
 
   /** The account of a namespace on the named cluster, or on the only one that it may use. */
   public ClusterAccess of(String namespace, @Nullable String cluster) throws AccessRules.NoAccess {
-    return AccessRules.choose(entries, namespace, labels(namespace), cluster);
+    return AccessRules.choose(entriesOf(namespace), namespace, labels(namespace), cluster);
   }
 
   /** The namespace's entry on each cluster that it may use. */
   public Collection<ClusterAccess> allOf(String namespace) throws AccessRules.NoAccess {
-    return AccessRules.open(entries, namespace, labels(namespace)).values();
+    return entriesOf(namespace);
+  }
+
+  /** Whether the namespace has a login that only the leader can use. */
+  public boolean hasSelfService(String namespace) {
+    return entries.stream()
+        .anyMatch(entry -> entry.isSelfService() && selfServiceEntry(namespace, entry.clusterName()) != null);
+  }
+
+  /** The namespace's entry on a cluster, without its account, if that is a self-service one. */
+  @Nullable ClusterAccess selfServiceEntry(String namespace, String cluster) {
+    Namespace found = namespace(namespace);
+    ClusterAccess entry =
+        found == null ? null : AccessRules.open(entries, namespace, found.getMetadata().getLabels()).get(cluster);
+    return entry != null && entry.isSelfService() ? entry : null;
+  }
+
+  @Nullable Namespace namespace(String name) {
+    return namespaces.getStore().getByKey(name);
+  }
+
+  List<SlurmLogin> slurmLogins() {
+    return slurmLogins.getStore().list();
+  }
+
+  /** The accounts are read at the first call, so only the leader may make it. */
+  synchronized OwnLogins ownLogins() {
+    OwnLogins made = ownLogins;
+    if (made == null) {
+      OwnAccounts accounts = new OwnAccounts(client, new AccountStore(client, ownNamespace), slurmLogins.getStore());
+      made = new OwnLogins(accounts, factory, this::hasSeveralClusters);
+      ownLogins = made;
+    }
+    return made;
+  }
+
+  private List<ClusterAccess> entriesOf(String namespace) throws AccessRules.NoAccess {
+    return AccessRules.open(entries, namespace, labels(namespace)).values().stream()
+        .map(entry -> entry.isSelfService() && leadership.leads() ? ownLogins().resolve(entry, namespace) : entry)
+        .toList();
   }
 
   private Map<String, String> labels(String namespace) throws AccessRules.NoAccess {
-    Namespace found = namespaces.getStore().getByKey(namespace);
+    Namespace found = namespace(namespace);
     if (found == null) {
       throw new AccessRules.NoAccess("Namespace " + namespace + " is not known yet.");
     }
@@ -96,7 +143,18 @@ public final class AccessRegistry {
 
   /** The account that has a job, or would get it. A job is never followed under another account. */
   public ClusterAccess of(SlurmJob job) throws AccessRules.NoAccess {
-    return AccessRules.choose(entries, job, labels(job.getMetadata().getNamespace()));
+    String namespace = job.getMetadata().getNamespace();
+    return AccessRules.choose(entriesOf(namespace), job, labels(namespace));
+  }
+
+  /** Whether a job has an entry. No namespace's own login is looked at. */
+  public boolean admits(SlurmJob job) {
+    try {
+      AccessRules.choose(entries, job, labels(job.getMetadata().getNamespace()));
+      return true;
+    } catch (AccessRules.NoAccess e) {
+      return false;
+    }
   }
 
   public List<ClusterAccess> on(String cluster) {
@@ -105,9 +163,11 @@ public final class AccessRegistry {
 
   @PreDestroy
   synchronized void close() {
-    Stream.of(clusters, secrets, namespaces).forEach(SharedIndexInformer::close);
-    logins.values().forEach(Login::revoke);
-    logins.values().parallelStream().forEach(Login::retire);
+    Stream.of(clusters, secrets, namespaces, slurmLogins).forEach(SharedIndexInformer::close);
+    List<Login> all = new ArrayList<>(logins.values());
+    Optional.ofNullable(ownLogins).ifPresent(own -> all.addAll(own.all()));
+    all.forEach(Login::revoke);
+    all.parallelStream().forEach(Login::retire);
   }
 
   private synchronized void refresh() {
@@ -133,12 +193,16 @@ public final class AccessRegistry {
     if (refusal != null) {
       return new ClusterAccess(cluster, access, null, refusal);
     }
+    ClusterAccess bare = new ClusterAccess(cluster, access, null, null);
+    if (bare.isSelfService()) {
+      return new ClusterAccess(cluster, access, null, OwnLogins.fault(bare, null, null));
+    }
     try {
       LoginPlan plan =
           LoginPlan.of(
               cluster,
               access,
-              installation,
+              factory.installation(),
               name -> secrets.getStore().getByKey(ownNamespace + "/" + name));
       Login login =
           kept.computeIfAbsent(
@@ -159,24 +223,14 @@ public final class AccessRegistry {
   }
 
   private Login connect(SlurmCluster cluster, LoginPlan plan) {
-    Login login =
-        new Login(
-            plan, init, new LoginEvents(plan, wakeups, metrics, owners, this::hasSeveralClusters));
+    Login login = factory.make(plan, plan.transport(), this::hasSeveralClusters);
     RefusedLogins.restore(cluster, login);
     return login;
   }
 
   private void retire(Login login) {
     retiring.add(login);
-    Thread closer =
-        new Thread(
-            () -> {
-              login.retire();
-              retiring.remove(login);
-            },
-            "slipway-retire");
-    closer.setDaemon(true);
-    closer.start();
+    LoginFactory.retire(login, () -> retiring.remove(login));
   }
 
   private boolean isGranted(LoginPlan plan) {

@@ -53,9 +53,7 @@ public final class AccessRules {
           "The job belongs to SlurmCluster \"%s\", and no SlurmCluster of that name has an access entry for namespace %s."
               .formatted(commitment.cluster(), namespace));
     }
-    // A local cluster's account is known only once it has answered.
-    boolean known = entry.cluster().getSpec().local() == null || entry.facts() != null;
-    if (known && !commitment.user().equals(entry.user())) {
+    if (entry.knowsUser() && !commitment.user().equals(entry.user())) {
       throw new NoAccess(
           "The job belongs to %s, and namespace %s no longer runs as that account."
               .formatted(commitment.user(), namespace));
@@ -131,7 +129,7 @@ public final class AccessRules {
     return Boolean.TRUE.equals(entry.access().isDefault());
   }
 
-  private static boolean admits(
+  static boolean admits(
       SlurmClusterSpec.Access access, String namespace, Map<String, String> labels) {
     LabelSelector selector = access.namespaceSelector();
     return access.namespaces().contains(namespace)

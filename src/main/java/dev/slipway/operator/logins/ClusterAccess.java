@@ -1,5 +1,7 @@
 package dev.slipway.operator.logins;
 
+import dev.slipway.site.ssh.SshLogin;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmCluster;
@@ -21,12 +23,49 @@ import org.jspecify.annotations.Nullable;
  *
  * @param login null if the entry cannot be used as it is written
  * @param fault why not
+ * @param own the account that a namespace has brought, under a self-service entry
  */
 public record ClusterAccess(
     SlurmCluster cluster,
     SlurmClusterSpec.Access access,
     @Nullable Login login,
-    @Nullable BlockingCondition fault) {
+    @Nullable BlockingCondition fault,
+    @Nullable OwnAccount own) {
+
+  /** Where a login's key is, among the Secrets of the operator's namespace. */
+  public record KeyPlace(String secret, String name) {}
+
+  public ClusterAccess(
+      SlurmCluster cluster, SlurmClusterSpec.Access access, @Nullable Login login, @Nullable BlockingCondition fault) {
+    this(cluster, access, login, fault, null);
+  }
+
+  public boolean isSelfService() {
+    return Boolean.TRUE.equals(access.selfService()) && cluster.getSpec().ssh() != null;
+  }
+
+  public boolean isInteractive() {
+    return own != null && own.key() == null;
+  }
+
+  public boolean isDisabled() {
+    return Boolean.TRUE.equals(access.disabled());
+  }
+
+  public String whyDisabled() {
+    return "This namespace's access to %s is disabled, so nothing new starts.".formatted(clusterName());
+  }
+
+  public KeyPlace keyPlace() {
+    return own == null
+        ? new KeyPlace(requireNonNullElse(access.secretName(), ""), SshLogin.KEY_NAME)
+        : new KeyPlace(AccountStore.SECRET, own.id());
+  }
+
+  /** Whether it can be said as whom the namespace runs. */
+  boolean knowsUser() {
+    return isSelfService() ? own != null : cluster.getSpec().local() == null || facts() != null;
+  }
 
   public String clusterName() {
     return cluster.getMetadata().getName();
@@ -43,7 +82,7 @@ public record ClusterAccess(
   public String user(@Nullable SiteFacts facts) {
     return cluster.getSpec().local() != null
         ? (facts == null ? "local" : facts.user())
-        : requireNonNull(access.user());
+        : own != null ? own.user() : requireNonNullElse(access.user(), "");
   }
 
   /** What keeps this account from working, if anything does. */

@@ -1,5 +1,6 @@
 package dev.slipway.operator.logins;
 
+import dev.slipway.site.Transport;
 import dev.slipway.site.RefusalGuard;
 import dev.slipway.site.SiteClient;
 import dev.slipway.site.gate.Gate;
@@ -20,9 +21,9 @@ public final class Login {
   private final LoginAccess access;
   private volatile boolean revoked;
 
-  Login(LoginPlan plan, InitBundle init, LoginEvents events) {
+  Login(LoginPlan plan, Transport way, InitBundle init, LoginEvents events) {
     this.plan = plan;
-    transport = new RefusalGuard(plan.transport());
+    transport = new RefusalGuard(way);
     Gate gate = new Gate(transport, plan.ssh() != null, plan.slurmCluster(), Gate.PATIENCE);
     InstantSource clock = InstantSource.system();
     node = new GateNode(gate, init, events::called, clock);
@@ -63,6 +64,10 @@ public final class Login {
       Thread.currentThread().interrupt();
     }
     transport.close();
+  }
+
+  boolean isIdle() {
+    return client.isIdle() && !access.inUse();
   }
 
   /** Has {@link #retire} cut its users off. */

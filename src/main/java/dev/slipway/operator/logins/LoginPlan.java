@@ -1,5 +1,6 @@
 package dev.slipway.operator.logins;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -39,39 +40,43 @@ public record LoginPlan(
       SlurmClusterSpec.Access access,
       String installation,
       Function<String, @Nullable Secret> secrets) {
+    SlurmClusterSpec.Ssh ssh = cluster.getSpec().ssh();
+    if (ssh == null) {
+      return of(cluster, installation, null, "");
+    }
+    Secret secret = secrets.apply(requireNonNull(access.secretName()));
+    SshLogin login =
+        SshLogin.of(
+            ssh.hosts(),
+            ssh.jumpHosts(),
+            ssh.knownHosts(),
+            requireNonNull(access.user()),
+            secret == null ? Map.of() : secret.getData(),
+            SshLogin.KEY_NAME);
+    if (secret == null || login == null) {
+      throw new IllegalArgumentException(
+          "Secret \"%s\" of the operator's namespace %s."
+              .formatted(access.secretName(), secret == null ? "does not exist" : "has no " + SshLogin.KEY_NAME));
+    }
+    return of(cluster, installation, login, secret.getMetadata().getResourceVersion());
+  }
+
+  static LoginPlan of(SlurmCluster cluster, String installation, @Nullable SshLogin ssh, String version) {
     SlurmClusterSpec spec = cluster.getSpec();
     SlurmClusterSpec.Limits limits =
         requireNonNullElse(spec.limits(), new SlurmClusterSpec.Limits(null, null, null, null));
-    SlurmClusterSpec.Ssh ssh = spec.ssh();
+    String name = cluster.getMetadata().getName();
     LoginSettings settings =
         new LoginSettings(
             installation,
-            cluster.getMetadata().getName(),
+            name,
             requireNonNullElse(spec.stateDir(), "$HOME/.slipway"),
             Duration.ofSeconds(requireNonNullElse(limits.pollSeconds(), 30)),
             Duration.ofSeconds(requireNonNullElse(limits.filePollSeconds(), 1)),
             requireNonNullElse(limits.submitsPerMinute(), 120),
             requireNonNullElse(limits.maxActiveJobs(), 1000),
             requireNonNullElse(spec.retentionDays(), 30));
-    String name = cluster.getMetadata().getName();
-    String slurmCluster = requireNonNullElse(spec.slurmCluster(), "");
-    if (ssh == null) {
-      return new LoginPlan(name, slurmCluster, null, "", settings);
-    }
-    Secret secret = secrets.apply(requireNonNull(access.secretName()));
-    SshLogin login =
-        secret == null
-            ? null
-            : SshLogin.of(ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), requireNonNull(access.user()), secret.getData());
-    if (secret == null || login == null) {
-      throw new IllegalArgumentException(
-          "Secret \""
-              + access.secretName()
-              + "\" of the operator's namespace "
-              + (secret == null ? "does not exist." : "has no ssh-privatekey."));
-    }
-    return new LoginPlan(
-        name, slurmCluster, login, secret.getMetadata().getResourceVersion(), settings);
+    return new LoginPlan(name, requireNonNullElse(spec.slurmCluster(), ""), ssh, version, settings);
   }
 
   public String user() {

@@ -1,5 +1,6 @@
 package dev.slipway.operator.service;
 
+import dev.slipway.remote.Reason;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.operator.logins.AccessRules;
 import dev.slipway.operator.logins.ClusterAccess;
@@ -26,6 +27,13 @@ record ServiceAccess(AccessRegistry registry) {
           registry.of(
               service.getMetadata().getNamespace(),
               service.getSpec().template().spec().path("cluster").textValue());
+      if (entry.isDisabled()) {
+        return new ServiceReport.Obstacle(Reason.NoAccess.name(), entry.whyDisabled());
+      }
+      if (entry.isInteractive()) {
+        return new ServiceReport.Obstacle(
+            Reason.LoginRequired.name(), "A service needs a key: run `kubectl slurm login USER --key`.");
+      }
       return allowsServices(entry)
           ? null
           : new ServiceReport.Obstacle(
@@ -58,8 +66,9 @@ record ServiceAccess(AccessRegistry registry) {
                 .map(known -> known.entrance().initDir())
                 .findFirst();
     SlurmClusterSpec cluster = entry.cluster().getSpec();
+    ClusterAccess.KeyPlace key = entry.keyPlace();
     return initDir
-        .filter(any -> allowsServices(entry))
+        .filter(any -> allowsServices(entry) && entry.login() != null && !entry.isInteractive())
         .map(
             init ->
                 new Route.Backend(
@@ -70,7 +79,8 @@ record ServiceAccess(AccessRegistry registry) {
                     new Route.Entrance(
                         cluster.ssh(),
                         entry.user(),
-                        requireNonNullElse(entry.access().secretName(), ""),
+                        key.secret(),
+                        key.name(),
                         requireNonNullElse(cluster.slurmCluster(), ""),
                         init)));
   }

@@ -47,6 +47,11 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     Dependencies dependencies =
         Dependencies.of(
             job, name -> context.sibling(job, name), other -> slurmId(other, destination, context));
+    if (destination instanceof SyncContext.Connected own
+        && own.access().isDisabled()
+        && !(dependencies instanceof Dependencies.Unmeetable)) {
+      dependencies = new Dependencies.Waiting(Reason.NoAccess, own.access().whyDisabled());
+    }
     ObservationBuilder seen =
         ObservationBuilder.builder(Observation.NOTHING)
             .dependencies(dependencies)

@@ -60,8 +60,12 @@ public final class ExecSession implements Closeable {
 
   /** All the output of a command that ends soon. If it fails, its complaint is thrown. */
   byte[] output() throws IOException {
+    return output(LoginAccess.ANSWER_LIMIT);
+  }
+
+  byte[] output(Duration limit) throws IOException {
     byte[] output =
-        channel.within(LoginAccess.ANSWER_LIMIT, () -> stdout().readNBytes(MOST_OUTPUT + 1));
+        channel.within(limit, () -> stdout().readNBytes(MOST_OUTPUT + 1));
     if (output.length > MOST_OUTPUT) {
       throw new Refusal(
           Refusal.Kind.CONFLICT, "the login node's answer is over its limit of 16 MiB");

@@ -100,6 +100,13 @@ public final class LoginAccess {
     }
   }
 
+  /** Removes Slipway's own files, unless a job may still need them. */
+  public void purge(String stateDir) throws IOException {
+    try (ExecSession session = start(List.of("purge", stateDir), null, false)) {
+      session.output(Duration.ofMinutes(15));
+    }
+  }
+
   /** Runs a verb that ends soon, and returns its output. */
   byte[] run(List<String> call) throws IOException {
     try (ExecSession session = start(call, null, false)) {

@@ -1,5 +1,7 @@
 package dev.slipway.site.ssh;
 
+import org.apache.sshd.client.session.ClientSession;
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.site.LoginException;
@@ -20,12 +22,20 @@ import org.apache.sshd.common.util.security.SecurityUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A login's key and its certificate. No message or cause quotes them. */
-record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) {
+record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) implements Authenticator {
 
   static Credentials of(SshLogin login) throws LoginException {
     KeyPair key = readKey(PastedText.privateKey(login.privateKey()), login.passphrase());
     String text = login.certificate();
     return new Credentials(key, text == null || text.isBlank() ? null : readCertificate(text, key));
+  }
+
+  @Override
+  public Supplier<LoginException> equip(ClientSession session, Hop hop) {
+    SecondRound secondRound = new SecondRound();
+    identities().forEach(session::addPublicKeyIdentity);
+    secondRound.installIn(session);
+    return () -> secondRound.keyAccepted() ? notEnoughFor(hop) : refusedBy(hop);
   }
 
   /** What to offer a host, in order. A jump host may know the bare key only. */
@@ -49,8 +59,8 @@ record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) {
 
   static LoginException notEnoughFor(Hop hop) {
     return refusal(
-        ("%s: the key was accepted, but the host wants a second factor, which Slipway cannot give;"
-                + " ask the site to exempt this key of %s, with slipway-gate as its forced command")
+        ("%s: the key was accepted, but the host wants a second factor, which no key can give;"
+                + " log in with `kubectl slurm login`, or ask the site to exempt this key of %s, with slipway-gate as its forced command")
             .formatted(hop, hop.user()));
   }
 

@@ -1,5 +1,6 @@
 package dev.slipway.site.ssh;
 
+import java.util.function.Supplier;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.LoginException.Kind;
 import java.io.IOException;
@@ -28,18 +29,19 @@ final class Dialer implements AutoCloseable {
   private final List<Hop> hosts;
   private final List<Hop> jumps;
   private final PinnedKeys pinned;
-  private final Credentials credentials;
+  private final Authenticator authenticator;
   private final SshTimeouts timeouts;
   private final SshClient client = SshClient.setUpDefaultClient();
   private int lastGood;
 
-  Dialer(SshLogin login, SshTimeouts timeouts) throws LoginException {
+  Dialer(SshLogin login, Authenticator authenticator, SshTimeouts timeouts) throws LoginException {
     this.hosts = hops(login.hosts(), login.user());
     this.jumps = hops(login.jumpHosts(), login.user());
     this.pinned = new PinnedKeys(login.knownHosts());
-    this.credentials = Credentials.of(login);
+    this.authenticator = authenticator;
     this.timeouts = timeouts;
     configure();
+    authenticator.configure(client);
     client.start();
   }
 
@@ -108,7 +110,7 @@ final class Dialer implements AutoCloseable {
 
   private ClientSession logIn(Hop hop, @Nullable ClientSession jump) throws LoginException {
     Handshake handshake = new Handshake(hop, pinned);
-    SecondRound secondRound = new SecondRound();
+    Supplier<LoginException> refusal = null;
     ClientSession session = null;
     try {
       SshdSocketAddress address = new SshdSocketAddress(hop.host(), hop.port());
@@ -120,18 +122,17 @@ final class Dialer implements AutoCloseable {
               .connect(hop.user(), address.getHostName(), address.getPort(), handshake.context())
               .verify(timeouts.connect(), CancelOption.CANCEL_ON_TIMEOUT)
               .getSession();
-      credentials.identities().forEach(session::addPublicKeyIdentity);
-      secondRound.installIn(session);
+      refusal = authenticator.equip(session, hop);
       session.auth().verify(timeouts.authenticate());
       return session;
     } catch (IOException | RuntimeException e) {
       drop(session);
-      throw explain(hop, handshake.objection(), secondRound.keyAccepted(), e);
+      throw explain(hop, handshake.objection(), refusal, e);
     }
   }
 
   private LoginException explain(
-      Hop hop, Optional<String> objection, boolean keyAccepted, Exception failure) {
+      Hop hop, Optional<String> objection, @Nullable Supplier<LoginException> refusal, Exception failure) {
     if (objection.isPresent()) {
       return new LoginException(Kind.HOST_KEY, objection.get(), failure);
     }
@@ -139,8 +140,8 @@ final class Dialer implements AutoCloseable {
     while (!isRefusal(cause) && cause.getCause() != null) {
       cause = cause.getCause();
     }
-    if (isRefusal(cause)) {
-      return keyAccepted ? Credentials.notEnoughFor(hop) : credentials.refusedBy(hop);
+    if (refusal != null && (isRefusal(cause) || authenticator.hasAnswered())) {
+      return refusal.get();
     }
     String why =
         cause instanceof UnresolvedAddressException

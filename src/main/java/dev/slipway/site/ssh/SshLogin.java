@@ -22,15 +22,18 @@ public record SshLogin(
     @Nullable String certificate,
     @Nullable String passphrase) {
 
+  /** The usual name of the key in a Secret. */
+  public static final String KEY_NAME = "ssh-privatekey";
+
   public SshLogin {
     hosts = List.copyOf(hosts);
     jumpHosts = List.copyOf(jumpHosts);
   }
 
-  /** From the data of a login's Secret, or null if that has no key. */
+  /** From the data of a Secret, or null if that has no key under this name. */
   public static @Nullable SshLogin of(
-      List<String> hosts, List<String> jumpHosts, String knownHosts, String user, Map<String, String> secret) {
-    String key = value(secret, "ssh-privatekey");
+      List<String> hosts, List<String> jumpHosts, String knownHosts, String user, Map<String, String> secret, String keyName) {
+    String key = value(secret, keyName);
     return key == null
         ? null
         : new SshLogin(

@@ -119,7 +119,7 @@ public final class SshTransport implements Transport {
   private Dialer dialer() throws LoginException {
     Dialer started = dialer;
     if (started == null) {
-      started = new Dialer(login, timeouts);
+      started = new Dialer(login, Credentials.of(login), timeouts);
       dialer = started;
     }
     if (closed) {

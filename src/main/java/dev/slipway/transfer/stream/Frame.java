@@ -40,7 +40,13 @@ public final class Frame {
     /**
      * "OFFSET FILE": where in a log the frames since the last of these end. Sent only if asked for.
      */
-    POSITION
+    POSITION,
+    /** A message of the SSH agent's protocol, without its length: the operator's, or the reply. */
+    AGENT,
+    /** A host's question, whose answer is a data frame. */
+    PROMPT,
+    /** The same, for an answer that is not to be shown as it is typed. */
+    SECRET_PROMPT
   }
 
   private final Kind kind;

@@ -24,7 +24,10 @@ public enum Subresource {
   HOMEUPLOAD("create"),
   REMOVE("create"),
   HOMEREMOVE("create"),
-  VALUES("create");
+  VALUES("create"),
+  LOGIN("create"),
+  LOGOUT("create"),
+  PURGE("create");
 
   /** Stands in the path where a request is about the namespace's account, and no job. */
   public static final String NO_JOB = "account";

@@ -1,0 +1,38 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.kube.Answer;
+import java.util.concurrent.Callable;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.follow.Frames;
+import java.io.IOException;
+import dev.slipway.cli.kube.Jobs;
+import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.kube.Query;
+import dev.slipway.transfer.stream.Subresource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = {
+      "Remove Slipway's own files, logs included, from an account that has no live job.",
+      "What your jobs have written or changed stays."
+    },
+    footer = "  kubectl slurm purge")
+public final class PurgeCommand implements Callable<Integer> {
+  @Option(
+      names = "--cluster",
+      paramLabel = "NAME",
+      description = "The SlurmCluster, if the namespace has several.")
+  @Nullable String cluster;
+
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    Query query = new Query().with("cluster", cluster);
+    try (Answer answer = Jobs.of(connection).stream(Subresource.NO_JOB, Subresource.PURGE, query)) {
+      return Frames.print(answer);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.slipway.site.ssh;
+
+import org.apache.sshd.client.session.ClientSession;
+import dev.slipway.site.LoginException;
+import org.apache.sshd.client.SshClient;
+import java.util.function.Supplier;
+/** How a {@link Dialer} proves who it is to one host. */
+interface Authenticator {
+  /** Prepares a session, and returns what to say if the host then turns it down. */
+  Supplier<LoginException> equip(ClientSession session, Hop hop);
+
+  default void configure(SshClient client) {}
+
+  /** Whether a host has been sent an answer, after which no other host may be tried. */
+  default boolean hasAnswered() {
+    return false;
+  }
+}
