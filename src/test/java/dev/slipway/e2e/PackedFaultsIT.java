@@ -44,6 +44,15 @@ class PackedFaultsIT {
       kill(job, "started", "slipway-init job " + job.records());
     }
     jobs.forEach(job -> awaitWorkers(job, 1));
+    String node =
+        Job.shell("sed -n s/^node=//p " + once.records() + "/attempts/0.1/rank-*")
+            .lines()
+            .filter(name -> !name.equals(dev.status().nodeList()))
+            .findFirst()
+            .orElseThrow();
+    Sandbox.kill(node);
+    Sandbox.start(node);
+    awaitWorkers(once, 2);
     jobs.forEach(job -> Job.shell("touch " + job.status().directory() + "/hurry"));
 
     Job.until("both end", () -> ran(once).size() + ran(again).size(), count -> count > 1.9 * ELEMENTS);
@@ -56,14 +65,14 @@ class PackedFaultsIT {
                 .readTree(Plugin.slurm("status", once.name(), "-o", "json").ok())
                 .at("/array/failed")
                 .asText());
-    assertThat(failed.size()).isBetween(4, 40);
+    assertThat(failed.size()).isBetween(4, 60);
     List<Integer> ran = ran(once);
     assertThat(ran).doesNotHaveDuplicates();
     assertThat(IndexSet.of(ran.stream().mapToInt(index -> index)).plus(failed).size())
         .isEqualTo(ELEMENTS);
     for (Job job : kept) {
       job.succeeds();
-      assertThat(job.logs()).containsOnlyOnce("ran");
+      assertThat(job.logs()).containsOnlyOnce("\nran\n");
     }
     dev.delete();
   }
