@@ -327,7 +327,7 @@ spec:
   validations:
     - expression: >-
         oldObject == null
-        ? request.userInfo.username in [object.metadata.annotations['slipway.dev/submitter'], 'system:serviceaccount:slipway-system:slipway']
+        ? request.userInfo.username in [string(object.metadata.annotations['slipway.dev/submitter']), 'system:serviceaccount:slipway-system:slipway']
         : oldObject.metadata.?annotations[?'slipway.dev/submitter'].orValue('') == object.metadata.annotations['slipway.dev/submitter']
       message: slipway.dev/submitter names who created the object, and can only be removed
       reason: Forbidden

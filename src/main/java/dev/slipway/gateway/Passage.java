@@ -90,7 +90,7 @@ final class Passage {
       onward.end();
       request.resume();
     }
-    onward.response().onSuccess(this::answer).onFailure(failure -> refuse(502, "The replica was lost before it answered."));
+    onward.response().onSuccess(this::answer).onFailure(failure -> refuse(502, "The replica was lost before it answered: " + failure.getMessage()));
     return ended();
   }
 

@@ -1,5 +1,6 @@
 package dev.slipway.gateway;
 
+import java.net.ConnectException;
 import dev.slipway.site.sessions.Allocation;
 import java.util.Arrays;
 import java.nio.ByteBuffer;
@@ -27,10 +28,7 @@ import dev.slipway.site.Transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 import static java.util.Objects.requireNonNullElse;
-/**
- * Keeps a tunnel to one replica. The HTTP client reaches it through a port on loopback that speaks
- * SOCKS 4, whose reply tells it that a connection has failed before any request is sent.
- */
+/** Keeps a tunnel to one replica, and lets the callers at its door in. */
 final class ReplicaLink implements Closeable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
@@ -38,13 +36,8 @@ final class ReplicaLink implements Closeable {
   /** The other end speaks every second. */
   private static final Duration SUSPECT_SILENCE = Duration.ofSeconds(5);
 
-  private static final int SOCKS_HEAD_BYTES = 8;
-  private static final byte SOCKS_GRANTED = 0x5a;
-  private static final byte SOCKS_FAILED = 0x5b;
-
   private final GatewayLogins logins;
-  private final ServerSocketChannel door;
-  private final String secret = UUID.randomUUID().toString();
+  private final Door door = new Door();
   private final Thread keeper = new Thread(this::keep, "slipway-link");
   private volatile Route.Backend backend;
   private volatile @Nullable Multiplexer tunnel;
@@ -53,14 +46,11 @@ final class ReplicaLink implements Closeable {
   ReplicaLink(Route.Backend backend, GatewayLogins logins) throws IOException {
     this.backend = backend;
     this.logins = logins;
-    door =
-        ServerSocketChannel.open()
-            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Multiplexer.MOST_CONNECTIONS);
   }
 
   void start() {
     keeper.start();
-    new Thread(this::admit, "slipway-door").start();
+    new Thread(() -> door.serve(this::receive), "slipway-door").start();
   }
 
   /** It counts from the next connection on. */
@@ -69,11 +59,7 @@ final class ReplicaLink implements Closeable {
   }
 
   ProxyOptions proxy() {
-    return new ProxyOptions()
-        .setType(ProxyType.SOCKS4)
-        .setHost(door.socket().getInetAddress().getHostAddress())
-        .setPort(door.socket().getLocalPort())
-        .setUsername(secret);
+    return door.proxy();
   }
 
   boolean isUp() {
@@ -127,42 +113,17 @@ final class ReplicaLink implements Closeable {
     }
   }
 
-  private void admit() {
-    while (door.isOpen()) {
-      try {
-        admit(door.accept());
-      } catch (IOException expected) {
-        // The caller has gone, or the door has been closed.
-      }
-    }
-  }
-
-  private void admit(SocketChannel caller) throws IOException {
-    byte[] expected = (secret + '\0').getBytes(UTF_8);
-    byte[] request;
-    try {
-      caller.socket().setSoTimeout(5000);
-      request = caller.socket().getInputStream().readNBytes(SOCKS_HEAD_BYTES + expected.length);
-    } catch (IOException e) {
-      request = new byte[0];
-    }
+  private void receive(SocketChannel caller) throws IOException {
     Multiplexer current = tunnel;
-    byte[] given = Arrays.copyOfRange(request, Math.min(request.length, SOCKS_HEAD_BYTES), request.length);
-    if (current == null || !MessageDigest.isEqual(expected, given)) {
-      caller.close();
-      return;
+    if (current == null) {
+      throw new ConnectException("there is no tunnel");
     }
-    current.open(caller, Multiplexer.SERVICE, refusal -> reply(caller, refusal));
-  }
-
-  private void reply(SocketChannel caller, @Nullable String refusal) {
-    if (refusal != null) {
-      trouble = refusal;
-    }
-    try {
-      caller.write(ByteBuffer.allocate(SOCKS_HEAD_BYTES).put(1, refusal == null ? SOCKS_GRANTED : SOCKS_FAILED));
-    } catch (IOException expected) {
-      // The tunnel finds that the caller has gone.
-    }
+    current.open(
+        caller,
+        Multiplexer.SERVICE,
+        refusal -> {
+          trouble = requireNonNullElse(refusal, trouble);
+          Door.reply(caller, refusal == null);
+        });
   }
 }

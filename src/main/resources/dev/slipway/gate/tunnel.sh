@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # choose_element sets $attempt and $node
-# Joins the channel to `slipway-init tunnel` on a job's node. Nothing listens on the login node.
+# Joins the channel to `slipway-init tunnel` on a job's node.
 
 # forward STATE_DIR KEY JOB_ID INDEX RANK INIT, until the attempt ends and the node may be somebody else's.
 forward() {
@@ -7,11 +7,14 @@ forward() {
   choose_element "$@"
   choose_rank "$5"
   mapfile -t service < <(grep --devices=skip -sE '^env\.(SOCKET|PORT)=' "$attempt/rank-0" | sort -r | cut -d = -f 2-)
+  set -m
   # shellcheck disable=SC2016 # for the node's shell
   coproc far_end {
+    set +m
     step --unbuffered --nodes=1 --ntasks=1 "--nodelist=$node" \
       bash -c 'exec "$0/$(uname -m)/bin/slipway-init" tunnel "$@" 2>&1' "$6" "${service[@]}" 2>&1
   }
+  set +m
   exec {from}<&"${far_end[0]}" {to}>&"${far_end[1]}"
   while IFS= read -r line && [[ $line != 'tunnel '* ]]; do said=$line; done <&"$from"
   read -r _ port ours theirs <<<"$line"
@@ -22,6 +25,9 @@ forward() {
   fi
   if [[ $answer == "$theirs" ]]; then
     echo y >&"$to"
+    # srun has ports of its own. The step outlives it, and ends with the connection.
+    read -r -t 30 _ <&"$from"
+    kill -KILL -- "-$far_end_PID"
     from=$socket to=$socket
   else
     echo n >&"$to"

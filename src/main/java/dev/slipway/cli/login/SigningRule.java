@@ -50,7 +50,7 @@ public final class SigningRule {
       field(signed); // the session
       boolean isLogin = signed.get() == USER_AUTHENTICATION;
       String user = text(signed);
-      return isLogin && text(signed).equals("ssh-connection") && text(signed).equals("publickey") ? user : null;
+      return isLogin && text(signed).equals("ssh-connection") && text(signed).matches("publickey(-hostbound-v00@openssh\\.com)?") ? user : null;
     } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
       return null;
     }

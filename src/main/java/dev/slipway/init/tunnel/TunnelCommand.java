@@ -1,5 +1,6 @@
 package dev.slipway.init.tunnel;
 
+import java.io.BufferedInputStream;
 import java.util.concurrent.ExecutionException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -33,12 +34,13 @@ public final class TunnelCommand {
   /** Returns when the other end has gone. */
   public static void run(Launcher launcher, List<String> service) {
     NodePorts ports = new NodePorts(launcher.hostName(), launcher.user(), service);
-    InputStream srun = new FileInputStream(FileDescriptor.in);
+    InputStream srun = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
     try {
       Socket direct = agree(launcher, srun);
       if (direct == null) {
         new Multiplexer(srun, new FileOutputStream(FileDescriptor.out), ports).run();
       } else {
+        launcher.print("direct\n");
         new Multiplexer(acknowledging(direct), direct.getOutputStream(), ports).run();
       }
     } catch (IOException | InterruptedException | ExecutionException e) {
