@@ -21,7 +21,6 @@ public final class GatewayMain {
     // The libraries' own binding for logs needs Quarkus, which this program does without.
     System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
     System.setProperty("slf4j.internal.verbosity", "ERROR");
-    System.setProperty("vertx.disableDnsResolver", "true");
     System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
     String namespace = variable("SLIPWAY_NAMESPACE");
     String address = variable("SLIPWAY_GATEWAY_ADDRESS");

@@ -1,5 +1,8 @@
 package dev.slipway.site.ssh;
 
+import org.apache.sshd.common.config.keys.KeyUtils;
+import java.util.Map;
+import java.security.PublicKey;
 import org.apache.sshd.client.session.ClientSession;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +21,7 @@ import org.apache.sshd.agent.SshAgentServer;
 import org.apache.sshd.agent.common.AbstractAgentProxy;
 import org.apache.sshd.client.auth.keyboard.UserInteraction;
 import org.apache.sshd.common.FactoryManager;
+import org.apache.sshd.common.session.SessionContext;
 import org.apache.sshd.common.channel.ChannelFactory;
 import org.apache.sshd.common.session.ConnectionService;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
@@ -64,6 +68,14 @@ final class Interview implements Authenticator, SshAgentFactory {
         return new ByteArrayBuffer(person.askAgent(message.getBytes()));
       }
 
+      /** The library takes a certificate's type for the name of its signature, and an agent does not. */
+      @Override
+      public Map.Entry<String, byte[]> sign(SessionContext context, PublicKey key, String algorithm, byte[] data)
+          throws IOException {
+        String plain = KeyUtils.getSignatureAlgorithm(algorithm, key);
+        return Map.entry(algorithm, super.sign(context, key, plain, data).getValue());
+      }
+
       @Override
       public boolean isOpen() {
         return true;
@@ -83,11 +95,11 @@ final class Interview implements Authenticator, SshAgentFactory {
 
   /** The library would begin again after a wrong answer. */
   private static final class OneTry extends UserAuthKeyboardInteractiveFactory {
+    private boolean begun;
+
     @Override
     public UserAuthKeyboardInteractive createUserAuth(ClientSession session) {
       return new UserAuthKeyboardInteractive() {
-        private boolean begun;
-
         @Override
         protected boolean sendAuthDataRequest(ClientSession session, String service) throws Exception {
           boolean first = !begun;
