@@ -79,7 +79,12 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.slipway..", "java..", "jdk.net", "org.jspecify..", "com.sun.jna..", "com.google.re2j..")
+            "dev.slipway..",
+            "java..",
+            "jdk.net",
+            "org.jspecify..",
+            "com.sun.jna..",
+            "com.google.re2j..")
         .check(OURS);
   }
 
@@ -110,7 +115,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            packages(Stream.of("attempt", "lifecycle", "translate", "slurm", "kubejob", "kueue", "service")))
+            packages(
+                Stream.of(
+                    "attempt", "lifecycle", "translate", "slurm", "kubejob", "kueue", "service")))
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -1,11 +1,13 @@
 package dev.slipway.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /** Makes a job keep its allocation for other jobs. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Reserve(

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
     fieldPath = ".access",
     message = "local runs as the operator's own account, so it takes one access entry")
 @ValidationRule(
-    value = "self.access.all(a, has(a.selfService) && a.selfService || has(a.user) && has(a.secretName)) || (!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName)))",
+    value =
+        "self.access.all(a, has(a.selfService) && a.selfService || has(a.user) && has(a.secretName)) || (!has(self.ssh) || self.access.all(a, has(a.user) && has(a.secretName)))",
     fieldPath = ".access",
     message = "with ssh, each access entry needs user and secretName, or selfService")
 public record SlurmClusterSpec(
@@ -118,8 +119,10 @@ public record SlurmClusterSpec(
       value = "has(self.namespaces) || has(self.namespaceSelector)",
       message = "give namespaces or namespaceSelector")
   @ValidationRule(
-      value = "!has(self.selfService) || !self.selfService || !has(self.user) && !has(self.secretName)",
-      message = "with selfService each namespace brings its own account, so leave out user and secretName")
+      value =
+          "!has(self.selfService) || !self.selfService || !has(self.user) && !has(self.secretName)",
+      message =
+          "with selfService each namespace brings its own account, so leave out user and secretName")
   public record Access(
       @JsonPropertyDescription("Namespaces by name.") List<String> namespaces,
       @JsonPropertyDescription("Namespaces by label. An empty selector matches all.")
@@ -140,14 +143,16 @@ public record SlurmClusterSpec(
               "For these namespaces' Kubernetes Jobs: where their claims and other volumes are. The first match counts.")
           @Size(max = 1000)
           List<VolumeMapping> volumes,
-      @JsonPropertyDescription("Has each namespace bring its own account, as a SlurmLogin. It needs ssh.")
+      @JsonPropertyDescription(
+              "Has each namespace bring its own account, as a SlurmLogin. It needs ssh.")
           @Nullable Boolean selfService,
       @JsonPropertyDescription(
               "The longest that an interactive session is held. The default is 86400; with 0 there are none.")
           @Min(0)
           @Max(31_536_000)
           @Nullable Integer maxSessionSeconds,
-      @JsonPropertyDescription("Lets nothing new start. Live jobs are still followed, and can be cancelled.")
+      @JsonPropertyDescription(
+              "Lets nothing new start. Live jobs are still followed, and can be cancelled.")
           @Nullable Boolean disabled) {
 
     public Access {

@@ -19,7 +19,8 @@ public record SlurmClusterStatus(
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Default("-1")
         @Nullable Long observedGeneration,
-    @JsonPropertyDescription("The health of each login, but for the namespaces' own.") List<LoginHealth> logins,
+    @JsonPropertyDescription("The health of each login, but for the namespaces' own.")
+        List<LoginHealth> logins,
     @JsonPropertyDescription("How many of those work, as in 5/6.") @Nullable String readyLogins) {
 
   public SlurmClusterStatus {

@@ -3,10 +3,10 @@ package dev.slipway.api;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import org.jspecify.annotations.Nullable;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
-import io.fabric8.generator.annotation.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Whose account it is, and how the operator gets into it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)

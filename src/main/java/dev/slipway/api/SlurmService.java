@@ -1,13 +1,14 @@
 package dev.slipway.api;
 
-import io.fabric8.kubernetes.model.annotation.Categories;
-import io.fabric8.kubernetes.client.CustomResource;
-import io.fabric8.kubernetes.model.annotation.Group;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
-import static java.util.Objects.requireNonNullElse;
-import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 /** A server that Slurm jobs keep running, behind a Kubernetes Service of the same name. */

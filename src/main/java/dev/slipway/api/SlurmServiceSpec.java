@@ -1,20 +1,21 @@
 package dev.slipway.api;
 
-import io.fabric8.generator.annotation.Default;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
-import org.jspecify.annotations.Nullable;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
-import static java.util.Objects.requireNonNullElse;
-import io.fabric8.generator.annotation.Pattern;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What to serve, to whom, and with how many replicas. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -34,8 +35,7 @@ public record SlurmServiceSpec(
     @JsonPropertyDescription("A Secret whose key token callers must send as a bearer token.")
         @Size(min = 1, max = 253)
         @Nullable String tokenSecretName,
-    @JsonPropertyDescription("Lets in all who can reach the gateway.")
-        @JsonProperty("public")
+    @JsonPropertyDescription("Lets in all who can reach the gateway.") @JsonProperty("public")
         @Nullable Boolean isPublic,
     @JsonPropertyDescription("By default a replica is ready when it accepts a connection.")
         @Nullable ReadinessProbe readinessProbe,
@@ -47,7 +47,8 @@ public record SlurmServiceSpec(
         @Max(86400)
         @Default("600")
         int holdSeconds,
-    @JsonPropertyDescription("Each replica's SlurmJob. It listens on $(SOCKET) or 127.0.0.1:$(PORT).")
+    @JsonPropertyDescription(
+            "Each replica's SlurmJob. It listens on $(SOCKET) or 127.0.0.1:$(PORT).")
         @Required
         Template template) {
 
@@ -62,14 +63,10 @@ public record SlurmServiceSpec(
       value = "self.minReplicas <= self.maxReplicas",
       message = "minReplicas is above maxReplicas")
   public record Scaling(
-      @JsonPropertyDescription("With 0, an idle service has no replica.")
-          @Min(0)
-          @Default("0")
+      @JsonPropertyDescription("With 0, an idle service has no replica.") @Min(0) @Default("0")
           int minReplicas,
       @JsonPropertyDescription("The most replicas.") @Min(1) @Max(100) @Required int maxReplicas,
-      @JsonPropertyDescription("Requests in flight for each replica.")
-          @Min(1)
-          @Default("16")
+      @JsonPropertyDescription("Requests in flight for each replica.") @Min(1) @Default("16")
           int targetConcurrency,
       @JsonPropertyDescription("How long replicas stay that the load does not need.")
           @Min(1)

@@ -1,13 +1,13 @@
 package dev.slipway.api;
 
-import java.util.function.Consumer;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** Reads a spec with a plain mapper, since Fabric8's cannot fill a record's unwrapped component. */
 public final class SpecReader extends JsonDeserializer<SlurmJobSpec> {

@@ -1,7 +1,8 @@
 package dev.slipway.attempt;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a packed array has left for one of its allocations, whose workers have ended.
  *

@@ -1,8 +1,5 @@
 package dev.slipway.cli;
 
-import dev.slipway.cli.command.LoginCommand;
-import dev.slipway.cli.command.LogoutCommand;
-import dev.slipway.cli.command.PurgeCommand;
 import dev.slipway.cli.command.AllocCommand;
 import dev.slipway.cli.command.BatchJobArgument;
 import dev.slipway.cli.command.CancelCommand;
@@ -14,9 +11,12 @@ import dev.slipway.cli.command.GateCommand;
 import dev.slipway.cli.command.ImportCommand;
 import dev.slipway.cli.command.InfoCommand;
 import dev.slipway.cli.command.ListCommand;
+import dev.slipway.cli.command.LoginCommand;
+import dev.slipway.cli.command.LogoutCommand;
 import dev.slipway.cli.command.LogsCommand;
 import dev.slipway.cli.command.LsCommand;
 import dev.slipway.cli.command.PortForwardCommand;
+import dev.slipway.cli.command.PurgeCommand;
 import dev.slipway.cli.command.RemoveCommand;
 import dev.slipway.cli.command.RenderCommand;
 import dev.slipway.cli.command.RerunCommand;

@@ -1,21 +1,23 @@
 package dev.slipway.gateway;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.transfer.tunnel.Multiplexer;
+import io.vertx.core.net.ProxyOptions;
+import io.vertx.core.net.ProxyType;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
-import dev.slipway.transfer.tunnel.Multiplexer;
 import java.net.ProtocolException;
-import io.vertx.core.net.ProxyOptions;
-import io.vertx.core.net.ProxyType;
-import java.nio.channels.ServerSocketChannel;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.security.MessageDigest;
 import java.util.UUID;
+
 /**
  * A port on loopback by which the HTTP client gets into a tunnel. It speaks just enough SOCKS 5 to
  * ask for a password, and to say that a connection has failed before any request is sent.
@@ -33,7 +35,10 @@ final class Door implements Closeable {
 
   private final String password = UUID.randomUUID().toString();
   private final ServerSocketChannel listener =
-      ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Multiplexer.MOST_CONNECTIONS);
+      ServerSocketChannel.open()
+          .bind(
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+              Multiplexer.MOST_CONNECTIONS);
 
   Door() throws IOException {}
 
@@ -63,7 +68,9 @@ final class Door implements Closeable {
 
   static void reply(SocketChannel caller, boolean connected) {
     try {
-      caller.write(ByteBuffer.wrap(new byte[] {VERSION, (byte) (connected ? 0 : 1), 0, 1, 0, 0, 0, 0, 0, 0}));
+      caller.write(
+          ByteBuffer.wrap(
+              new byte[] {VERSION, (byte) (connected ? 0 : 1), 0, 1, 0, 0, 0, 0, 0, 0}));
     } catch (IOException expected) {
       // The tunnel finds that the caller has gone.
     }

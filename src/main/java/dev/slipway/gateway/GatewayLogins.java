@@ -1,19 +1,18 @@
 package dev.slipway.gateway;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.util.List;
+import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.service.Route;
 import dev.slipway.site.LocalTransport;
 import dev.slipway.site.LoginException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.service.Route;
-import io.fabric8.kubernetes.api.model.Secret;
-import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.site.Transport;
 import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.site.ssh.SshTransport;
-import dev.slipway.site.Transport;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Logs in for the gateway. Credentials that were refused are never offered again. */
 final class GatewayLogins {
@@ -41,7 +40,13 @@ final class GatewayLogins {
     SshLogin login =
         secret == null
             ? null
-            : SshLogin.of(ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), entrance.user(), secret.getData(), entrance.keyName());
+            : SshLogin.of(
+                ssh.hosts(),
+                ssh.jumpHosts(),
+                ssh.knownHosts(),
+                entrance.user(),
+                secret.getData(),
+                entrance.keyName());
     if (login == null) {
       throw new IOException("the login has no key");
     }

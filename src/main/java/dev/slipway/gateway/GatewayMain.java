@@ -1,14 +1,15 @@
 package dev.slipway.gateway;
 
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import static java.util.Objects.requireNonNull;
 import io.micrometer.prometheus.PrometheusConfig;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.time.Duration;
 
 /** Starts the gateway, and has it finish its requests when it is told to stop. */
 public final class GatewayMain {
@@ -31,8 +32,10 @@ public final class GatewayMain {
                 .setEventLoopPoolSize(4)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    GatewayLogins logins = new GatewayLogins(client.secrets().inNamespace(namespace).inform().getStore(), namespace);
-    Routing routing = new Routing(Routing.watch(client, namespace), vertx, address, logins, metrics);
+    GatewayLogins logins =
+        new GatewayLogins(client.secrets().inNamespace(namespace).inform().getStore(), namespace);
+    Routing routing =
+        new Routing(Routing.watch(client, namespace), vertx, address, logins, metrics);
     Reporter reporter = new Reporter(client, namespace, variable("HOSTNAME"), address, routing);
     vertx
         .createHttpServer()
@@ -42,7 +45,8 @@ public final class GatewayMain {
                     .response()
                     .putHeader("Content-Type", "text/plain; version=0.0.4")
                     .end("/q/metrics".equals(request.path()) ? metrics.scrape() : "up\n"))
-        .listen(Integer.parseInt(System.getenv().getOrDefault("SLIPWAY_GATEWAY_PORT", "8080")), address)
+        .listen(
+            Integer.parseInt(System.getenv().getOrDefault("SLIPWAY_GATEWAY_PORT", "8080")), address)
         .toCompletionStage()
         .toCompletableFuture()
         .join();

@@ -1,26 +1,37 @@
 package dev.slipway.gateway;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.NetSocket;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import io.vertx.core.MultiMap;
-import io.vertx.core.net.NetSocket;
-import io.vertx.core.Promise;
 import java.util.Set;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
+import java.util.function.BooleanSupplier;
 
-/** One request, from its arrival to the end of its answer. Bodies stream at the slower side's pace. */
+/**
+ * One request, from its arrival to the end of its answer. Bodies stream at the slower side's pace.
+ */
 final class Passage {
   /** Headers about one connection, which a proxy does not pass on. */
   private static final Set<String> HOP_BY_HOP =
-      Set.of("connection", "keep-alive", "proxy-connection", "proxy-authorization", "te", "trailer", "transfer-encoding", "upgrade", "expect");
+      Set.of(
+          "connection",
+          "keep-alive",
+          "proxy-connection",
+          "proxy-authorization",
+          "te",
+          "trailer",
+          "transfer-encoding",
+          "upgrade",
+          "expect");
 
   private final HttpServerRequest request;
   private final HttpServerResponse response;
@@ -57,12 +68,15 @@ final class Passage {
       if (closing.getAsBoolean()) {
         response.putHeader("Connection", "close");
       }
-      response.end(JsonObject.of("error", JsonObject.of("message", message, "code", status)).encode());
+      response.end(
+          JsonObject.of("error", JsonObject.of("message", message, "code", status)).encode());
       request.resume();
     }
   }
 
-  /** Completes with the answer's end. It fails only if nothing was sent, so another may be tried. */
+  /**
+   * Completes with the answer's end. It fails only if nothing was sent, so another may be tried.
+   */
   Future<Void> sendTo(Upstream upstream) {
     return upstream.begin(request.method(), request.uri()).compose(this::send);
   }
@@ -83,14 +97,20 @@ final class Passage {
     if (request.headers().contains("Upgrade", "websocket", true)) {
       onward.putHeader("Connection", "Upgrade").putHeader("Upgrade", "websocket").connect();
       request.resume();
-    } else if (request.headers().contains("Transfer-Encoding") || request.headers().contains("Content-Length")) {
+    } else if (request.headers().contains("Transfer-Encoding")
+        || request.headers().contains("Content-Length")) {
       onward.setChunked(!request.headers().contains("Content-Length"));
       request.pipe().endOnFailure(false).to(onward);
     } else {
       onward.end();
       request.resume();
     }
-    onward.response().onSuccess(this::answer).onFailure(failure -> refuse(502, "The replica was lost before it answered: " + failure.getMessage()));
+    onward
+        .response()
+        .onSuccess(this::answer)
+        .onFailure(
+            failure ->
+                refuse(502, "The replica was lost before it answered: " + failure.getMessage()));
     return ended();
   }
 

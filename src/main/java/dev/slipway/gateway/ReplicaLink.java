@@ -1,33 +1,26 @@
 package dev.slipway.gateway;
 
-import java.net.ConnectException;
-import dev.slipway.site.sessions.Allocation;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.io.Closeable;
-import java.util.Collections;
-import java.time.Duration;
-import dev.slipway.site.sessions.ExecSession;
-import dev.slipway.site.gate.Gate;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.time.Instant;
-import dev.slipway.run.JobDirectory;
-import java.util.List;
-import dev.slipway.site.sessions.LoginAccess;
-import java.security.MessageDigest;
-import dev.slipway.transfer.tunnel.Multiplexer;
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.net.ProxyOptions;
-import io.vertx.core.net.ProxyType;
-import dev.slipway.service.Route;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import dev.slipway.site.Transport;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.run.JobDirectory;
+import dev.slipway.service.Route;
+import dev.slipway.site.Transport;
+import dev.slipway.site.gate.Gate;
+import dev.slipway.site.sessions.Allocation;
+import dev.slipway.site.sessions.ExecSession;
+import dev.slipway.site.sessions.LoginAccess;
+import dev.slipway.transfer.tunnel.Multiplexer;
+import io.vertx.core.net.ProxyOptions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a tunnel to one replica, and lets the callers at its door in. */
 final class ReplicaLink implements Closeable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
@@ -99,8 +92,11 @@ final class ReplicaLink implements Closeable {
   private IOException carry(Route.Backend to) throws InterruptedException {
     Route.Entrance entrance = to.entrance();
     try (Transport transport = logins.connect(entrance)) {
-      Gate gate = new Gate(transport, entrance.ssh() != null, entrance.slurmCluster(), Gate.PATIENCE);
-      Allocation job = new Allocation(new LoginAccess(gate), JobDirectory.at(to.directory()), to.jobId(), null, false);
+      Gate gate =
+          new Gate(transport, entrance.ssh() != null, entrance.slurmCluster(), Gate.PATIENCE);
+      Allocation job =
+          new Allocation(
+              new LoginAccess(gate), JobDirectory.at(to.directory()), to.jobId(), null, false);
       try (ExecSession session = job.forward(0, entrance.initDir())) {
         Multiplexer opened = new Multiplexer(session.stdout(), session.stdin());
         tunnel = opened;

@@ -1,14 +1,14 @@
 package dev.slipway.gateway;
 
-import java.time.Duration;
 import dev.slipway.service.GatewayReport;
-import java.time.Instant;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the gateway's Lease. Requests are served whether or not that works. */
 final class Reporter {
@@ -25,7 +25,8 @@ final class Reporter {
   private @Nullable GatewayReport written;
   private Instant due = Instant.MIN;
 
-  Reporter(KubernetesClient client, String namespace, String host, String address, Routing routing) {
+  Reporter(
+      KubernetesClient client, String namespace, String host, String address, Routing routing) {
     this.client = client;
     this.namespace = namespace;
     this.name = "gateway." + host;
@@ -62,9 +63,18 @@ final class Reporter {
         .addToLabels(GatewayReport.KEY, "true")
         .addToAnnotations(GatewayReport.KEY, client.getKubernetesSerialization().asJson(report))
         .endMetadata();
-    lease.withNewSpec().withHolderIdentity(name).withRenewTime(ZonedDateTime.now(ZoneOffset.UTC)).endSpec();
+    lease
+        .withNewSpec()
+        .withHolderIdentity(name)
+        .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
+        .endSpec();
     try {
-      client.leases().inNamespace(namespace).resource(lease.build()).forceConflicts().serverSideApply();
+      client
+          .leases()
+          .inNamespace(namespace)
+          .resource(lease.build())
+          .forceConflicts()
+          .serverSideApply();
     } catch (KubernetesClientException e) {
       LOG.log(System.Logger.Level.WARNING, "The Lease was not written: {0}", e.getMessage());
     }

@@ -1,23 +1,24 @@
 package dev.slipway.gateway;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.fabric8.kubernetes.api.model.ConfigMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.service.GatewayReport;
-import java.util.HashSet;
+import dev.slipway.service.Route;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.cache.Store;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Vertx;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.slipway.service.Route;
-import java.util.concurrent.Semaphore;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import io.vertx.core.Vertx;
-import io.fabric8.kubernetes.client.informers.cache.Store;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 
 /** Keeps a {@link ServicePort} for each of the operator's routes. */
 final class Routing {
@@ -32,7 +33,11 @@ final class Routing {
   private final Supplier<List<Route>> routes;
 
   Routing(
-      Supplier<List<Route>> routes, Vertx vertx, String address, GatewayLogins logins, MeterRegistry metrics) {
+      Supplier<List<Route>> routes,
+      Vertx vertx,
+      String address,
+      GatewayLogins logins,
+      MeterRegistry metrics) {
     this.routes = routes;
     this.vertx = vertx;
     this.address = address;
@@ -41,13 +46,17 @@ final class Routing {
   }
 
   static Supplier<List<Route>> watch(KubernetesClient client, String namespace) {
-    Store<ConfigMap> store = client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).inform().getStore();
+    Store<ConfigMap> store =
+        client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).inform().getStore();
     Map<ConfigMap, Route> parsed = new WeakHashMap<>();
     KubernetesSerialization json = client.getKubernetesSerialization();
     return () ->
-            store.list().stream()
-                .map(map -> parsed.computeIfAbsent(map, any -> json.unmarshal(map.getData().get(Route.KEY), Route.class)))
-                .toList();
+        store.list().stream()
+            .map(
+                map ->
+                    parsed.computeIfAbsent(
+                        map, any -> json.unmarshal(map.getData().get(Route.KEY), Route.class)))
+            .toList();
   }
 
   /** Brings the ports in line with the routes, and returns the traffic of those that listen. */
@@ -78,10 +87,16 @@ final class Routing {
   }
 
   private ServicePort open(Route route) {
-    ServicePort port = new ServicePort(route, address, logins, holdingPlaces, new ServiceMeters(metrics, route));
+    ServicePort port =
+        new ServicePort(route, address, logins, holdingPlaces, new ServiceMeters(metrics, route));
     vertx
         .deployVerticle(port)
-        .onFailure(failure -> LOG.log(System.Logger.Level.ERROR, "Port " + route.port() + " cannot be served", failure));
+        .onFailure(
+            failure ->
+                LOG.log(
+                    System.Logger.Level.ERROR,
+                    "Port " + route.port() + " cannot be served",
+                    failure));
     return port;
   }
 }

@@ -1,24 +1,26 @@
 package dev.slipway.gateway;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import io.micrometer.core.instrument.Gauge;
-import java.util.HashMap;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.slipway.service.Route;
-import java.util.stream.Stream;
-import io.micrometer.core.instrument.Tags;
-import java.util.concurrent.TimeUnit;
-import io.micrometer.core.instrument.Timer;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** One service's metrics; docs/operating.md describes each. */
 final class ServiceMeters {
   private static final Duration[] BUCKETS =
-      LongStream.of(5, 25, 100, 500, 2000, 10_000, 60_000, 600_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
+      LongStream.of(5, 25, 100, 500, 2000, 10_000, 60_000, 600_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
 
   private final MeterRegistry registry;
   private final Tags tags;
@@ -36,14 +38,16 @@ final class ServiceMeters {
             .tags(tags)
             .serviceLevelObjectives(BUCKETS)
             .register(registry);
-    gauge = Gauge.builder("slipway.service.ready.replicas", ready::get).tags(tags).register(registry);
+    gauge =
+        Gauge.builder("slipway.service.ready.replicas", ready::get).tags(tags).register(registry);
   }
 
   void answered(int status, long nanos) {
     latency.record(nanos, TimeUnit.NANOSECONDS);
     answers
         .computeIfAbsent(
-            status, any -> registry.counter("slipway.service.requests", tags.and("code", "" + status)))
+            status,
+            any -> registry.counter("slipway.service.requests", tags.and("code", "" + status)))
         .increment();
   }
 
@@ -52,6 +56,7 @@ final class ServiceMeters {
   }
 
   void close() {
-    Stream.<Meter>concat(Stream.of(latency, gauge), answers.values().stream()).forEach(registry::remove);
+    Stream.<Meter>concat(Stream.of(latency, gauge), answers.values().stream())
+        .forEach(registry::remove);
   }
 }

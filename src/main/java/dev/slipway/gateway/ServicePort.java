@@ -1,30 +1,31 @@
 package dev.slipway.gateway;
 
-import io.vertx.core.AbstractVerticle;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.slipway.service.GatewayReport;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.slipway.service.Replica;
+import dev.slipway.service.Route;
+import io.vertx.core.AbstractVerticle;
+import io.vertx.core.Promise;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.vertx.core.Promise;
-import dev.slipway.service.Replica;
-import dev.slipway.service.Route;
-import java.util.concurrent.Semaphore;
 import java.util.Set;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** One service's port: it admits requests, holds them while it must, and picks their replicas. */
 final class ServicePort extends AbstractVerticle {
   static final int MOST_HELD = 1000;
@@ -34,7 +35,9 @@ final class ServicePort extends AbstractVerticle {
   private static final long STRANGER_MILLIS = 30_000;
   private static final long TICK_MILLIS = 100;
 
-  /** The load is reported as its peak over so many ticks, so that no report misses a short request. */
+  /**
+   * The load is reported as its peak over so many ticks, so that no report misses a short request.
+   */
   private static final int PEAK_TICKS = 40;
 
   private final String address;
@@ -55,7 +58,12 @@ final class ServicePort extends AbstractVerticle {
   private int turn;
 
   /** The semaphore bounds the requests that all services hold together. */
-  ServicePort(Route route, String address, GatewayLogins logins, Semaphore holdingPlaces, ServiceMeters meters) {
+  ServicePort(
+      Route route,
+      String address,
+      GatewayLogins logins,
+      Semaphore holdingPlaces,
+      ServiceMeters meters) {
     this.route = route;
     this.address = address;
     this.logins = logins;
@@ -220,7 +228,9 @@ final class ServicePort extends AbstractVerticle {
     held.stream()
         .filter(passage -> passage.age().toSeconds() >= now.holdSeconds())
         .toList()
-        .forEach(passage -> turnAway(passage, ("No replica can take the request. " + now.absence()).strip()));
+        .forEach(
+            passage ->
+                turnAway(passage, ("No replica can take the request. " + now.absence()).strip()));
     tick = (tick + 1) % PEAK_TICKS;
     peaks[tick] = load.get();
     report(now);
@@ -256,6 +266,7 @@ final class ServicePort extends AbstractVerticle {
           }
         });
     meters.showReady(health.size() - trouble.size());
-    traffic = new GatewayReport.Traffic(now.port(), IntStream.of(peaks).max().orElse(0), health, trouble);
+    traffic =
+        new GatewayReport.Traffic(now.port(), IntStream.of(peaks).max().orElse(0), health, trouble);
   }
 }

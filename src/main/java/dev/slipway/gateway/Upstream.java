@@ -1,25 +1,25 @@
 package dev.slipway.gateway;
 
-import java.time.Duration;
+import dev.slipway.service.Replica;
+import dev.slipway.service.Route;
+import dev.slipway.transfer.tunnel.Multiplexer;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
-import java.io.IOException;
-import java.time.Instant;
-import dev.slipway.transfer.tunnel.Multiplexer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetSocket;
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.http.PoolOptions;
-import dev.slipway.service.Replica;
-import dev.slipway.service.Route;
-import java.io.UncheckedIOException;
-import io.vertx.core.Vertx;
-import io.vertx.core.Future;
 import io.vertx.core.net.SocketAddress;
-import io.vertx.core.http.RequestOptions;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One replica, as one gateway sees it. Only its service's event loop uses it. */
 final class Upstream {
@@ -49,7 +49,8 @@ final class Upstream {
 
   Upstream(Vertx vertx, ReplicaLink link) {
     this.link = link;
-    // A server that closes an idle connection would race with the next request, so this end is first.
+    // A server that closes an idle connection would race with the next request, so this end is
+    // first.
     client =
         vertx.createHttpClient(
             new HttpClientOptions()
@@ -60,7 +61,8 @@ final class Upstream {
                 .setMaxChunkSize(1 << 16),
             new PoolOptions().setHttp1MaxSize(MOST_IN_FLIGHT + 1).setCleanerPeriod(250));
     connector =
-        vertx.createNetClient(new NetClientOptions().setProxyOptions(link.proxy()).setConnectTimeout(PROBE_MILLIS));
+        vertx.createNetClient(
+            new NetClientOptions().setProxyOptions(link.proxy()).setConnectTimeout(PROBE_MILLIS));
     link.start();
   }
 
@@ -110,7 +112,9 @@ final class Upstream {
       ready = false;
       // A successor would be no easier to reach.
       lastWell = lastWell == null ? null : now;
-    } else if (!probing && !draining && now.isAfter(ready ? nextProbe.plus(READY_PERIOD) : nextProbe)) {
+    } else if (!probing
+        && !draining
+        && now.isAfter(ready ? nextProbe.plus(READY_PERIOD) : nextProbe)) {
       probing = true;
       probe(path)
           .onComplete(
@@ -156,12 +160,18 @@ final class Upstream {
         .compose(
             answer -> {
               complaint = "GET " + path + " is answered with " + answer.statusCode();
-              return answer.statusCode() < 400 ? Future.succeededFuture() : Future.failedFuture(complaint);
+              return answer.statusCode() < 400
+                  ? Future.succeededFuture()
+                  : Future.failedFuture(complaint);
             });
   }
 
   private Future<HttpClientRequest> request(HttpMethod method, String uri) {
     return client.request(
-        new RequestOptions().setHost(ANYWHERE.host()).setPort(ANYWHERE.port()).setMethod(method).setURI(uri));
+        new RequestOptions()
+            .setHost(ANYWHERE.host())
+            .setPort(ANYWHERE.port())
+            .setMethod(method)
+            .setURI(uri));
   }
 }

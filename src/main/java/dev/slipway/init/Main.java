@@ -1,6 +1,5 @@
 package dev.slipway.init;
 
-import dev.slipway.init.tunnel.TunnelCommand;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Options;
 import dev.slipway.init.job.JobCommand;
@@ -12,6 +11,7 @@ import dev.slipway.init.task.Plan;
 import dev.slipway.init.task.Questions;
 import dev.slipway.init.task.ServiceFailure;
 import dev.slipway.init.task.TaskRequest;
+import dev.slipway.init.tunnel.TunnelCommand;
 import dev.slipway.slurm.HostList;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

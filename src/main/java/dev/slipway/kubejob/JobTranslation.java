@@ -91,7 +91,8 @@ public final class JobTranslation {
     Map<String, String> annotations = slurmJob.getMetadata().getAnnotations();
     annotations.put(SlurmJob.RUN_ID, RunId.current(slurmJob));
     for (String name :
-        Stream.concat(Stream.of(BatchJob.SPEC, SlurmJob.SUBMITTER), Commitment.ANNOTATIONS.stream()).toList()) {
+        Stream.concat(Stream.of(BatchJob.SPEC, SlurmJob.SUBMITTER), Commitment.ANNOTATIONS.stream())
+            .toList()) {
       annotations.compute(name, (any, none) -> job.annotation(name));
     }
     return slurmJob.getMetadata();

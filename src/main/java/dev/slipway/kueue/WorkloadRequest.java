@@ -1,12 +1,12 @@
 package dev.slipway.kueue;
 
-import dev.slipway.translate.Demand;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.ObjectNames;
 import dev.slipway.slurm.IndexSet;
+import dev.slipway.translate.Demand;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;

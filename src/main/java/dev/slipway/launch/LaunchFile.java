@@ -1,6 +1,5 @@
 package dev.slipway.launch;
 
-import io.fabric8.kubernetes.api.model.Service;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;

@@ -1,9 +1,10 @@
 package dev.slipway.launch;
 
+import dev.slipway.attempt.RestartPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.slipway.attempt.RestartPolicy;
+
 /**
  * The part of a launch file that is about a packed array's elements. Text is held as bytes, one to
  * a char.
@@ -13,7 +14,8 @@ import dev.slipway.attempt.RestartPolicy;
  * @param seconds an element's time limit, or 0
  * @param cpus an element's
  * @param binding the init's options for the elements of a node
- * @param subfolder where an element works, from its own folder; null unless it has one and works there
+ * @param subfolder where an element works, from its own folder; null unless it has one and works
+ *     there
  * @param copiesSource whether such a folder begins as a copy of the source
  */
 public record PackSettings(

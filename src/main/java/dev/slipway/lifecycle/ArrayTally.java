@@ -1,20 +1,24 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.run.ElementStates;
-import java.util.HashSet;
-import dev.slipway.slurm.IndexSet;
-import dev.slipway.run.JobRecord;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import dev.slipway.slurm.QueueEntry;
-import java.util.Set;
-import dev.slipway.api.SlurmJobStatus;
-import dev.slipway.run.Tally;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-/** Counts an array's elements. One that is neither in Slurm nor on record as a success has failed. */
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.run.ElementStates;
+import dev.slipway.run.JobRecord;
+import dev.slipway.run.Tally;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.QueueEntry;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts an array's elements. One that is neither in Slurm nor on record as a success has failed.
+ */
 final class ArrayTally {
   private ArrayTally() {}
 

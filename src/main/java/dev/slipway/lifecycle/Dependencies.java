@@ -1,7 +1,5 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.remote.Reason;
-import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -9,8 +7,10 @@ import static java.util.stream.Collectors.toList;
 import dev.slipway.api.Dependency;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus.MetDependency;
 import dev.slipway.api.SlurmJobStatus.RecordedOutcome;
+import dev.slipway.remote.Reason;
 import dev.slipway.run.JobRecord;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.ArrayDeque;
@@ -92,7 +92,8 @@ public sealed interface Dependencies {
       }
     }
     String allocation = job.getSpec().allocation();
-    Dependencies kept = allocation == null ? NONE : onAllocation(allocation, jobs.apply(allocation));
+    Dependencies kept =
+        allocation == null ? NONE : onAllocation(allocation, jobs.apply(allocation));
     if (kept instanceof Unmeetable || (waiting == null && kept instanceof Waiting)) {
       return kept;
     }
@@ -108,9 +109,12 @@ public sealed interface Dependencies {
       return new Unmeetable(
           Reason.Invalid, "spec.allocation: SlurmJob " + quoted + " has no spec.reserve");
     } else if (keeper.status().finished() || keeper.isMarkedForDeletion()) {
-      return new Unmeetable(Reason.AllocationEnded, "The allocation " + quoted + " has ended before this job.");
+      return new Unmeetable(
+          Reason.AllocationEnded, "The allocation " + quoted + " has ended before this job.");
     }
-    return keeper.status().jobId() == null ? new Waiting("Waiting for the allocation " + quoted + ".") : NONE;
+    return keeper.status().jobId() == null
+        ? new Waiting("Waiting for the allocation " + quoted + ".")
+        : NONE;
   }
 
   /** Those that are met: as the job's status has recorded, or as their objects now show. */

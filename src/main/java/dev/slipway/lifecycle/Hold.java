@@ -1,10 +1,7 @@
 package dev.slipway.lifecycle;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
-import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.attempt.Cause;
 import dev.slipway.remote.Reason;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Hold(@Nullable String why) {
   public static final Hold NONE = new Hold(null);
-
 
   SlurmJob on(SlurmJob job) {
     if (why == null) {

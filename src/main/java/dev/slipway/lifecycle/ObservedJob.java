@@ -41,7 +41,8 @@ record ObservedJob(
     }
     RemoteOperation done = seen.done() == null ? null : seen.done().operation();
     return RunId.staged(job) || isItsRun(job, record, seen.listing())
-        ? new ObservedJob(job.getSpec(), job.status(), record, Turns.asListed(record, seen.listing()), done)
+        ? new ObservedJob(
+            job.getSpec(), job.status(), record, Turns.asListed(record, seen.listing()), done)
         : null;
   }
 

@@ -1,6 +1,5 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.run.Tally;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.Fields;
 import dev.slipway.run.JobRecord;
+import dev.slipway.run.Tally;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.SbatchAnswer;
 import java.util.Map;
@@ -121,7 +121,8 @@ final class Outcome {
         first != null ? first.cause() : row != null ? SlurmStates.causeOf(row.state()) : null;
     String why = first == null ? null : first.ended().text("message");
     if (packed != null) {
-      summary += " Its allocations ended before " + (tally.ended() - counted.ended()) + " of them had.";
+      summary +=
+          " Its allocations ended before " + (tally.ended() - counted.ended()) + " of them had.";
     }
     summary += why == null ? "" : " The first failed: " + why + ".";
     return cause == null || cause == Cause.Succeeded

@@ -1,10 +1,10 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.attempt.Backlog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Restart;
 import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.attempt.Backlog;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.remote.RemoteOperation;
@@ -68,7 +68,8 @@ final class Revival {
         .toList();
   }
 
-  /** An element's attempts are not read, so each of its requeues counts here. An allocation of a
+  /**
+   * An element's attempts are not read, so each of its requeues counts here. An allocation of a
    * packed array goes on while it gets on.
    */
   private static boolean elementMayGoOn(ObservedJob observed, QueueEntry row) {

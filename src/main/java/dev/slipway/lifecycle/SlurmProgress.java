@@ -107,7 +107,8 @@ final class SlurmProgress {
 
   private static boolean arrayRunning(ObservedJob observed) {
     if (ArrayTally.of(observed).running().count() > 0
-        || (observed.record().packed() != null && observed.rows().stream().anyMatch(QueueEntry::running))) {
+        || (observed.record().packed() != null
+            && observed.rows().stream().anyMatch(QueueEntry::running))) {
       return true;
     }
     QueueEntry row = observed.row();

@@ -1,6 +1,5 @@
 package dev.slipway.lifecycle;
 
-import dev.slipway.run.Tally;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.api.SlurmJobStatusBuilder;
@@ -11,6 +10,7 @@ import dev.slipway.run.ChangeableOption;
 import dev.slipway.run.Fields;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
+import dev.slipway.run.Tally;
 import dev.slipway.run.UsageCounts;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.TimeLimit;
@@ -139,7 +139,8 @@ final class StatusFields {
     JobRecord.Packed packed = observed.record().packed();
     if (packed != null && blamesATask(Cause.named(packed.fields().text("cause")))) {
       Fields first = packed.fields();
-      return new SlurmJobStatus.Failure(0, first.text("node"), packed.tail(), first.number("index"));
+      return new SlurmJobStatus.Failure(
+          0, first.text("node"), packed.tail(), first.number("index"));
     }
     JobRecord.Attempt attempt = observed.record().attempt();
     if (attempt == null || !attempt.over() || !blamesATask(attempt.cause())) {

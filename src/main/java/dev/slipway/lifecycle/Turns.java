@@ -1,17 +1,21 @@
 package dev.slipway.lifecycle;
 
-import java.util.Comparator;
-import java.time.Instant;
-import dev.slipway.run.JobRecord;
-import java.util.List;
-import dev.slipway.slurm.Listing;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.slurm.QueueEntry;
-import dev.slipway.remote.Reason;
-import dev.slipway.slurm.SbatchAnswer;
-import dev.slipway.run.Turn;
 import static java.util.Objects.requireNonNull;
-/** A job in a kept allocation as Slurm would list it, so that it has the life cycle of any other. */
+
+import dev.slipway.remote.Reason;
+import dev.slipway.run.JobRecord;
+import dev.slipway.run.Turn;
+import dev.slipway.slurm.Listing;
+import dev.slipway.slurm.QueueEntry;
+import dev.slipway.slurm.SbatchAnswer;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job in a kept allocation as Slurm would list it, so that it has the life cycle of any other.
+ */
 final class Turns {
   private Turns() {}
 

@@ -1,15 +1,15 @@
 package dev.slipway.operator;
 
-import io.fabric8.kubernetes.api.model.OwnerReference;
-import dev.slipway.api.SlurmService;
 import dev.slipway.api.Dependency;
-import java.util.stream.Stream;
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmService;
 import dev.slipway.lifecycle.RunId;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The indexes of the cache of SlurmJobs. */
@@ -30,7 +30,9 @@ public final class JobIndex {
           BY_SERVICE,
               job ->
                   job.getMetadata().getLabels().containsKey(SlurmService.LABEL)
-                      ? job.getMetadata().getOwnerReferences().stream().map(OwnerReference::getUid).toList()
+                      ? job.getMetadata().getOwnerReferences().stream()
+                          .map(OwnerReference::getUid)
+                          .toList()
                       : List.of(),
           BY_KEY, job -> List.of(RunId.key(job)),
           BY_PHASE, job -> List.of(phase(job.getMetadata().getNamespace(), job.status().phase())),

@@ -1,13 +1,13 @@
 package dev.slipway.operator;
 
-import java.time.Duration;
-import java.net.InetSocketAddress;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import jakarta.inject.Singleton;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 
 /** Whether this replica is the one that reconciles. One that loses the lead halts. */
 @Singleton
@@ -27,7 +27,8 @@ public final class Leadership {
 
   /** Where the leader last said that its aggregated API listens. */
   public Optional<InetSocketAddress> address() {
-    return Optional.ofNullable(client.leases().inNamespace(settings.namespace()).withName(LEASE).get())
+    return Optional.ofNullable(
+            client.leases().inNamespace(settings.namespace()).withName(LEASE).get())
         .map(lease -> lease.getSpec().getHolderIdentity().split(" ", -1))
         .map(words -> new InetSocketAddress(words[0], Integer.parseInt(words[1])));
   }
@@ -37,7 +38,12 @@ public final class Leadership {
     if (leads && settings.leaderElection() && !address().equals(Optional.of(own))) {
       LeaseBuilder lease = new LeaseBuilder().withNewMetadata().withName(LEASE).endMetadata();
       lease.withNewSpec().withHolderIdentity(own.getHostString() + " " + own.getPort()).endSpec();
-      client.leases().inNamespace(settings.namespace()).resource(lease.build()).forceConflicts().serverSideApply();
+      client
+          .leases()
+          .inNamespace(settings.namespace())
+          .resource(lease.build())
+          .forceConflicts()
+          .serverSideApply();
     }
   }
 

@@ -1,12 +1,12 @@
 package dev.slipway.operator;
 
-import dev.slipway.api.SlurmService;
-import dev.slipway.operator.service.SlurmServiceReconciler;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmService;
 import dev.slipway.kubejob.BatchJob;
 import dev.slipway.operator.batchjob.BatchJobCache;
 import dev.slipway.operator.batchjob.BatchJobReconciler;
 import dev.slipway.operator.cluster.SlurmClusterReconciler;
+import dev.slipway.operator.service.SlurmServiceReconciler;
 import dev.slipway.operator.slurmjob.SlurmJobReconciler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -91,7 +91,8 @@ final class OperatorSetup {
                 LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("slipway")
                     .withLeaseNamespace(settings.namespace())
                     .withLeaderCallbacks(
-                        new LeaderCallbacks(leadership::take, OperatorSetup::haltAsFormerLeader, any -> {}))
+                        new LeaderCallbacks(
+                            leadership::take, OperatorSetup::haltAsFormerLeader, any -> {}))
                     .build());
           }
         });

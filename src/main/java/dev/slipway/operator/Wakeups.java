@@ -1,8 +1,8 @@
 package dev.slipway.operator;
 
-import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmService;
 import dev.slipway.kubejob.BatchJob;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -46,7 +46,9 @@ public final class Wakeups {
   /** Wakes a namespace's jobs that are not at rest. */
   public void namespace(String name) {
     jobs.wakeAll(
-        job -> job.getMetadata().getNamespace().equals(name) && (!job.status().finished() || job.isMarkedForDeletion()));
+        job ->
+            job.getMetadata().getNamespace().equals(name)
+                && (!job.status().finished() || job.isMarkedForDeletion()));
   }
 
   /** The wake-ups of one kind of object. Until its reconciler has started there are none. */

@@ -1,6 +1,7 @@
 package dev.slipway.run;
 
 import dev.slipway.slurm.IndexSet;
+
 /** An array's elements by state. */
 public record ElementStates(
     IndexSet succeeded, IndexSet failed, IndexSet running, IndexSet pending) {

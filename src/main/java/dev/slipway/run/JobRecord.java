@@ -1,6 +1,5 @@
 package dev.slipway.run;
 
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import dev.slipway.attempt.Cause;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.SbatchAnswer;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

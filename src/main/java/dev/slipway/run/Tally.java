@@ -1,10 +1,12 @@
 package dev.slipway.run;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.slurm.IndexSet;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /** An array's elements by state, in a size that need not grow with their number. */
 public record Tally(Part succeeded, Part failed, Part running, Part pending) {
   /** A packed array's, which also tells of its first failure. */
@@ -50,7 +52,8 @@ public record Tally(Part succeeded, Part failed, Part running, Part pending) {
     for (String state : List.of("succeeded", "failed", "running", "pending")) {
       Integer count = fields.number(state);
       Part part =
-          new Part(requireNonNullElse(count, -1), requireNonNullElse(fields.text(state + "List"), ""));
+          new Part(
+              requireNonNullElse(count, -1), requireNonNullElse(fields.text(state + "List"), ""));
       try {
         if (part.indices.length() > LONGEST_LIST || part.listed().size() > part.count) {
           return null;

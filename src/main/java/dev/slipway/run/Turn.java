@@ -1,6 +1,7 @@
 package dev.slipway.run;
 
 import static java.util.Objects.requireNonNullElse;
+
 /**
  * Where a job stands in a kept allocation. The allocation's keeper writes it, in the job's records.
  *

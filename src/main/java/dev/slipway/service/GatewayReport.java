@@ -1,8 +1,9 @@
 package dev.slipway.service;
 
-import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.time.Duration;
 import java.util.Map;
+
 /**
  * What one gateway tells the operator, in an annotation of its Lease.
  *

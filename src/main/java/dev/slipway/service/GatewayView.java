@@ -5,9 +5,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What the living gateways say of one service. */
 public record GatewayView(String uid, List<GatewayReport> reports) {
   public @Nullable Integer load() {
@@ -28,13 +29,17 @@ public record GatewayView(String uid, List<GatewayReport> reports) {
     return traffic().flatMap(traffic -> Stream.ofNullable(traffic.trouble().get(job))).findFirst();
   }
 
-  /** The gateways that callers are sent to: those that reach a replica, or else all that can hold. */
+  /**
+   * The gateways that callers are sent to: those that reach a replica, or else all that can hold.
+   */
   public List<String> addresses(int port) {
     Map<Boolean, List<String>> byServing = new HashMap<>();
     for (GatewayReport report : reports) {
       GatewayReport.Traffic traffic = report.services().get(uid);
       if (!report.stopping() && traffic != null && traffic.port() == port) {
-        byServing.computeIfAbsent(traffic.canServe(), any -> new ArrayList<>()).add(report.address());
+        byServing
+            .computeIfAbsent(traffic.canServe(), any -> new ArrayList<>())
+            .add(report.address());
       }
     }
     return byServing.getOrDefault(true, byServing.getOrDefault(false, List.of())).stream()

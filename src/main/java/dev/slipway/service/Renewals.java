@@ -1,16 +1,18 @@
 package dev.slipway.service;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** When each replica needs a successor, by the queue waits and load times that have been seen. */
 final class Renewals {
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(30);

@@ -1,17 +1,19 @@
 package dev.slipway.service;
 
-import dev.slipway.attempt.Cause;
-import java.time.format.DateTimeParseException;
-import java.time.Duration;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.Phase;
-import io.soabase.recordbuilder.core.RecordBuilder;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.api.SlurmService;
+import dev.slipway.attempt.Cause;
 import dev.slipway.slurm.TimeLimit;
-import static java.util.Objects.requireNonNullElse;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One job of a service, ended or not. The jobs are all the history that a service has.
  *
@@ -75,7 +77,8 @@ public record Replica(
         health,
         status.reason() == null
             ? name + " has been created."
-            : "%s is %s (%s): %s".formatted(name, status.phase(), status.reason(), status.message()));
+            : "%s is %s (%s): %s"
+                .formatted(name, status.phase(), status.reason(), status.message()));
   }
 
   public boolean isLive() {

@@ -1,26 +1,28 @@
 package dev.slipway.service;
 
-import org.apache.commons.codec.digest.DigestUtils;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.HashMap;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmServiceSpec;
-import java.util.TreeMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+
 /** The SlurmJob of a replica. */
 public final class ReplicaManifest {
   private static final ObjectMapper JSON =
@@ -52,7 +54,8 @@ public final class ReplicaManifest {
         JSON.<ObjectNode>valueToTree(job.getSpec()).without("suspend"));
   }
 
-  public static JsonNode of(SlurmService service, Move.Submit move, SlurmServiceSpec.Template template) {
+  public static JsonNode of(
+      SlurmService service, Move.Submit move, SlurmServiceSpec.Template template) {
     ObjectMeta owner = service.getMetadata();
     SlurmServiceSpec.Marks marks =
         requireNonNullElse(template.metadata(), new SlurmServiceSpec.Marks(Map.of(), Map.of()));

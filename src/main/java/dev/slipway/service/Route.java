@@ -1,12 +1,14 @@
 package dev.slipway.service;
 
-import org.apache.commons.codec.digest.DigestUtils;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import java.util.List;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.api.SlurmClusterSpec;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import dev.slipway.api.SlurmClusterSpec;
+import java.security.MessageDigest;
+import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that a gateway knows of one service. The operator keeps it in a ConfigMap of its own
  * namespace, so the gateway needs no right in a tenant's, and works while the operator is away.

@@ -1,8 +1,9 @@
 package dev.slipway.service;
 
+import dev.slipway.api.SlurmServiceSpec;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import dev.slipway.api.SlurmServiceSpec;
+
 /**
  * How many replicas a service is to have.
  *
@@ -21,7 +22,9 @@ public record Scale(int replicas, Instant neededAt) {
     }
     int present = within(scaling, replicas);
     int needed =
-        load == null ? present : within(scaling, -Math.floorDiv(-load, scaling.targetConcurrency()));
+        load == null
+            ? present
+            : within(scaling, -Math.floorDiv(-load, scaling.targetConcurrency()));
     boolean idled = !now.isBefore(neededAt.plusSeconds(scaling.idleSeconds()));
     return needed >= present || idled ? new Scale(needed, now) : new Scale(present, neededAt);
   }

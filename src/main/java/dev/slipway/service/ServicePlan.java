@@ -1,18 +1,20 @@
 package dev.slipway.service;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What a service submits, drains and cancels next. It keeps nothing from one call to the next. */
 public final class ServicePlan {
   /** A WebSocket may never end by itself. */
@@ -33,7 +35,8 @@ public final class ServicePlan {
   /** The revision that is kept up: the last that was ready, until the current one has been. */
   private final String serving;
 
-  private ServicePlan(int desired, String current, boolean recreates, List<Replica> all, Instant now) {
+  private ServicePlan(
+      int desired, String current, boolean recreates, List<Replica> all, Instant now) {
     this.desired = desired;
     this.current = current;
     this.recreates = recreates;

@@ -1,16 +1,17 @@
 package dev.slipway.service;
 
-import java.util.Comparator;
-import io.fabric8.kubernetes.api.model.Condition;
 import dev.slipway.api.Conditions;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Objects;
-import java.util.function.Predicate;
 import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmServiceStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A service's status.
  *
@@ -102,7 +103,9 @@ public record ServiceReport(
                 gateways
                     .trouble(replica.name())
                     .filter(any -> replica.running())
-                    .map(trouble -> "%s runs, and is not ready: %s.".formatted(replica.name(), trouble))
+                    .map(
+                        trouble ->
+                            "%s runs, and is not ready: %s.".formatted(replica.name(), trouble))
                     .orElse(replica.why()))
         .orElse("A replica is being submitted.");
   }

@@ -1,4 +1,6 @@
-/** Pure: which replicas a SlurmService submits, drains and cancels, and what its gateway is told. */
+/**
+ * Pure: which replicas a SlurmService submits, drains and cancels, and what its gateway is told.
+ */
 @NullMarked
 package dev.slipway.service;
 

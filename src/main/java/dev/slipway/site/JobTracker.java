@@ -118,7 +118,9 @@ final class JobTracker {
   /** How many runs count against the limit of active jobs. */
   synchronized int active() {
     return (int)
-        byKey.values().stream().filter(job -> job.active && !job.isKept() && !job.needs(Lane.SUBMIT)).count();
+        byKey.values().stream()
+            .filter(job -> job.active && !job.isKept() && !job.needs(Lane.SUBMIT))
+            .count();
   }
 
   synchronized Set<String> activeStateDirs() {

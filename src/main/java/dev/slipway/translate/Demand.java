@@ -2,7 +2,6 @@ package dev.slipway.translate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.api.JobArray;
 import dev.slipway.api.Request;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.slurm.BatchScript;

@@ -1,17 +1,19 @@
 package dev.slipway.translate;
 
-import java.util.ArrayList;
-import java.time.Instant;
-import dev.slipway.run.JobDirectory;
-import java.util.List;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.Request;
 import dev.slipway.api.Reserve;
 import dev.slipway.api.Restart;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.shell.Shell;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.slurm.SbatchOptions;
-import dev.slipway.shell.Shell;
-import dev.slipway.api.SlurmJobSpec;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The allocation that a job with {@code spec.reserve} keeps, as another job is to run in it.
  *
@@ -100,7 +102,10 @@ public record KeptAllocation(String name, Request offered, JobDirectory director
         all.mebibytesPerNode() == 0 ? 0 : own.mebibytesPerNode(),
         all.mebibytesPerNode());
     long limit = PackedArray.seconds("timeLimit", offered.timeLimit());
-    within("seconds", limit == 0 ? 0 : PackedArray.seconds("spec.timeLimit", asked.timeLimit()), limit);
+    within(
+        "seconds",
+        limit == 0 ? 0 : PackedArray.seconds("spec.timeLimit", asked.timeLimit()),
+        limit);
 
     List<String> options = new ArrayList<>();
     if (asked.nodes() != null || asked.tasks() != null || asked.tasksPerNode() != null) {
@@ -119,7 +124,8 @@ public record KeptAllocation(String name, Request offered, JobDirectory director
   private void within(String what, long asked, long has) {
     if (asked > has) {
       throw new InvalidJob(
-          "The job asks for %d %s, and the allocation \"%s\" has %d.".formatted(asked, what, name, has));
+          "The job asks for %d %s, and the allocation \"%s\" has %d."
+              .formatted(asked, what, name, has));
     }
   }
 }

@@ -122,7 +122,8 @@ public final class LateVariables {
       Limits.check(sweep, matrix.size(), Limits.elementsOf(array), "combinations");
       return;
     }
-    IndexSet indices = Validation.indices("spec.array.indices", array.indices(), Limits.elementsOf(array));
+    IndexSet indices =
+        Validation.indices("spec.array.indices", array.indices(), Limits.elementsOf(array));
     int last = indices.highest();
     if (last >= matrix.size()) {
       throw new InvalidJob(

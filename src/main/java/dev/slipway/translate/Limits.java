@@ -1,8 +1,8 @@
 package dev.slipway.translate;
 
-import dev.slipway.api.JobArray;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.api.JobArray;
 import dev.slipway.slurm.IndexSet;
 import java.util.List;
 import java.util.Locale;

@@ -19,7 +19,8 @@ public final class OptionChanges {
   public static WantedOptions of(SlurmJobSpec job, SiteRules rules) {
     SlurmJobSpec spec = PackedArray.forSlurm(job);
     if (spec.allocation() != null) {
-      String limit = RequestOptions.valueOf(RequestOptions.ofFields(spec.request(), "spec."), "time");
+      String limit =
+          RequestOptions.valueOf(RequestOptions.ofFields(spec.request(), "spec."), "time");
       return new WantedOptions(
           limit == null ? Map.of() : Map.of(ChangeableOption.TIME, limit), Set.of(), null);
     }

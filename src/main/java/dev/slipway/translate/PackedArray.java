@@ -1,35 +1,37 @@
 package dev.slipway.translate;
 
-import java.util.ArrayList;
-import dev.slipway.attempt.Backlog;
-import dev.slipway.run.ElementStates;
-import dev.slipway.slurm.IndexSet;
-import dev.slipway.api.JobArray;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.run.pack.Ledger;
-import java.util.List;
-import java.util.Map;
-import dev.slipway.slurm.Memory;
-import dev.slipway.api.Mount;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import dev.slipway.api.Packing;
-import java.util.regex.Pattern;
-import dev.slipway.api.Request;
-import dev.slipway.api.Restart;
-import dev.slipway.attempt.RestartPolicy;
-import dev.slipway.slurm.SbatchOption;
-import dev.slipway.slurm.SbatchOptions;
-import dev.slipway.api.SlurmJobSpec;
-import java.util.stream.Stream;
-import dev.slipway.run.Tally;
-import dev.slipway.slurm.TimeLimit;
-import java.util.TreeSet;
-import dev.slipway.api.Variable;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.JobArray;
+import dev.slipway.api.Mount;
+import dev.slipway.api.Packing;
+import dev.slipway.api.Request;
+import dev.slipway.api.Restart;
+import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.api.Variable;
+import dev.slipway.attempt.Backlog;
+import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.run.ElementStates;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.Tally;
+import dev.slipway.run.pack.Ledger;
+import dev.slipway.slurm.IndexSet;
+import dev.slipway.slurm.Memory;
+import dev.slipway.slurm.SbatchOption;
+import dev.slipway.slurm.SbatchOptions;
+import dev.slipway.slurm.TimeLimit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A packed array as Slurm gets it: an ordinary array of allocations, whose one task on each node is
  * the worker that runs the elements.
@@ -93,7 +95,8 @@ public record PackedArray(SlurmJobSpec spec, JobArray array, Packing packing) {
   private void checkShared() {
     Stream<String> values =
         spec.env().stream()
-            .filter(one -> Boolean.TRUE.equals(one.expand()) || Boolean.TRUE.equals(one.substitute()))
+            .filter(
+                one -> Boolean.TRUE.equals(one.expand()) || Boolean.TRUE.equals(one.substitute()))
             .map(Variable::value);
     String shared =
         Stream.of(values, Stream.of(spec.workingDir()), spec.mounts().stream().map(Mount::path))

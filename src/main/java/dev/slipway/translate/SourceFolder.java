@@ -67,7 +67,9 @@ public final class SourceFolder {
     return given == null ? folder : isRelative(given) ? folder + "/" + given : given;
   }
 
-  /** What follows an element's own folder in its working directory, or null if that is elsewhere. */
+  /**
+   * What follows an element's own folder in its working directory, or null if that is elsewhere.
+   */
   static @Nullable String inElementFolder(SlurmJobSpec spec) {
     String given = spec.workingDir();
     if (spec.worksInImage() || (given != null && !isRelative(given))) {

@@ -1,25 +1,25 @@
 package dev.slipway.translate;
 
-import dev.slipway.api.SlurmService;
-import dev.slipway.slurm.IndexSet;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.slipway.run.Turn;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.Checkpoint;
 import dev.slipway.api.JobArray;
 import dev.slipway.api.KeyReference;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobSpec;
+import dev.slipway.api.SlurmService;
 import dev.slipway.run.JobDirectory;
+import dev.slipway.run.Turn;
 import dev.slipway.slurm.BatchScript;
+import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.translate.container.ContainerRuntime;
 import java.nio.charset.Charset;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package dev.slipway.translate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.launch.ProgressPattern;
 import dev.slipway.slurm.BatchScript;
@@ -80,7 +80,8 @@ public final class Validation {
       SourceFolder.check(spec.source());
     }
     if (spec.array() != null) {
-      indices("spec.array.indices", spec.array().selectedIndices(), Limits.elementsOf(spec.array()));
+      indices(
+          "spec.array.indices", spec.array().selectedIndices(), Limits.elementsOf(spec.array()));
     }
     Limits.checkArguments("spec.sbatchArgs", spec.request().sbatchArgs());
     Limits.checkArguments("spec.srunArgs", spec.request().srunArgs());
@@ -103,11 +104,7 @@ public final class Validation {
 
   static IndexSet indices(String field, String text, int most) {
     IndexSet indices = InvalidJob.in(field, () -> IndexSet.parse(text));
-    Limits.check(
-        field + ": an array of " + indices.size(),
-        indices.size(),
-        most,
-        "elements");
+    Limits.check(field + ": an array of " + indices.size(), indices.size(), most, "elements");
     return indices;
   }
 

@@ -146,7 +146,11 @@ final class Crds {
   }
 
   private static void require(ObjectNode object, String rule, String message) {
-    object.withArray("x-kubernetes-validations").addObject().put("rule", rule).put("message", message);
+    object
+        .withArray("x-kubernetes-validations")
+        .addObject()
+        .put("rule", rule)
+        .put("message", message);
   }
 
   static ObjectNode schema(ObjectNode crd) {

@@ -18,7 +18,11 @@ class GeneratedFilesTest {
   void theCommittedCrdsAndFieldReferenceAreThoseOfTheClasses() throws IOException {
     ObjectNode job = Crds.slurmJob(scratch);
     List<ObjectNode> crds =
-        List.of(job, Crds.slurmService(job, scratch), Crds.slurmCluster(scratch), Crds.slurmLogin(scratch));
+        List.of(
+            job,
+            Crds.slurmService(job, scratch),
+            Crds.slurmCluster(scratch),
+            Crds.slurmLogin(scratch));
     for (ObjectNode crd : crds) {
       // The chart has a copy and no link, since Flux leaves links out of an artifact.
       for (String folder : List.of("crds", "deploy/chart/resources")) {

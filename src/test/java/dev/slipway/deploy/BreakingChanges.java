@@ -159,7 +159,8 @@ final class BreakingChanges {
 
   private static boolean alwaysHeld(String rule, JsonNode old) {
     Matcher inner = INNER_ALTERNATIVE.matcher(rule);
-    if (inner.matches() && !couldHold(old.path("properties").path(inner.group(1)), inner.group(2))) {
+    if (inner.matches()
+        && !couldHold(old.path("properties").path(inner.group(1)), inner.group(2))) {
       return true;
     }
     Matcher first = FIRST_ALTERNATIVE.matcher(rule);

@@ -96,9 +96,16 @@ class ChartIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"get secrets -n default", "list slurmjobs -A", "create secrets -n slipway-system", "patch configmaps -n slipway-system"})
+  @ValueSource(
+      strings = {
+        "get secrets -n default",
+        "list slurmjobs -A",
+        "create secrets -n slipway-system",
+        "patch configmaps -n slipway-system"
+      })
   void theGatewayMayDoLess(String action) {
-    String question = "auth can-i --as system:serviceaccount:slipway-system:slipway-gateway " + action;
+    String question =
+        "auth can-i --as system:serviceaccount:slipway-system:slipway-gateway " + action;
     assertThat(Sandbox.kubectl(question.split(" ")).stdout().strip()).isEqualTo("no");
   }
 

@@ -17,7 +17,12 @@ class DashboardIT {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private static String metrics() {
-    return Sandbox.run("curl", "--silent", "http://127.0.0.1:8080/q/metrics", "http://10.77.0.2:8090/q/metrics").ok();
+    return Sandbox.run(
+            "curl",
+            "--silent",
+            "http://127.0.0.1:8080/q/metrics",
+            "http://10.77.0.2:8090/q/metrics")
+        .ok();
   }
 
   private static double value(String metrics, String series) {
@@ -32,7 +37,9 @@ class DashboardIT {
   @Test
   void aJobShowsInItsNamespacesMetricsAndEveryPanelFindsItsSeries() throws IOException {
     try (Cluster cluster = Cluster.with("metrics", "{}");
-        Served idle = new Served(cluster.name(), "idle").apply("public: true, replicas: 0, holdSeconds: 0", "")) {
+        Served idle =
+            new Served(cluster.name(), "idle")
+                .apply("public: true, replicas: 0, holdSeconds: 0", "")) {
       assertThat(idle.get("/")).endsWith(" 503");
       Usage usage =
           cluster

@@ -1,9 +1,11 @@
 package dev.slipway.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class KeptAllocationIT {
   private static Job in(Job allocation, String stem, String fields) {
     return Job.run(stem, "{allocation: " + allocation.name() + ", " + fields + "}");
@@ -54,7 +56,8 @@ class KeptAllocationIT {
   @Test
   void itsEndEndsTheJobThatRunsAndThoseThatWait() {
     Job dev = Job.run("dev", "reserve: {}");
-    Job running = in(dev, "running", "command: [sh, -c, 'trap \"exit 0\" TERM; echo up; sleep 600 & wait']");
+    Job running =
+        in(dev, "running", "command: [sh, -c, 'trap \"exit 0\" TERM; echo up; sleep 600 & wait']");
     running.prints("up", 1);
     Job waiting = in(dev, "waiting", "command: ['true']");
     waiting.waitsFor("WaitingForAllocation");

@@ -1,11 +1,12 @@
 package dev.slipway.e2e;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * A person with an account at the site, and only the role slipway-user in a namespace of her own.
  *
@@ -15,20 +16,28 @@ record Newcomer(String namespace, String account, Path files) {
   /** A cluster of its own keeps a test's refused tries from limiting another's. */
   static Cluster site(String access, String fields) {
     return Cluster.with(
-        "own", "access: [{namespaceSelector: {matchLabels: {team: NAMESPACE}}, selfService: true, %s}]\n%s".formatted(access, fields));
+        "own",
+        "access: [{namespaceSelector: {matchLabels: {team: NAMESPACE}}, selfService: true, %s}]\n%s"
+            .formatted(access, fields));
   }
 
   static Newcomer at(Cluster site, String stem, Path files) throws IOException {
     String account = Job.unique(stem);
-    String key = Account.asRoot("/run/site/inside/add-account %1$s && cat /run/site/ssh/%1$s".formatted(account));
+    String key =
+        Account.asRoot(
+            "/run/site/inside/add-account %1$s && cat /run/site/ssh/%1$s".formatted(account));
     Files.writeString(files.resolve("key"), key + "\n");
-    Files.setPosixFilePermissions(files.resolve("key"), PosixFilePermissions.fromString("rw-------"));
+    Files.setPosixFilePermissions(
+        files.resolve("key"), PosixFilePermissions.fromString("rw-------"));
     return new Newcomer(site.name(), account, files).admitted();
   }
 
   /** Another namespace of the same site, which knows the account's name. */
   Newcomer neighbour(String name, Cluster site) {
-    Sandbox.apply("apiVersion: v1\nkind: Namespace\nmetadata: {name: %s, labels: {team: %s}}".formatted(name, site.name())).ok();
+    Sandbox.apply(
+            "apiVersion: v1\nkind: Namespace\nmetadata: {name: %s, labels: {team: %s}}"
+                .formatted(name, site.name()))
+        .ok();
     return new Newcomer(name, account, files).admitted();
   }
 
@@ -65,12 +74,22 @@ record Newcomer(String namespace, String account, Path files) {
   void loginShows(String reason) {
     Job.until(
         "the login is " + reason,
-        () -> Sandbox.kubectl("get", "slurmlogins", "-n", namespace, "-o", "jsonpath={..reason}").ok(),
+        () ->
+            Sandbox.kubectl("get", "slurmlogins", "-n", namespace, "-o", "jsonpath={..reason}")
+                .ok(),
         reason::equals);
   }
 
   private Newcomer admitted() {
-    Sandbox.kubectl("create", "rolebinding", "user", "-n", namespace, "--clusterrole=slipway-user", "--user=" + namespace).ok();
+    Sandbox.kubectl(
+            "create",
+            "rolebinding",
+            "user",
+            "-n",
+            namespace,
+            "--clusterrole=slipway-user",
+            "--user=" + namespace)
+        .ok();
     return this;
   }
 }

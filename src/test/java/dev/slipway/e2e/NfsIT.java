@@ -108,7 +108,9 @@ class NfsIT {
 
     String directory = job.succeeds().directory();
     assertThat(Job.shell("ls " + directory + "/ran.*")).hasLineCount(2);
-    assertThat(Job.shell("cat " + directory + "/ran.*").lines()).doesNotHaveDuplicates().hasSize(200);
+    assertThat(Job.shell("cat " + directory + "/ran.*").lines())
+        .doesNotHaveDuplicates()
+        .hasSize(200);
     assertThat(Plugin.slurm("logs", job.name(), "--index", "199").ok()).isEqualTo("done");
   }
 

@@ -1,13 +1,15 @@
 package dev.slipway.e2e;
 
-import java.util.HashSet;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The long run has {@code -Dsoak.elements=100000}. */
 @Disruptive
 class PackedFaultsIT {
@@ -26,7 +28,8 @@ class PackedFaultsIT {
     Job once = Job.run("once", SPEC);
     Job again = Job.run("again", SPEC + "restart: {when: [NodeFailure]}");
     Job dev = Job.run("dev", "reserve: {}");
-    String waits = "{allocation: %s, command: [sh, -c, 'echo ran; until [ -e %s/hurry ]; do sleep 1; done']}";
+    String waits =
+        "{allocation: %s, command: [sh, -c, 'echo ran; until [ -e %s/hurry ]; do sleep 1; done']}";
     List<Job> jobs = List.of(once, again);
     jobs.forEach(job -> awaitWorkers(job, 0));
     List<Job> kept =
@@ -55,7 +58,8 @@ class PackedFaultsIT {
     awaitWorkers(once, 2);
     jobs.forEach(job -> Job.shell("touch " + job.status().directory() + "/hurry"));
 
-    Job.until("both end", () -> ran(once).size() + ran(again).size(), count -> count > 1.9 * ELEMENTS);
+    Job.until(
+        "both end", () -> ran(once).size() + ran(again).size(), count -> count > 1.9 * ELEMENTS);
     again.succeeds();
     assertThat(new HashSet<>(ran(again))).hasSize(ELEMENTS);
     once.fails("NodeFailure");
@@ -78,11 +82,15 @@ class PackedFaultsIT {
   }
 
   private static void awaitWorkers(Job job, int attempt) {
-    String journals = "cat %s/ledger/journal.0.%d.* | grep -c ^end || true".formatted(job.records(), attempt);
-    Job.until("elements of " + job.name(), () -> Integer.valueOf(Job.shell(journals)), ends -> ends > 3);
+    String journals =
+        "cat %s/ledger/journal.0.%d.* | grep -c ^end || true".formatted(job.records(), attempt);
+    Job.until(
+        "elements of " + job.name(), () -> Integer.valueOf(Job.shell(journals)), ends -> ends > 3);
   }
 
-  /** Kills the process that has this command line, on the node that a record of the attempt names. */
+  /**
+   * Kills the process that has this command line, on the node that a record of the attempt names.
+   */
   private static void kill(Job job, String record, String pattern) {
     String node = Job.shell("sed -n s/^node=//p " + job.records() + "/attempts/0.0/" + record);
     String pid = Sandbox.onNode(node, "usera", "pgrep", "--oldest", "--full", pattern).ok();
@@ -90,6 +98,9 @@ class PackedFaultsIT {
   }
 
   private static List<Integer> ran(Job job) {
-    return Job.shell("cat " + job.status().directory() + "/ran").lines().map(Integer::valueOf).toList();
+    return Job.shell("cat " + job.status().directory() + "/ran")
+        .lines()
+        .map(Integer::valueOf)
+        .toList();
   }
 }

@@ -1,15 +1,17 @@
 package dev.slipway.e2e;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
-import org.junit.jupiter.api.io.TempDir;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class PackedIT {
   @TempDir Path project;
 
@@ -20,7 +22,8 @@ class PackedIT {
 
     assertThat(job.succeeds().array())
         .isEqualTo(new SlurmJobStatus.Elements("0-1999", null, null, null));
-    assertThat(Plugin.slurm("logs", "packed").ok().lines().filter(line -> line.startsWith("[index")))
+    assertThat(
+            Plugin.slurm("logs", "packed").ok().lines().filter(line -> line.startsWith("[index")))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.range(0, 2000).mapToObj(i -> "[index " + i + "] sample " + i).toList());
     assertThat(Plugin.slurm("logs", "packed", "--index", "1234").ok()).isEqualTo("sample 1234");
@@ -79,7 +82,8 @@ class PackedIT {
         command: [sh, -c, 'echo $SLURM_ARRAY_TASK_ID >>ran; [ -e hurry ] || sleep 1']
         """);
     String directory =
-        job.reaches(status -> status.array() != null && status.array().running() != null).directory();
+        job.reaches(status -> status.array() != null && status.array().running() != null)
+            .directory();
     job.suspend(true);
     assertThat(job.reaches(Phase.Suspended).array().pending()).endsWith("299");
     Job.shell("touch " + directory + "/hurry");
@@ -135,7 +139,10 @@ class PackedIT {
         """
             .formatted(Sandbox.PYTHON);
 
-    assertThat(Sandbox.run("bash", "-ec", session, project.toString(), Job.unique("sweep")).ok().lines())
+    assertThat(
+            Sandbox.run("bash", "-ec", session, project.toString(), Job.unique("sweep"))
+                .ok()
+                .lines())
         .containsExactly("3 4", "5 5 3", "0");
   }
 }

@@ -114,9 +114,24 @@ class PodIT {
         .ok();
     try (Served web = new Served("default", "web")) {
       web.address();
-      String call = "until wget -qO- http://%s; do sleep 1; done".formatted(Sandbox.kubectl("get", "service/web", "-o", "jsonpath={.spec.clusterIP}").ok());
-      Sandbox.kubectl("run", "caller", "--image=registry:5000/busybox", "--restart=Never", "--", "sh", "-c", call).ok();
-      Job.until("its log", () -> Sandbox.kubectl("logs", "caller").stdout(), log -> log.contains("from Slurm"));
+      String call =
+          "until wget -qO- http://%s; do sleep 1; done"
+              .formatted(
+                  Sandbox.kubectl("get", "service/web", "-o", "jsonpath={.spec.clusterIP}").ok());
+      Sandbox.kubectl(
+              "run",
+              "caller",
+              "--image=registry:5000/busybox",
+              "--restart=Never",
+              "--",
+              "sh",
+              "-c",
+              call)
+          .ok();
+      Job.until(
+          "its log",
+          () -> Sandbox.kubectl("logs", "caller").stdout(),
+          log -> log.contains("from Slurm"));
       Sandbox.kubectl("delete", "pod", "caller").ok();
     }
     // The guest has one processor, which the other tests need.

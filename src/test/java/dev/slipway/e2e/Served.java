@@ -1,16 +1,17 @@
 package dev.slipway.e2e;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmServiceStatus;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A SlurmService in the sandbox, as its owner and its callers see it. */
 record Served(String namespace, String name) implements AutoCloseable {
@@ -23,14 +24,20 @@ record Served(String namespace, String name) implements AutoCloseable {
   }
 
   /** An example, with the sandbox's servers on its PATH, and with one text replaced. */
-  static Served example(String file, String name, String text, String replacement) throws IOException {
+  static Served example(String file, String name, String text, String replacement)
+      throws IOException {
     String setup = "      setup: PATH=" + SERVERS + ":$PATH\n";
-    Sandbox.apply(Files.readString(Path.of("examples", file)).replace(text, replacement) + setup).ok();
+    Sandbox.apply(Files.readString(Path.of("examples", file)).replace(text, replacement) + setup)
+        .ok();
     return new Served("default", name);
   }
 
   static void keepToken(String secret, String token) {
-    Sandbox.apply("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {token: \"%s\"}}".formatted(secret, token).indent(1)).ok();
+    Sandbox.apply(
+            "{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {token: \"%s\"}}"
+                .formatted(secret, token)
+                .indent(1))
+        .ok();
   }
 
   Served apply(String fields, String jobFields) {
@@ -49,7 +56,12 @@ record Served(String namespace, String name) implements AutoCloseable {
   }
 
   SlurmServiceStatus status() {
-    return Sandbox.client().resources(SlurmService.class).inNamespace(namespace).withName(name).require().status();
+    return Sandbox.client()
+        .resources(SlurmService.class)
+        .inNamespace(namespace)
+        .withName(name)
+        .require()
+        .status();
   }
 
   SlurmServiceStatus reaches(Predicate<SlurmServiceStatus> wanted) {
@@ -58,14 +70,20 @@ record Served(String namespace, String name) implements AutoCloseable {
 
   /** Waits until exactly so many replicas live, and all are ready and current. */
   SlurmServiceStatus settles(int replicas) {
-    return reaches(status -> status.replicas() == replicas && status.updatedReplicas() == replicas && status.desiredReplicas() == replicas);
+    return reaches(
+        status ->
+            status.replicas() == replicas
+                && status.updatedReplicas() == replicas
+                && status.desiredReplicas() == replicas);
   }
 
   /** The message of a condition, once it has this reason and says this. */
   void shows(String reason, String text) {
     reaches(
         status ->
-            status.conditions().stream().anyMatch(one -> one.getReason().equals(reason) && one.getMessage().contains(text)));
+            status.conditions().stream()
+                .anyMatch(
+                    one -> one.getReason().equals(reason) && one.getMessage().contains(text)));
   }
 
   Job best() {
@@ -81,7 +99,11 @@ record Served(String namespace, String name) implements AutoCloseable {
         .list()
         .getItems()
         .stream()
-        .flatMap(slice -> slice.getEndpoints().stream().map(one -> one.getAddresses().get(0) + ":" + slice.getPorts().get(0).getPort()))
+        .flatMap(
+            slice ->
+                slice.getEndpoints().stream()
+                    .map(
+                        one -> one.getAddresses().get(0) + ":" + slice.getPorts().get(0).getPort()))
         .toList();
   }
 
@@ -91,7 +113,9 @@ record Served(String namespace, String name) implements AutoCloseable {
 
   /** The body, a space and the status. */
   String get(String path, String... options) {
-    List<String> words = new ArrayList<>(List.of("curl", "-sm150", "-w", " %{http_code}", "http://" + address() + path));
+    List<String> words =
+        new ArrayList<>(
+            List.of("curl", "-sm150", "-w", " %{http_code}", "http://" + address() + path));
     words.addAll(List.of(options));
     return Sandbox.run(words.toArray(String[]::new)).ok();
   }
@@ -100,7 +124,9 @@ record Served(String namespace, String name) implements AutoCloseable {
   static Plugin.Running python(String program, String... arguments) {
     String python = Sandbox.login("realpath", SERVERS + "python").ok();
     return new Plugin.Running(
-        Stream.concat(Stream.of(python, "src/test/resources/service/" + program), Stream.of(arguments)).toArray(String[]::new));
+        Stream.concat(
+                Stream.of(python, "src/test/resources/service/" + program), Stream.of(arguments))
+            .toArray(String[]::new));
   }
 
   Plugin.Running underLoad() {
@@ -118,6 +144,8 @@ record Served(String namespace, String name) implements AutoCloseable {
 
   @Override
   public void close() {
-    Sandbox.kubectl("delete", "slurmservice", "-n", namespace, name, "--cascade=foreground", "--timeout=3m").ok();
+    Sandbox.kubectl(
+            "delete", "slurmservice", "-n", namespace, name, "--cascade=foreground", "--timeout=3m")
+        .ok();
   }
 }

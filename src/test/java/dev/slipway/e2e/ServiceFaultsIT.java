@@ -1,15 +1,18 @@
 package dev.slipway.e2e;
 
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
 /** The long run has {@code -Dsoak.renewals=50}. */
 @Disruptive
 @Execution(ExecutionMode.SAME_THREAD)
 class ServiceFaultsIT {
-  private static final String PROBED = "public: true, replicas: 2, readinessProbe: {httpGet: {path: /health}}";
+  private static final String PROBED =
+      "public: true, replicas: 2, readinessProbe: {httpGet: {path: /health}}";
 
   private static String version(String name) {
     return "timeLimit: 2m, env: [{name: VERSION, value: " + name + "}]";
@@ -42,7 +45,10 @@ class ServiceFaultsIT {
         Sandbox.stop("gateway2");
         for (int i = 1; i <= renewals; i++) {
           int jobs = 2 + i;
-          Job.until("renewal " + i, load::output, text -> text.split("answer from two", -1).length > jobs);
+          Job.until(
+              "renewal " + i,
+              load::output,
+              text -> text.split("answer from two", -1).length > jobs);
         }
 
         assertThat(Served.finish(load)).contains("'failed': 0}").doesNotContain("broken");

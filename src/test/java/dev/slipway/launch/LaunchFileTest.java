@@ -56,7 +56,9 @@ class LaunchFileTest {
                 null,
                 60,
                 null,
-                false, false, false));
+                false,
+                false,
+                false));
   }
 
   @ParameterizedTest

@@ -1,13 +1,15 @@
 package dev.slipway.lifecycle;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.slipway.run.JobRecord;
-import dev.slipway.site.gate.JobRecordBuilder;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.run.JobRecord;
 import dev.slipway.run.Turn;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.slipway.site.gate.JobRecordBuilder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TurnsTest {
   @ParameterizedTest
   @CsvSource({

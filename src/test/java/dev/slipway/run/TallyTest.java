@@ -1,11 +1,13 @@
 package dev.slipway.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.slurm.IndexSet;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TallyTest {
   private static final IndexSet ALL = IndexSet.parse("0-999999");
 
@@ -25,7 +27,12 @@ class TallyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "succeeded=1", "succeeded=1\nsucceededList=0-5\nfailed=0\nrunning=0\npending=0"})
+  @ValueSource(
+      strings = {
+        "",
+        "succeeded=1",
+        "succeeded=1\nsucceededList=0-5\nfailed=0\nrunning=0\npending=0"
+      })
   void whatIsNoTallyIsNotReadAsOne(String text) {
     assertThat(Tally.in(Fields.parse(text))).isNull();
   }

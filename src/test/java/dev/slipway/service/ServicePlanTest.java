@@ -1,25 +1,27 @@
 package dev.slipway.service;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.api.SlurmServiceSpec;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.api.SlurmServiceSpec;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ServicePlanTest {
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
 
   /**
-   * A replica is its revision, a colon and its state; the current revision is b. Each has waited
-   * 10 minutes, and has a limit of 12 hours; "ready/45" has 45 minutes left.
+   * A replica is its revision, a colon and its state; the current revision is b. Each has waited 10
+   * minutes, and has a limit of 12 hours; "ready/45" has 45 minutes left.
    */
   @ParameterizedTest
   @CsvSource(
@@ -71,7 +73,10 @@ class ServicePlanTest {
     for (String text : replicas == null ? new String[0] : replicas.split(" ", -1)) {
       all.add(replica(all.size() + 1, text.split("[:/]", -1)));
     }
-    assertThat(ServicePlan.next(desired, "b", recreates, all, NOW).stream().map(ServicePlanTest::text).collect(joining(", ")))
+    assertThat(
+            ServicePlan.next(desired, "b", recreates, all, NOW).stream()
+                .map(ServicePlanTest::text)
+                .collect(joining(", ")))
         .isEqualTo(Objects.toString(moves, ""));
   }
 
@@ -83,11 +88,21 @@ class ServicePlanTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 1, 0, 1", "1, 17, 0, 2", "1, 999, 0, 4", "3, 0, 899, 3", "3, 16, 900, 1", "3, 0, 900, 0", "3, , 900, 3"})
+  @CsvSource({
+    "0, 1, 0, 1",
+    "1, 17, 0, 2",
+    "1, 999, 0, 4",
+    "3, 0, 899, 3",
+    "3, 16, 900, 1",
+    "3, 0, 900, 0",
+    "3, , 900, 3"
+  })
   void scales(int replicas, Integer load, int quietSeconds, int expected) {
     SlurmServiceSpec spec =
-        new SlurmServiceSpec(1, new SlurmServiceSpec.Scaling(0, 4, 16, 900), 80, null, true, null, null, 600, null);
-    assertThat(new Scale(replicas, NOW.minusSeconds(quietSeconds)).next(spec, load, NOW).replicas()).isEqualTo(expected);
+        new SlurmServiceSpec(
+            1, new SlurmServiceSpec.Scaling(0, 4, 16, 900), 80, null, true, null, null, 600, null);
+    assertThat(new Scale(replicas, NOW.minusSeconds(quietSeconds)).next(spec, load, NOW).replicas())
+        .isEqualTo(expected);
   }
 
   @Test
@@ -96,16 +111,24 @@ class ServicePlanTest {
         new GatewayView(
             "uid",
             List.of(
-                report("serving", false, Map.of("old", Replica.Health.DRAINED, "new", Replica.Health.READY)),
-                report("stopping", true, Map.of("old", Replica.Health.UNKNOWN, "new", Replica.Health.READY)),
+                report(
+                    "serving",
+                    false,
+                    Map.of("old", Replica.Health.DRAINED, "new", Replica.Health.READY)),
+                report(
+                    "stopping",
+                    true,
+                    Map.of("old", Replica.Health.UNKNOWN, "new", Replica.Health.READY)),
                 report("starting", false, Map.of("old", Replica.Health.DRAINED))));
     assertThat(view.health("old")).isEqualTo(Replica.Health.UNKNOWN);
     assertThat(view.addresses(20_000)).containsExactly("serving");
     assertThat(new GatewayView("uid", List.of()).health("old")).isEqualTo(Replica.Health.UNKNOWN);
   }
 
-  private static GatewayReport report(String address, boolean stopping, Map<String, Replica.Health> replicas) {
-    return new GatewayReport(address, stopping, Map.of("uid", new GatewayReport.Traffic(20_000, 0, replicas, Map.of())));
+  private static GatewayReport report(
+      String address, boolean stopping, Map<String, Replica.Health> replicas) {
+    return new GatewayReport(
+        address, stopping, Map.of("uid", new GatewayReport.Traffic(20_000, 0, replicas, Map.of())));
   }
 
   private static Replica replica(int number, String... words) {
@@ -131,12 +154,19 @@ class ServicePlanTest {
           case "unready" -> unready;
           case "sick" -> ready.health(Replica.Health.SICK);
           case "starting" -> unready.readyAt(null);
-          case "queued" -> unready.readyAt(null).running(false).started(null).deadline(null).created(NOW);
+          case "queued" ->
+              unready.readyAt(null).running(false).started(null).deadline(null).created(NOW);
           case "draining" -> unready.drainingSince(NOW);
           case "overdue" -> unready.drainingSince(NOW.minusSeconds(601));
           case "drained" -> ready.drainingSince(NOW).health(Replica.Health.DRAINED);
           case "served" -> unready.running(false).deadline(null).ended(NOW);
-          case "failed" -> unready.running(false).deadline(null).readyAt(null).failed(true).ended(NOW.minusSeconds(amount));
+          case "failed" ->
+              unready
+                  .running(false)
+                  .deadline(null)
+                  .readyAt(null)
+                  .failed(true)
+                  .ended(NOW.minusSeconds(amount));
           default -> throw new IllegalArgumentException(words[1]);
         };
     return changed.build();
@@ -145,6 +175,8 @@ class ServicePlanTest {
   private static String text(Move move) {
     return move instanceof Move.Submit submit
         ? "submit " + submit.number() + " " + submit.revision()
-        : move.toString().replaceAll("(?:Note)?(\\w+)\\[job=(.*)]", "$1 $2").toLowerCase(Locale.ROOT);
+        : move.toString()
+            .replaceAll("(?:Note)?(\\w+)\\[job=(.*)]", "$1 $2")
+            .toLowerCase(Locale.ROOT);
   }
 }

@@ -1,16 +1,18 @@
 package dev.slipway.service;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The real plan against a queue whose waits vary by half, over twenty time limits. */
 class ServiceSimulationTest {
   private static final Duration LIMIT = Duration.ofHours(12);
@@ -25,7 +27,8 @@ class ServiceSimulationTest {
   @CsvSource({"1, PT5S", "1, PT10M", "4, PT10M", "8, PT10M", "2, PT2H", "1, PT5H"})
   void whileAWaitFitsInTheLimitNoReplicaIsEverMissing(int desired, Duration wait) {
     Shares shares = play(desired, wait);
-    System.out.printf("%d replicas, waits of %s: %.2f%% overlap%n", desired, wait, 100 * shares.overlap());
+    System.out.printf(
+        "%d replicas, waits of %s: %.2f%% overlap%n", desired, wait, 100 * shares.overlap());
     assertThat(shares.missing()).isZero();
     assertThat(shares.overlap()).isLessThan(0.05);
   }
@@ -44,13 +47,16 @@ class ServiceSimulationTest {
     long wanted = 0;
     long missing = 0;
     long overlap = 0;
-    for (; now.isBefore(Instant.EPOCH.plus(LIMIT.plus(wait).multipliedBy(20))); now = now.plus(STEP)) {
+    for (;
+        now.isBefore(Instant.EPOCH.plus(LIMIT.plus(wait).multipliedBy(20)));
+        now = now.plus(STEP)) {
       jobs.replaceAll((name, job) -> advance(job));
       for (Move move : ServicePlan.next(desired, "a", false, List.copyOf(jobs.values()), now)) {
         carryOut(move, wait.multipliedBy(50 + random.nextInt(100)).dividedBy(100));
       }
       long ready = jobs.values().stream().filter(Replica::isReady).count();
-      assertThat(jobs.values().stream().filter(Replica::isLive).count()).isLessThanOrEqualTo(2L * desired);
+      assertThat(jobs.values().stream().filter(Replica::isLive).count())
+          .isLessThanOrEqualTo(2L * desired);
       if (wanted > 0 || ready == desired) {
         wanted += desired;
         missing += Math.max(0, desired - ready);
@@ -80,7 +86,15 @@ class ServiceSimulationTest {
     if (move instanceof Move.Submit submit) {
       String name = "" + submit.number();
       assertThat(starts.put(name, now.plus(wait))).isNull();
-      jobs.put(name, ReplicaBuilder.builder().name(name).number(submit.number()).revision("a").created(now).health(Replica.Health.UNKNOWN).build());
+      jobs.put(
+          name,
+          ReplicaBuilder.builder()
+              .name(name)
+              .number(submit.number())
+              .revision("a")
+              .created(now)
+              .health(Replica.Health.UNKNOWN)
+              .build());
     } else if (move instanceof Move.NoteReady ready) {
       change(ready.job(), job -> job.readyAt(now));
     } else if (move instanceof Move.Drain drain) {

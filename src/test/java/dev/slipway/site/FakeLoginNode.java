@@ -43,7 +43,17 @@ public class FakeLoginNode implements LoginNode {
   public Probe probe(String stateDir) {
     return new Probe(
         new SiteFacts(
-            stateDir, stateDir + "/init", "me", "Linux", "6", "login", "24.11", "", Set.of(), Set.of(), null),
+            stateDir,
+            stateDir + "/init",
+            "me",
+            "Linux",
+            "6",
+            "login",
+            "24.11",
+            "",
+            Set.of(),
+            Set.of(),
+            null),
         hasInit);
   }
 

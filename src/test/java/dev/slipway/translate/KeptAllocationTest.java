@@ -1,12 +1,14 @@
 package dev.slipway.translate;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.api.Manifests;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.api.Request;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.api.Manifests;
+import dev.slipway.api.Request;
+import dev.slipway.run.JobDirectory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class KeptAllocationTest {
   private static final KeptAllocation DEV =
       new KeptAllocation(

@@ -1,14 +1,16 @@
 package dev.slipway.translate;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.api.Manifests;
+import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.run.JobDirectory;
 import java.util.List;
-import dev.slipway.api.Manifests;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.api.SlurmClusterSpec;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PackedArrayTest {
   private static Submission translate(String fields) {
     SlurmClusterSpec cluster = Manifests.cluster("c", "{access: [{}]}").getSpec();
@@ -29,7 +31,8 @@ class PackedArrayTest {
       gpusPerTask: 2    | elementsPerNode: 2                    | --nodes=1 --ntasks-per-node=1 --cpus-per-task=2 --gpus-per-node=4 --array=0-0
       """)
   void slurmIsAskedForAllocationsThatHoldTheElements(String element, String packing, String sent) {
-    Submission submission = translate(element + ", array: {indices: 0-999999, packing: {" + packing + "}}");
+    Submission submission =
+        translate(element + ", array: {indices: 0-999999, packing: {" + packing + "}}");
 
     assertThat(submission.options())
         .filteredOn(option -> !option.matches("--(job-name|output|open-mode|requeue).*"))
@@ -53,7 +56,10 @@ class PackedArrayTest {
     assertThatThrownBy(
             () ->
                 translate(
-                    field + ", array: {indices: " + indices + ", packing: {elementsPerNode: 2, timeLimit: 1h}}"))
+                    field
+                        + ", array: {indices: "
+                        + indices
+                        + ", packing: {elementsPerNode: 2, timeLimit: 1h}}"))
         .isInstanceOf(InvalidJob.class)
         .hasMessageContaining(why);
   }

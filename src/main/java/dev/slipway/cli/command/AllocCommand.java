@@ -1,30 +1,31 @@
 package dev.slipway.cli.command;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import dev.slipway.cli.kube.ConnectionFlags;
-import dev.slipway.cli.terminal.Console;
-import java.time.Duration;
-import dev.slipway.cli.manifest.ForeignOptions;
-import dev.slipway.cli.terminal.Format;
-import dev.slipway.cli.kube.GoDuration;
-import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.slipway.cli.manifest.Manifest;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.ConnectionFlags;
+import dev.slipway.cli.kube.GoDuration;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
+import dev.slipway.cli.manifest.ForeignOptions;
+import dev.slipway.cli.manifest.Manifest;
+import dev.slipway.cli.manifest.RunManifest;
+import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.StatusText;
+import dev.slipway.slurm.SbatchOptions;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.manifest.RunManifest;
-import dev.slipway.slurm.SbatchOptions;
-import dev.slipway.cli.terminal.StatusText;
-import java.net.HttpURLConnection;
+
 @Command(
     description = "Keep an allocation, in which run --allocation starts with no wait in the queue.",
     customSynopsis = "kubectl slurm alloc --name NAME [SBATCH OPTIONS] [--idle TIME]",

@@ -1,11 +1,11 @@
 package dev.slipway.cli.command;
 
-import java.util.function.UnaryOperator;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,19 +1,20 @@
 package dev.slipway.cli.command;
 
-import java.util.concurrent.Callable;
 import dev.slipway.cli.kube.ConnectionFlags;
-import dev.slipway.cli.terminal.Console;
-import java.io.IOException;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.Logins;
-import org.jspecify.annotations.Nullable;
+import dev.slipway.cli.terminal.Console;
 import dev.slipway.transfer.stream.Subresource;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-    description = "End this namespace's session on a cluster, or forget its key. Running jobs go on.",
+    description =
+        "End this namespace's session on a cluster, or forget its key. Running jobs go on.",
     footer = "  kubectl slurm logout")
 public final class LogoutCommand implements Callable<Integer> {
   @Option(
@@ -31,7 +32,12 @@ public final class LogoutCommand implements Callable<Integer> {
       logins.delete();
       Console.tell("the key is forgotten; take its line out of the account's authorized_keys");
     }
-    Console.tell(logins.jobs().ask(Subresource.NO_JOB, Subresource.LOGOUT, logins.query(), null).path("message").asText());
+    Console.tell(
+        logins
+            .jobs()
+            .ask(Subresource.NO_JOB, Subresource.LOGOUT, logins.query(), null)
+            .path("message")
+            .asText());
     return 0;
   }
 }

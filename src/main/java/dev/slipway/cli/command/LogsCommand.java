@@ -1,6 +1,5 @@
 package dev.slipway.cli.command;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.api.Phase;
 import dev.slipway.cli.Mistakes;
@@ -17,6 +16,7 @@ import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

@@ -1,10 +1,7 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.follow.ForwardedPorts;
-import java.net.InetSocketAddress;
-import dev.slipway.transfer.tunnel.Multiplexer;
-import java.nio.channels.ServerSocketChannel;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.cli.follow.ForwardedPorts;
 import dev.slipway.cli.follow.JobWatch;
 import dev.slipway.cli.follow.Reconnection;
 import dev.slipway.cli.kube.Answer;
@@ -15,9 +12,11 @@ import dev.slipway.cli.kube.Query;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.transfer.stream.Subresource;
+import dev.slipway.transfer.tunnel.Multiplexer;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,7 +126,8 @@ public final class PortForwardCommand implements Callable<Integer> {
   private ServerSocketChannel listen(int port) {
     try {
       InetAddress local = InetAddress.getByName(address);
-      return ServerSocketChannel.open().bind(new InetSocketAddress(local, port), Multiplexer.MOST_CONNECTIONS);
+      return ServerSocketChannel.open()
+          .bind(new InetSocketAddress(local, port), Multiplexer.MOST_CONNECTIONS);
     } catch (IOException e) {
       throw new PluginException(
           "cannot listen on " + address + ":" + port + ": " + e.getMessage(), e);

@@ -1,14 +1,14 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.kube.Answer;
-import java.util.concurrent.Callable;
-import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.follow.Frames;
-import java.io.IOException;
+import dev.slipway.cli.kube.Answer;
+import dev.slipway.cli.kube.ConnectionFlags;
 import dev.slipway.cli.kube.Jobs;
-import org.jspecify.annotations.Nullable;
 import dev.slipway.cli.kube.Query;
 import dev.slipway.transfer.stream.Subresource;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

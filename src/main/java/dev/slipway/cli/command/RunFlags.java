@@ -1,6 +1,5 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.terminal.StatusText;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +17,7 @@ import dev.slipway.cli.manifest.RunManifest;
 import dev.slipway.cli.manifest.StoredValues;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.SbatchOption;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,14 +1,15 @@
 package dev.slipway.cli.command;
 
-import picocli.CommandLine;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slipway.cli.kube.Jobs;
+import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
 import java.io.IOException;
-import dev.slipway.cli.kube.Jobs;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.slipway.cli.kube.PluginException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
 /** An argument service/NAME, which stands for one of a SlurmService's replicas. */
 record ServiceName(String name) {
   private static final Pattern FORM =

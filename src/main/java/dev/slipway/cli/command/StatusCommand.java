@@ -1,8 +1,5 @@
 package dev.slipway.cli.command;
 
-import java.util.List;
-import java.util.stream.Stream;
-import dev.slipway.cli.terminal.Table;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.Mistakes;
@@ -16,10 +13,13 @@ import dev.slipway.cli.kube.Query;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.MetricsTable;
 import dev.slipway.cli.terminal.StatusPage;
+import dev.slipway.cli.terminal.Table;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,7 +69,9 @@ public final class StatusCommand implements Callable<Integer> {
     Table replicas = new Table().add(List.of("JOB", "STATE", "DEADLINE"));
     for (JsonNode replica : status.path("jobs")) {
       replicas.add(
-          Stream.of("name", "state", "deadline").map(field -> replica.path(field).asText()).toList());
+          Stream.of("name", "state", "deadline")
+              .map(field -> replica.path(field).asText())
+              .toList());
     }
     ObjectNode report = Documents.object().put("name", service.at("/metadata/name").asText());
     output.print(report.set("status", status), page.append(replicas).toString());

@@ -1,19 +1,20 @@
 package dev.slipway.cli.follow;
 
 import dev.slipway.cli.kube.Answer;
-import java.util.concurrent.CompletableFuture;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameInput;
 import dev.slipway.transfer.stream.FrameWriter;
-import java.io.IOException;
-import java.util.List;
 import dev.slipway.transfer.tunnel.Multiplexer;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /** Local ports that lead to a job's node, through one tunnel after another. */
 public final class ForwardedPorts {
   /** A local port, the remote one as the user has named it, and the tunnel's target for that. */
@@ -34,7 +35,8 @@ public final class ForwardedPorts {
   public void carryOver(Answer stream) throws IOException, InterruptedException {
     FrameWriter operator = new FrameWriter(stream.socket().getOutputStream());
     operator.send(Frame.Kind.PING, "");
-    Multiplexer current = new Multiplexer(new FrameInput(stream.body()), operator.as(Frame.Kind.DATA));
+    Multiplexer current =
+        new Multiplexer(new FrameInput(stream.body()), operator.as(Frame.Kind.DATA));
     tunnel.complete(current);
     if (!serving) {
       serving = true;
@@ -51,7 +53,8 @@ public final class ForwardedPorts {
     ServerSocket local = port.listener().socket();
     Console.print(
         "Forwarding from %s:%d -> %d\n"
-            .formatted(local.getInetAddress().getHostAddress(), local.getLocalPort(), port.remote()));
+            .formatted(
+                local.getInetAddress().getHostAddress(), local.getLocalPort(), port.remote()));
     Background.run(
         () -> {
           while (port.listener().isOpen()) {

@@ -33,13 +33,16 @@ public record Jobs(ApiServer server, String namespace) {
   public JsonNode getWhole(String name) throws IOException {
     JsonNode job = get(name);
     if (job.at("/status/array").has("counts")) {
-      job.withObject("/status").set("array", ask(name, Subresource.ATTEMPTS, new Query(), null).path("array"));
+      job.withObject("/status")
+          .set("array", ask(name, Subresource.ATTEMPTS, new Query(), null).path("array"));
     }
     return job;
   }
 
   public JsonNode service(String name) throws IOException {
-    return server.send("GET", collection("slurmservices") + "/" + Query.escape(name), JSON, null).json();
+    return server
+        .send("GET", collection("slurmservices") + "/" + Query.escape(name), JSON, null)
+        .json();
   }
 
   /** The Kubernetes Job of that name. */

@@ -1,10 +1,11 @@
 package dev.slipway.cli.kube;
 
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.transfer.stream.Subresource;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /** The SlurmLogin of a namespace on one cluster. */
 public record Logins(Jobs jobs, String cluster) {
   private static final int NOT_FOUND = 404;
@@ -12,7 +13,9 @@ public record Logins(Jobs jobs, String cluster) {
   /** Asks the operator which cluster is meant. */
   public static Logins of(Jobs jobs, @Nullable String cluster) throws IOException {
     Query query = new Query().with("cluster", cluster);
-    return new Logins(jobs, jobs.ask(Subresource.NO_JOB, Subresource.LOGIN, query, null).path("cluster").asText());
+    return new Logins(
+        jobs,
+        jobs.ask(Subresource.NO_JOB, Subresource.LOGIN, query, null).path("cluster").asText());
   }
 
   /** One that is yet to be created has only its type and name. */

@@ -1,18 +1,18 @@
 package dev.slipway.cli.login;
 
-import java.nio.ByteBuffer;
-import java.io.Closeable;
+import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.slipway.cli.kube.PluginException;
-import java.nio.channels.SocketChannel;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The user's SSH agent; or one of the plugin's own, so that OpenSSH reads her key file. */
 public final class Agent implements Closeable {
@@ -34,16 +34,21 @@ public final class Agent implements Closeable {
       return new Agent(Path.of(running), null);
     }
     Path socket = Files.createTempDirectory("slipway").resolve("agent");
-    Process process = new ProcessBuilder("ssh-agent", "-D", "-t", "300", "-a", socket.toString()).start();
+    Process process =
+        new ProcessBuilder("ssh-agent", "-D", "-t", "300", "-a", socket.toString()).start();
     Agent agent = new Agent(socket, process);
     Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
     while (process.isAlive() && !Files.exists(socket)) {
       Thread.sleep(10);
     }
-    ProcessBuilder add = new ProcessBuilder("ssh-add", "-q").redirectError(ProcessBuilder.Redirect.INHERIT);
+    ProcessBuilder add =
+        new ProcessBuilder("ssh-add", "-q").redirectError(ProcessBuilder.Redirect.INHERIT);
     add.environment().put("SSH_AUTH_SOCK", socket.toString());
     // Input that is no terminal holds the answers to the site's prompts.
-    add.redirectInput(Console.isTerminal(0) ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.from(new File("/dev/null")));
+    add.redirectInput(
+        Console.isTerminal(0)
+            ? ProcessBuilder.Redirect.INHERIT
+            : ProcessBuilder.Redirect.from(new File("/dev/null")));
     if (identity != null) {
       add.command().add(identity.toAbsolutePath().toString());
     }
@@ -59,7 +64,11 @@ public final class Agent implements Closeable {
       return NO_KEYS.clone();
     }
     try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
-      channel.write(ByteBuffer.allocate(Integer.BYTES + message.length).putInt(message.length).put(message).flip());
+      channel.write(
+          ByteBuffer.allocate(Integer.BYTES + message.length)
+              .putInt(message.length)
+              .put(message)
+              .flip());
       DataInputStream in = new DataInputStream(Channels.newInputStream(channel));
       int length = in.readInt();
       if (length > LONGEST_REPLY) {

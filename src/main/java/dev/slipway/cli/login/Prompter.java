@@ -1,12 +1,14 @@
 package dev.slipway.cli.login;
 
-import java.io.BufferedReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.RawTerminal;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import dev.slipway.cli.kube.PluginException;
-import dev.slipway.cli.terminal.RawTerminal;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Shows a site's prompts, and reads one line for each. */
 public final class Prompter {
   private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -1,13 +1,16 @@
 package dev.slipway.cli.login;
 
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.cli.kube.PluginException;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.BufferUnderflowException;
 
-/** Which of the operator's requests reach the user's agent: only those of the login she asked for. */
+import dev.slipway.cli.kube.PluginException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of the operator's requests reach the user's agent: only those of the login she asked for.
+ */
 public final class SigningRule {
   private static final byte LIST_KEYS = 11;
   private static final byte SIGN = 13;
@@ -30,7 +33,8 @@ public final class SigningRule {
     }
     String user = loginIn(ByteBuffer.wrap(message));
     if (user == null || ++signatures > MOST_SIGNATURES) {
-      throw new PluginException("the operator asks your agent for more than a login, so nothing more is signed");
+      throw new PluginException(
+          "the operator asks your agent for more than a login, so nothing more is signed");
     }
     if (!users.contains(user)) {
       throw new PluginException(
@@ -50,7 +54,11 @@ public final class SigningRule {
       field(signed); // the session
       boolean isLogin = signed.get() == USER_AUTHENTICATION;
       String user = text(signed);
-      return isLogin && text(signed).equals("ssh-connection") && text(signed).matches("publickey(-hostbound-v00@openssh\\.com)?") ? user : null;
+      return isLogin
+              && text(signed).equals("ssh-connection")
+              && text(signed).matches("publickey(-hostbound-v00@openssh\\.com)?")
+          ? user
+          : null;
     } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
       return null;
     }

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 public record StatusPage(JsonNode job, JsonNode history, Instant now) {
   @Override
   public String toString() {
-    return Stream.of(summary(), history.has("elements") ? elements() : history.has("array") ? new Table() : attempts(), omitted(), use())
+    return Stream.of(
+            summary(),
+            history.has("elements") ? elements() : history.has("array") ? new Table() : attempts(),
+            omitted(),
+            use())
         .map(Table::toString)
         .filter(text -> !text.isEmpty())
         .collect(joining("\n"));
@@ -120,7 +124,8 @@ public record StatusPage(JsonNode job, JsonNode history, Instant now) {
     Table table = new Table();
     return history.has("omitted")
         ? table.add(
-            List.of(text(history, "omitted") + " elements are not shown; -o json lists them by state."))
+            List.of(
+                text(history, "omitted") + " elements are not shown; -o json lists them by state."))
         : table;
   }
 

@@ -5,7 +5,6 @@ import dev.slipway.api.Phase;
 import dev.slipway.slurm.TimeLimit;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 
 /** What a job's status says, in words. */
 public final class StatusText {

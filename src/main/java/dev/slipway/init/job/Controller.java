@@ -1,6 +1,5 @@
 package dev.slipway.init.job;
 
-import org.jspecify.annotations.Nullable;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.JobLog;
 import dev.slipway.attempt.Standing;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Asks Slurm until it answers, and never about a job that is not this start's. */
 final class Controller {

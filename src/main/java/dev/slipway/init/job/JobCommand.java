@@ -1,7 +1,5 @@
 package dev.slipway.init.job;
 
-import dev.slipway.init.ranks.Layout;
-import dev.slipway.init.pack.NodeSetup;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.attempt.Effect;
@@ -10,6 +8,8 @@ import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.input.Numbers;
 import dev.slipway.init.input.SmallFile;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.pack.NodeSetup;
+import dev.slipway.init.ranks.Layout;
 import dev.slipway.launch.JobSettings;
 import dev.slipway.run.JobDirectory;
 import java.io.File;
@@ -52,7 +52,8 @@ public final class JobCommand {
     slurm =
         kept == null
             ? new SlurmCommands(job, host, List.of(submitted.split("\0", -1)))
-            : new KeptSlurm(new SlurmCommands(job.as(kept.allocation()), host, List.of()), job, disk);
+            : new KeptSlurm(
+                new SlurmCommands(job.as(kept.allocation()), host, List.of()), job, disk);
   }
 
   /** Runs the command that the words name, and returns its exit code. */

@@ -1,7 +1,5 @@
 package dev.slipway.init.job;
 
-import dev.slipway.launch.PackSettings;
-import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.attempt.AttemptDecision;
 import dev.slipway.attempt.AttemptEvent;
 import dev.slipway.attempt.AttemptHistory;
@@ -10,9 +8,11 @@ import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.JobLog;
 import dev.slipway.attempt.Next;
 import dev.slipway.attempt.NodeReports;
+import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.attempt.Standing;
 import dev.slipway.init.launcher.Signals;
 import dev.slipway.launch.JobSettings;
+import dev.slipway.launch.PackSettings;
 import dev.slipway.run.UsageCounts;
 import java.util.List;
 import java.util.Map;
@@ -95,8 +95,7 @@ public final class JobProgram {
     }
     Host.Exited exit = workload.run(attempt, begun > 1);
     while (exit == null) {
-      for (Effect effect :
-          AttemptPolicy.onTerm(restart(), history(), waiter.warned(), log())) {
+      for (Effect effect : AttemptPolicy.onTerm(restart(), history(), waiter.warned(), log())) {
         carryOut(effect);
       }
       exit = workload.await();

@@ -1,18 +1,19 @@
 package dev.slipway.init.job;
 
 import dev.slipway.init.input.Environment;
-import dev.slipway.run.Fields;
-import java.io.IOException;
 import dev.slipway.init.input.InitFailure;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.launch.JobSettings;
-import java.util.List;
-import dev.slipway.run.LogNames;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.slipway.init.launcher.Signals;
-import java.util.TreeSet;
+import dev.slipway.launch.JobSettings;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.LogNames;
 import dev.slipway.run.Turn;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The workload of a kept allocation. It does for the jobs in its queue what Slurm does for others:
  * starts their batch scripts, one at a time, and has them wait again if they ask for that.
@@ -99,7 +100,8 @@ final class Keeper {
     } catch (IllegalArgumentException e) {
       waiter.say(job.key() + " cannot run: " + e.getMessage());
     }
-    record(job, new Turn(Turn.State.FAILED, restarts, allocation.restarts(), InitFailure.EXIT_CODE));
+    record(
+        job, new Turn(Turn.State.FAILED, restarts, allocation.restarts(), InitFailure.EXIT_CODE));
     return null;
   }
 

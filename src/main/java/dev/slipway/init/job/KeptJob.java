@@ -1,13 +1,17 @@
 package dev.slipway.init.job;
 
-import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import dev.slipway.launch.JobSettings;
-import java.util.List;
-import dev.slipway.init.launcher.Signals;
-import dev.slipway.slurm.TimeLimit;
 import static java.util.Objects.requireNonNull;
-/** One turn of a job in a kept allocation. Its batch script gets the signals that Slurm would send. */
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.init.launcher.Signals;
+import dev.slipway.launch.JobSettings;
+import dev.slipway.slurm.TimeLimit;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One turn of a job in a kept allocation. Its batch script gets the signals that Slurm would send.
+ */
 final class KeptJob {
   private static final long LOOK_MILLIS = 500;
   private static final long WIND_UP_MILLIS = 10_000;
@@ -47,7 +51,10 @@ final class KeptJob {
     process =
         host.start(
             Host.Kind.STEP,
-            intoItsLog("mkdir -p \"$1\"; cd \"$1\" && exec /bin/bash \"$2\"", job.workdir(), job.directory().batch()),
+            intoItsLog(
+                "mkdir -p \"$1\"; cd \"$1\" && exec /bin/bash \"$2\"",
+                job.workdir(),
+                job.directory().batch()),
             job.env());
     while (true) {
       Host.Event event = waiter.next(LOOK_MILLIS);

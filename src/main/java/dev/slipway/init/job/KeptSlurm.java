@@ -3,9 +3,10 @@ package dev.slipway.init.job;
 import dev.slipway.attempt.Effect;
 import java.io.IOException;
 import java.util.List;
+
 /**
- * Slurm as a job in a kept allocation knows it. The steps are real; what would requeue or cancel the
- * job is left to the {@link Keeper}.
+ * Slurm as a job in a kept allocation knows it. The steps are real; what would requeue or cancel
+ * the job is left to the {@link Keeper}.
  *
  * @param allocation the real Slurm, about the allocation's own job
  */

@@ -84,5 +84,4 @@ final class LauncherHost implements Host {
   private List<String> next(long millis) {
     return launcher.await(Math.max(0, Math.min(millis, LONGEST_WAIT_MILLIS)));
   }
-
 }

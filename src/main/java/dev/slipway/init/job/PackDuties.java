@@ -1,15 +1,17 @@
 package dev.slipway.init.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.attempt.Backlog;
 import dev.slipway.attempt.Cause;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.Ending;
+import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.init.pack.PackedAllocation;
+import dev.slipway.launch.PackSettings;
 import java.io.IOException;
 import java.util.List;
-import dev.slipway.launch.PackSettings;
-import dev.slipway.init.pack.PackedAllocation;
-import dev.slipway.attempt.RestartPolicy;
-import static java.util.Objects.requireNonNullElse;
+
 /** The moments at which the job's program attends to a packed array. */
 final class PackDuties {
   private final BatchStart job;

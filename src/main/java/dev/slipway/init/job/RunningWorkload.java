@@ -36,7 +36,12 @@ final class RunningWorkload {
   private long giveUpAt;
 
   RunningWorkload(
-      BatchStart job, Host host, Waiter waiter, Controller controller, AttemptRecords records, @Nullable PackDuties pack) {
+      BatchStart job,
+      Host host,
+      Waiter waiter,
+      Controller controller,
+      AttemptRecords records,
+      @Nullable PackDuties pack) {
     this.pack = pack;
     this.job = job;
     this.host = host;
@@ -66,7 +71,8 @@ final class RunningWorkload {
   /** Waits for its end. Returns null, once, when SIGTERM has come while it runs. */
   Host.@Nullable Exited await() {
     while (true) {
-      Host.Event event = waiter.next(pack != null ? pack.round() : job.settings().inPlace() ? limitWait() : NEVER);
+      Host.Event event =
+          waiter.next(pack != null ? pack.round() : job.settings().inPlace() ? limitWait() : NEVER);
       if (event instanceof Host.Exited exit && exit.process() == process) {
         tidy();
         return exit;

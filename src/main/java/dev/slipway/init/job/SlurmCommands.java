@@ -1,6 +1,5 @@
 package dev.slipway.init.job;
 
-import dev.slipway.slurm.TimeLimit;
 import dev.slipway.attempt.Effect;
 import dev.slipway.attempt.JobLog;
 import dev.slipway.init.input.Environment;
@@ -10,6 +9,7 @@ import dev.slipway.run.Fields;
 import dev.slipway.slurm.ControllerError;
 import dev.slipway.slurm.HostList;
 import dev.slipway.slurm.TaskCounts;
+import dev.slipway.slurm.TimeLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +64,8 @@ public final class SlurmCommands implements Slurm {
 
   @Override
   public SlurmAnswer<Long> secondsLeft() {
-    SlurmAnswer<String> answer = ask("squeue", "--noheader", "--format=%L", "--jobs=" + job.jobId());
+    SlurmAnswer<String> answer =
+        ask("squeue", "--noheader", "--format=%L", "--jobs=" + job.jobId());
     if (answer instanceof SlurmAnswer.Unknown<String> unknown) {
       return new SlurmAnswer.Unknown<>(unknown.why(), unknown.passing());
     }

@@ -5,9 +5,12 @@ import dev.slipway.init.job.Host;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** A worker's node: the processes in its slots, its log, its signals and its clock. */
 public interface ElementHost {
-  /** Starts an element in a process group of its own. Its output goes to the log, with the label. */
+  /**
+   * Starts an element in a process group of its own. Its output goes to the log, with the label.
+   */
   void start(int slot, String label, Start start);
 
   /** Signals a slot's process group. */

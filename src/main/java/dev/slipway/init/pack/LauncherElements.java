@@ -1,10 +1,11 @@
 package dev.slipway.init.pack;
 
 import dev.slipway.init.job.Host;
-import java.io.IOException;
 import dev.slipway.init.launcher.Launcher;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The real node, through the launcher's worker.c. */
 record LauncherElements(Launcher launcher) implements ElementHost {
   @Override

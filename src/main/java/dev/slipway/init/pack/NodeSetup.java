@@ -1,25 +1,27 @@
 package dev.slipway.init.pack;
 
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.init.input.Environment;
+import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.job.Disk;
 import dev.slipway.init.job.ElementFolder;
-import dev.slipway.init.input.Environment;
-import java.util.concurrent.Executors;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import dev.slipway.init.input.InitFailure;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.launch.JobSettings;
 import dev.slipway.init.launcher.Launcher;
+import dev.slipway.init.task.Slot;
+import dev.slipway.launch.JobSettings;
+import dev.slipway.launch.PackSettings;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.pack.WorkerName;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
-import dev.slipway.launch.PackSettings;
-import dev.slipway.init.task.Slot;
-import dev.slipway.run.pack.WorkerName;
-import static java.util.Objects.requireNonNull;
+
 /** Gives each element its variables, CPUs, GPUs and folder. */
 public final class NodeSetup implements PackWorker.ElementSetup {
   private final JobDirectory job;

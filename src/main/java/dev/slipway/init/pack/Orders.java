@@ -1,12 +1,14 @@
 package dev.slipway.init.pack;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.init.job.Disk;
 import dev.slipway.run.Fields;
+import dev.slipway.run.pack.WorkerName;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import dev.slipway.run.pack.WorkerName;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * What a worker is told through the run's records.
  *

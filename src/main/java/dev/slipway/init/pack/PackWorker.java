@@ -1,24 +1,26 @@
 package dev.slipway.init.pack;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.attempt.Cause;
-import java.util.Deque;
 import dev.slipway.init.job.Disk;
+import dev.slipway.init.job.Host;
+import dev.slipway.init.launcher.Signals;
+import dev.slipway.launch.PackSettings;
 import dev.slipway.run.pack.ElementEnd;
 import dev.slipway.run.pack.ElementLine;
-import java.util.HashMap;
-import dev.slipway.init.job.Host;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.launch.PackSettings;
-import dev.slipway.init.launcher.Signals;
 import dev.slipway.run.pack.Tries;
 import dev.slipway.run.pack.WorkerName;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a node's slots filled with elements, until none is left or there is no time for one. */
 public final class PackWorker {
   private static final long ROUND_MILLIS = 400;
@@ -135,7 +137,9 @@ public final class PackWorker {
     return host.millis() < stopAt && !(running.isEmpty() && settling.isEmpty() && chores.isEmpty());
   }
 
-  /** With no limit to go by, the first elements of an allocation are begun however long others took. */
+  /**
+   * With no limit to go by, the first elements of an allocation are begun however long others took.
+   */
   private boolean hasTimeForOneMore() {
     long needed =
         settings.seconds() > 0
@@ -153,7 +157,8 @@ public final class PackWorker {
     stopAt = Math.min(stopAt, supply.orders().stop() ? now + DRAIN_MILLIS : NEVER);
     running.forEach(
         (slot, element) -> {
-          boolean late = settings.seconds() > 0 && now >= element.since + settings.seconds() * 1000L;
+          boolean late =
+              settings.seconds() > 0 && now >= element.since + settings.seconds() * 1000L;
           boolean cancelled = supply.ownership().isCancelled(element.index);
           if (now >= element.killAt) {
             host.kill(slot, Signals.KILL);
@@ -209,13 +214,16 @@ public final class PackWorker {
     long now = host.millis();
     Cause cause = requireNonNullElse(element.stoppedFor, code == 0 ? Cause.Succeeded : Cause.Error);
     Tries before = supply.tries(element.index);
-    settling.add(new Over(element.index, ElementEnd.of(cause, code, before, settings.restart()), now));
+    settling.add(
+        new Over(element.index, ElementEnd.of(cause, code, before, settings.restart()), now));
     longestMillis = Math.max(longestMillis, element.stoppedFor == null ? now - element.since : 0);
     anyHasEnded = true;
     endsThisRound++;
   }
 
-  /** Passes on the ends up to that time. An element is over only once its folder is as it will stay. */
+  /**
+   * Passes on the ends up to that time. An element is over only once its folder is as it will stay.
+   */
   private void settle(long until) {
     while (!settling.isEmpty() && settling.getFirst().at <= until) {
       Over over = settling.remove();

@@ -1,25 +1,27 @@
 package dev.slipway.init.pack;
 
-import java.util.function.BiPredicate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.slipway.attempt.Backlog;
-import java.util.Base64;
-import dev.slipway.attempt.Cause;
-import dev.slipway.init.job.Disk;
-import dev.slipway.run.pack.ElementLine;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.run.pack.Ledger;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.slipway.launch.PackSettings;
-import dev.slipway.attempt.RestartPolicy;
-import dev.slipway.run.Tally;
-import java.util.function.UnaryOperator;
-import dev.slipway.run.pack.WorkerName;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.attempt.Backlog;
+import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.init.job.Disk;
+import dev.slipway.launch.PackSettings;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.Tally;
+import dev.slipway.run.pack.ElementLine;
+import dev.slipway.run.pack.Ledger;
+import dev.slipway.run.pack.WorkerName;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the job's program does for a packed array: it settles what its workers leave, and sums the
  * ledger up for the operator.
@@ -46,7 +48,11 @@ public final class PackedAllocation {
 
   /** The last gives a log's last lines as a status may show them. */
   public PackedAllocation(
-      JobDirectory job, PackSettings pack, int allocation, Disk disk, UnaryOperator<String> tailOf) {
+      JobDirectory job,
+      PackSettings pack,
+      int allocation,
+      Disk disk,
+      UnaryOperator<String> tailOf) {
     this.job = job;
     this.pack = pack;
     this.allocation = allocation;
@@ -111,7 +117,9 @@ public final class PackedAllocation {
             || now >= publishedAt + TALLY_MILLIS
             || (failed == null && tally.failed().count() > 0);
     String summary = summary();
-    if ((due || tally.done()) && tally.running().count() + tally.ended() > 0 && !summary.equals(published)) {
+    if ((due || tally.done())
+        && tally.running().count() + tally.ended() > 0
+        && !summary.equals(published)) {
       write(summary);
       publishedEnds = tally.ended();
       publishedAt = now;

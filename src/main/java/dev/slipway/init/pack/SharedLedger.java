@@ -2,12 +2,13 @@ package dev.slipway.init.pack;
 
 import dev.slipway.init.job.Disk;
 import dev.slipway.run.pack.Entry;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
 import dev.slipway.run.pack.Ledger;
 import dev.slipway.run.pack.LedgerReader;
-import java.util.List;
 import dev.slipway.run.pack.WorkerName;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.List;
+
 /** A packed array's ledger, as a node reaches it. */
 final class SharedLedger implements LedgerReader.Source {
   private static final int LONGEST_RECORD = 16 << 20;
@@ -72,7 +73,9 @@ final class SharedLedger implements LedgerReader.Source {
 
   @Override
   public List<String> claims(int first) throws IOException {
-    return exists(claim(first)) ? List.of(disk.readPart(claim(first), 0, LONGEST_RECORD)) : List.of();
+    return exists(claim(first))
+        ? List.of(disk.readPart(claim(first), 0, LONGEST_RECORD))
+        : List.of();
   }
 
   @Override

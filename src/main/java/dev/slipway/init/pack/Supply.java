@@ -1,22 +1,23 @@
 package dev.slipway.init.pack;
 
-import dev.slipway.run.pack.IndexList;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import dev.slipway.init.job.Disk;
 import dev.slipway.run.pack.ElementEnd;
 import dev.slipway.run.pack.Entry;
-import java.util.HashMap;
-import java.io.IOException;
+import dev.slipway.run.pack.IndexList;
+import dev.slipway.run.pack.Ownership;
+import dev.slipway.run.pack.Tries;
+import dev.slipway.run.pack.WorkerName;
 import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.slipway.run.pack.Ownership;
-import dev.slipway.run.pack.Tries;
-import dev.slipway.run.pack.WorkerName;
+
 /**
  * A worker's elements, from its claims to its journal. None is handed out until the journal says
  * that it may run, and the attempt has been seen to be open after that. So whoever closes the

@@ -1,12 +1,13 @@
 package dev.slipway.init.task;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.slipway.init.input.InitFailure;
 import dev.slipway.init.launcher.Launcher;
-import java.util.Map;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
 /** Where a replica of a SlurmService is to listen. */
 final class ReplicaAddress {
   private ReplicaAddress() {}

@@ -1,16 +1,17 @@
 package dev.slipway.init.task;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.slipway.init.rendezvous.Endpoint;
+import dev.slipway.init.binding.TaskBinding;
 import dev.slipway.init.input.Environment;
-import java.util.List;
-import java.util.Map;
 import dev.slipway.init.input.Options;
-import dev.slipway.launch.PackSettings;
 import dev.slipway.init.ranks.Ranks;
 import dev.slipway.init.ranks.Task;
-import dev.slipway.init.binding.TaskBinding;
+import dev.slipway.init.rendezvous.Endpoint;
+import dev.slipway.launch.PackSettings;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
 /**
  * One of the places in which a node runs a packed array's elements. It has what the one task of an
  * unpacked element would have.

@@ -87,9 +87,7 @@ record Variables(Map<String, String> set, List<String> unset) {
     }
   }
 
-  /**
-   * Lightning and JAX read the job's variables, which count every node of the allocation.
-   */
+  /** Lightning and JAX read the job's variables, which count every node of the allocation. */
   private static Map<String, String> stepAsJob(Environment env) {
     Map<String, String> set = new LinkedHashMap<>();
     put(set, env.text("SLURM_STEP_NODELIST"), "SLURM_JOB_NODELIST", "SLURM_NODELIST");

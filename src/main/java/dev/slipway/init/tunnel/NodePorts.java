@@ -1,21 +1,22 @@
 package dev.slipway.init.tunnel;
 
-import java.net.ConnectException;
-import java.nio.file.Files;
-import java.util.HashSet;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.transfer.tunnel.Multiplexer;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import dev.slipway.transfer.tunnel.Multiplexer;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.channels.SocketChannel;
-import java.util.stream.Stream;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
-import static java.util.Objects.requireNonNull;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a tunnel reaches on its node.

@@ -1,30 +1,31 @@
 package dev.slipway.init.tunnel;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.slipway.init.input.InitFailure;
+import dev.slipway.init.launcher.Launcher;
+import dev.slipway.transfer.tunnel.Multiplexer;
 import java.io.BufferedInputStream;
-import java.util.concurrent.ExecutionException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.FilterInputStream;
-import java.util.concurrent.FutureTask;
 import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.slipway.init.input.InitFailure;
 import java.io.InputStream;
-import dev.slipway.init.launcher.Launcher;
-import java.util.List;
-import java.security.MessageDigest;
-import dev.slipway.transfer.tunnel.Multiplexer;
-import org.jspecify.annotations.Nullable;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.security.MessageDigest;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
- * {@code slipway-init tunnel [SOCKET PORT]}, which the gate's verb {@code forward} starts as a step.
- * srun is slow to carry bytes, so it offers the login node one connection of its own. Each side
- * proves itself with a token that has come through srun.
+ * {@code slipway-init tunnel [SOCKET PORT]}, which the gate's verb {@code forward} starts as a
+ * step. srun is slow to carry bytes, so it offers the login node one connection of its own. Each
+ * side proves itself with a token that has come through srun.
  */
 public final class TunnelCommand {
   private static final int GREETING_MILLIS = 1000;

@@ -1,20 +1,22 @@
 package dev.slipway.operator.apiserver;
 
-import java.time.temporal.ChronoUnit;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.SlurmJob;
 import dev.slipway.operator.logins.ClusterAccess;
-import java.io.EOFException;
+import dev.slipway.operator.logins.SelfService;
+import dev.slipway.site.ssh.Person;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameWriter;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import dev.slipway.site.ssh.Person;
-import dev.slipway.operator.logins.SelfService;
-import jakarta.inject.Singleton;
-import dev.slipway.api.SlurmJob;
-import static java.util.Objects.requireNonNullElse;
+
 /** The subresources {@code login}, {@code logout} and {@code purge}. */
 @Singleton
 final class Accounts {
@@ -37,8 +39,11 @@ final class Accounts {
     }
     exchange.upload(
         outlet -> {
-          Instant end = selfService.logIn(entry, namespace, new Caller(exchange.frames(), outlet.frames()));
-          outlet.notice("logged in to %s until %s".formatted(entry.clusterName(), end.truncatedTo(ChronoUnit.SECONDS)));
+          Instant end =
+              selfService.logIn(entry, namespace, new Caller(exchange.frames(), outlet.frames()));
+          outlet.notice(
+              "logged in to %s until %s"
+                  .formatted(entry.clusterName(), end.truncatedTo(ChronoUnit.SECONDS)));
           return 0;
         });
   }
@@ -55,7 +60,8 @@ final class Accounts {
       String cluster = requireNonNullElse(job.status().cluster(), entry.clusterName());
       if (!job.status().finished() && cluster.equals(entry.clusterName())) {
         throw new ApiError(
-            ApiError.Reason.Conflict, job.getMetadata().getName() + " has not ended: cancel or delete it first");
+            ApiError.Reason.Conflict,
+            job.getMetadata().getName() + " has not ended: cancel or delete it first");
       }
     }
     String stateDir = Targets.facts(entry).stateDir();

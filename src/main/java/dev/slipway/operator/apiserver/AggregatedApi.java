@@ -1,6 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import java.net.InetSocketAddress;
 import dev.slipway.operator.Leadership;
 import dev.slipway.operator.Settings;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,6 +9,7 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.operator.logins.SelfService;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.operator.logins.AccessRules;
+import dev.slipway.operator.logins.SelfService;
 import dev.slipway.site.gate.VerbRefused;
 import dev.slipway.site.sessions.Refusal;
 import io.fabric8.kubernetes.api.model.Status;

@@ -1,6 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.operator.logins.SelfService;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -15,6 +14,7 @@ import dev.slipway.lifecycle.JobEvent;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.operator.logins.ClusterAccess;
+import dev.slipway.operator.logins.SelfService;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.gate.Gate;
@@ -61,7 +61,8 @@ final class Checks {
   private final Targets targets;
   private final SelfService selfService;
 
-  Checks(KubernetesClient client, AccessRegistry registry, Targets targets, SelfService selfService) {
+  Checks(
+      KubernetesClient client, AccessRegistry registry, Targets targets, SelfService selfService) {
     this.selfService = selfService;
     this.client = client;
     this.registry = registry;
@@ -76,7 +77,8 @@ final class Checks {
           case "doctor" ->
               Map.of(
                   "findings",
-                  new Doctor(client, registry, selfService, trial(namespace, name, exchange)).examine());
+                  new Doctor(client, registry, selfService, trial(namespace, name, exchange))
+                      .examine());
           case "gate" -> Map.of("program", Gate.text());
           case "info" ->
               Map.of("clusters", Offers.of(registry, namespace, exchange.text("cluster")));

@@ -1,12 +1,12 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.run.ElementStates;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.remote.BlockingCondition;
+import dev.slipway.run.ElementStates;
 import dev.slipway.site.sessions.Allocation;
 import dev.slipway.slurm.IndexSet;
 import java.io.IOException;

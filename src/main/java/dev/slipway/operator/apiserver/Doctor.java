@@ -1,6 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.operator.logins.SelfService;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.logins.AccessRegistry;
@@ -8,6 +7,7 @@ import dev.slipway.operator.logins.AccessRules;
 import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.operator.logins.Login;
 import dev.slipway.operator.logins.RefusedLogins;
+import dev.slipway.operator.logins.SelfService;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.LoginException;
@@ -32,7 +32,8 @@ final class Doctor {
   private final List<Finding> findings = new ArrayList<>();
 
   /** The trial is a small job, which sbatch is asked about and never given. */
-  Doctor(KubernetesClient client, AccessRegistry registry, SelfService selfService, SlurmJob trial) {
+  Doctor(
+      KubernetesClient client, AccessRegistry registry, SelfService selfService, SlurmJob trial) {
     this.selfService = selfService;
     this.trial = trial;
     this.registry = registry;
@@ -45,7 +46,10 @@ final class Doctor {
       ClusterAccess entry = registry.of(namespace, trial.getSpec().cluster());
       pass("access", "namespace " + namespace + " submits to " + entry.clusterName());
       if (entry.isDisabled()) {
-        findings.set(0, Finding.failed("access", entry.whyDisabled(), "ask the administrator about the entry's disabled"));
+        findings.set(
+            0,
+            Finding.failed(
+                "access", entry.whyDisabled(), "ask the administrator about the entry's disabled"));
       } else if (!entry.isSelfService() || triesOwnKey(entry)) {
         examine(registry.of(namespace, entry.clusterName()));
       }
@@ -63,7 +67,10 @@ final class Doctor {
       selfService.tryKey(entry);
       return true;
     } catch (IOException e) {
-      fail("login", e, "add the line that `kubectl slurm login USER --key` prints to the account's authorized_keys, and run doctor again");
+      fail(
+          "login",
+          e,
+          "add the line that `kubectl slurm login USER --key` prints to the account's authorized_keys, and run doctor again");
       return false;
     }
   }
@@ -78,7 +85,10 @@ final class Doctor {
       pass("login", facts.user() + " on " + facts.hostName());
       examine(entry, facts);
     } catch (ApiError e) {
-      fail("login", e, entry.isSelfService() ? "run kubectl slurm login" : "create or fix " + secret);
+      fail(
+          "login",
+          e,
+          entry.isSelfService() ? "run kubectl slurm login" : "create or fix " + secret);
     } catch (LoginException e) {
       fail(
           "login",

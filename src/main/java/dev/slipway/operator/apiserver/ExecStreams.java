@@ -1,6 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.transfer.tunnel.Multiplexer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.site.Transport.Terminal;
@@ -8,6 +7,7 @@ import dev.slipway.site.sessions.Allocation;
 import dev.slipway.site.sessions.ExecSession;
 import dev.slipway.transfer.stream.Frame;
 import dev.slipway.transfer.stream.FrameWriter;
+import dev.slipway.transfer.tunnel.Multiplexer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.regex.Matcher;

@@ -17,7 +17,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The subresource {@code attempts}: a job's attempts, and an array's elements.
+/**
+ * The subresource {@code attempts}: a job's attempts, and an array's elements.
  *
  * @param attempts of a packed array, its allocations'
  * @param array a packed array's lists, uncut

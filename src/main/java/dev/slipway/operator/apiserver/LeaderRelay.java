@@ -1,21 +1,23 @@
 package dev.slipway.operator.apiserver;
 
-import dev.slipway.operator.logins.AccessRegistry;
-import java.net.ConnectException;
-import java.time.Duration;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.operator.Leadership;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
+import dev.slipway.operator.logins.AccessRegistry;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import jakarta.inject.Singleton;
-import java.net.Socket;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Passes a request on to the leader, which alone has the namespaces' own logins. */
 @Singleton
 final class LeaderRelay {
@@ -52,7 +54,8 @@ final class LeaderRelay {
         return true;
       }
       if (Instant.now().isAfter(deadline)) {
-        throw new ApiError(ApiError.Reason.ServiceUnavailable, "no replica of the operator leads: try again");
+        throw new ApiError(
+            ApiError.Reason.ServiceUnavailable, "no replica of the operator leads: try again");
       }
       LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
     }

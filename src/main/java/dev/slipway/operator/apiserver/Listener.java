@@ -1,6 +1,7 @@
 package dev.slipway.operator.apiserver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -38,7 +39,11 @@ final class Listener implements Closeable {
   Listener(int port, ServingCertificate serving, FrontProxy proxy, Handler handler)
       throws GeneralSecurityException, IOException {
     this.handler = handler;
-    this.trust = new Trust(serving, proxy, serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
+    this.trust =
+        new Trust(
+            serving,
+            proxy,
+            serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
     this.server = new ServerSocket(port, MOST_CONNECTIONS);
     Daemons.start("accept", this::accept);
   }
@@ -47,7 +52,11 @@ final class Listener implements Closeable {
   void use(ServingCertificate serving, FrontProxy proxy)
       throws GeneralSecurityException, IOException {
     if (!serving.equals(trust.serving()) || !proxy.equals(trust.proxy())) {
-      trust = new Trust(serving, proxy, serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
+      trust =
+          new Trust(
+              serving,
+              proxy,
+              serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
     }
   }
 
@@ -94,7 +103,8 @@ final class Listener implements Closeable {
       if (exchange.path().equals(SubmitterWebhook.PATH)) {
         SubmitterWebhook.serve(exchange);
       } else if (current.serving().isShownBy(socket)) {
-        handler.handle(exchange, URLDecoder.decode(exchange.header(LeaderRelay.USER_HEADER), UTF_8));
+        handler.handle(
+            exchange, URLDecoder.decode(exchange.header(LeaderRelay.USER_HEADER), UTF_8));
       } else {
         handler.handle(exchange, current.proxy().user(socket, exchange));
       }

@@ -1,21 +1,23 @@
 package dev.slipway.operator.apiserver;
 
-import java.util.ArrayList;
-import dev.slipway.site.sessions.AttemptSummary;
-import dev.slipway.attempt.Cause;
-import java.util.Comparator;
-import dev.slipway.run.pack.ElementEnd;
-import dev.slipway.run.ElementStates;
-import dev.slipway.run.pack.Entry;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import dev.slipway.api.JobArray;
-import java.util.List;
-import dev.slipway.api.Matrix;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.api.SlurmJobStatus;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
+
+import dev.slipway.api.JobArray;
+import dev.slipway.api.Matrix;
+import dev.slipway.api.SlurmJobStatus;
+import dev.slipway.attempt.Cause;
+import dev.slipway.run.ElementStates;
+import dev.slipway.run.pack.ElementEnd;
+import dev.slipway.run.pack.Entry;
+import dev.slipway.site.sessions.AttemptSummary;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** The history of a packed array. Of a very large one it lists only some that failed or run. */
 final class PackedHistory {
   private static final int MOST_OF_A_STATE = 1000;
@@ -72,7 +74,8 @@ final class PackedHistory {
         : other;
   }
 
-  private void add(List<JobHistory.Element> elements, IndexSet indices, String state, Matrix sweep) {
+  private void add(
+      List<JobHistory.Element> elements, IndexSet indices, String state, Matrix sweep) {
     boolean runs = state.equals("Running");
     indices.stream()
         .limit(listsAll ? Long.MAX_VALUE : MOST_OF_A_STATE)

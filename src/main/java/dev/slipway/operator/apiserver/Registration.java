@@ -7,10 +7,10 @@ import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.ServiceReference;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the APIService and the webhook trusting the certificate that all replicas serve. The Secret decides between
- * replicas: each write is conditional, and the loser reads the winner's on its next turn.
+ * Keeps the APIService and the webhook trusting the certificate that all replicas serve. The Secret
+ * decides between replicas: each write is conditional, and the loser reads the winner's on its next
+ * turn.
  */
 record Registration(KubernetesClient client, String namespace) {
   private static final String API_SERVICE = Subresource.VERSION + "." + Subresource.GROUP;
@@ -41,8 +42,11 @@ record Registration(KubernetesClient client, String namespace) {
       registered.getSpec().setInsecureSkipTLSVerify(null);
       client.apiServices().resource(registered).update();
     }
-    MutatingWebhookConfiguration hooks = client.resources(MutatingWebhookConfiguration.class).withName(WEBHOOK).get();
-    if (hooks != null && !hooks.getWebhooks().stream().allMatch(hook -> bundle.equals(hook.getClientConfig().getCaBundle()))) {
+    MutatingWebhookConfiguration hooks =
+        client.resources(MutatingWebhookConfiguration.class).withName(WEBHOOK).get();
+    if (hooks != null
+        && !hooks.getWebhooks().stream()
+            .allMatch(hook -> bundle.equals(hook.getClientConfig().getCaBundle()))) {
       hooks.getWebhooks().forEach(hook -> hook.getClientConfig().setCaBundle(bundle));
       client.resource(hooks).update();
     }

@@ -67,12 +67,14 @@ final class Routes {
       case FILES -> Copies.serve(targets.find(namespace, name).files(), exchange);
       case UPLOAD -> Uploads.files(targets.enabled(namespace, name).files(), exchange);
       case HOME -> Copies.serve(targets.home(namespace, exchange.text("cluster")), exchange);
-      case HOMEUPLOAD -> Uploads.files(targets.enabledHome(namespace, exchange.text("cluster")), exchange);
+      case HOMEUPLOAD ->
+          Uploads.files(targets.enabledHome(namespace, exchange.text("cluster")), exchange);
       case REMOVE -> Removals.serve(targets.find(namespace, name).files(), exchange);
       case HOMEREMOVE ->
           Removals.serve(targets.home(namespace, exchange.text("cluster")), exchange);
       case VALUES ->
-          Uploads.values(targets.enabledHome(namespace, exchange.text("cluster")), namespace, exchange);
+          Uploads.values(
+              targets.enabledHome(namespace, exchange.text("cluster")), namespace, exchange);
       case SNAPSHOT ->
           Uploads.snapshot(targets.enabledHome(namespace, exchange.text("cluster")), exchange);
       case TOP -> Controls.top(targets.find(namespace, name), exchange);

@@ -1,13 +1,15 @@
 package dev.slipway.operator.apiserver;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Base64;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.api.SlurmJob;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.util.Base64;
+
 /**
  * The mutating webhook that records who creates an object. It tells only what it is told, so it
  * needs no proof of its caller; the chart's admission policy is what makes the annotation true.
@@ -31,7 +33,11 @@ final class SubmitterWebhook {
       annotations.set(SlurmJob.SUBMITTER, review.at("/request/userInfo/username"));
     }
     ArrayNode patch = JsonNodeFactory.instance.arrayNode();
-    patch.addObject().put("op", "add").put("path", "/metadata/annotations").set("value", annotations);
+    patch
+        .addObject()
+        .put("op", "add")
+        .put("path", "/metadata/annotations")
+        .set("value", annotations);
     ObjectNode answer = JsonNodeFactory.instance.objectNode();
     answer
         .put("apiVersion", "admission.k8s.io/v1")

@@ -1,10 +1,5 @@
 package dev.slipway.operator.apiserver;
 
-import java.io.Closeable;
-import dev.slipway.run.ElementStates;
-import java.io.IOException;
-import dev.slipway.run.pack.LedgerReader;
-import dev.slipway.site.sessions.RemoteLedger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.api.Phase;
@@ -14,10 +9,15 @@ import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.lifecycle.RunId;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
+import dev.slipway.run.ElementStates;
 import dev.slipway.run.JobDirectory;
+import dev.slipway.run.pack.LedgerReader;
 import dev.slipway.site.sessions.Allocation;
 import dev.slipway.site.sessions.LoginAccess;
 import dev.slipway.site.sessions.RemoteFiles;
+import dev.slipway.site.sessions.RemoteLedger;
+import java.io.Closeable;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The job of a request, as it was when it was last read. */

@@ -1,23 +1,21 @@
 package dev.slipway.operator.cluster;
 
-import dev.slipway.operator.EventRecorder;
-import dev.slipway.lifecycle.JobEvent;
-import dev.slipway.operator.JobIndex;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.remote.Reason;
-import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.slipway.api.Conditions;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterStatus;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.operator.EventRecorder;
+import dev.slipway.operator.JobIndex;
 import dev.slipway.operator.Wakeups;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.operator.logins.Login;
 import dev.slipway.operator.logins.RefusedLogins;
 import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.OtherGate;
 import dev.slipway.site.SiteClient;
@@ -40,8 +38,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a cluster's logins, and reports what they find. */
 @ControllerConfiguration(name = "slurmclusters", generationAwareEventProcessing = false)
@@ -54,7 +54,8 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
   private final Wakeups wakeups;
   private final EventRecorder recorder;
 
-  SlurmClusterReconciler(KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
+  SlurmClusterReconciler(
+      KubernetesClient client, AccessRegistry registry, Wakeups wakeups, EventRecorder recorder) {
     this.recorder = recorder;
     this.client = client;
     this.registry = registry;
@@ -93,7 +94,8 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     }
     Set<String> stranded = stranded(cluster);
     SlurmClusterStatus status =
-        status(cluster, entries.stream().filter(entry -> !entry.isSelfService()).toList(), stranded);
+        status(
+            cluster, entries.stream().filter(entry -> !entry.isSelfService()).toList(), stranded);
     try {
       if (!status.equals(cluster.getStatus())) {
         SlurmCluster update = new SlurmCluster();
@@ -127,7 +129,8 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     return new TreeSet<>(requireNonNullElse(names, Set.of()));
   }
 
-  private static List<JobEvent> news(@Nullable SlurmClusterStatus before, SlurmClusterStatus after) {
+  private static List<JobEvent> news(
+      @Nullable SlurmClusterStatus before, SlurmClusterStatus after) {
     return after.logins().stream()
         .filter(login -> !login.ready() && (before == null || !before.logins().contains(login)))
         .map(login -> new JobEvent(true, login.reason(), login.user() + ": " + login.message()))
@@ -196,12 +199,18 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
         version,
         profile,
         runtime,
-        Stream.of(Stream.of(ready), outdatedGate(stored, entries).stream(), refusals, Stream.of(withoutAccess).filter(any -> !stranded.isEmpty()))
+        Stream.of(
+                Stream.of(ready),
+                outdatedGate(stored, entries).stream(),
+                refusals,
+                Stream.of(withoutAccess).filter(any -> !stranded.isEmpty()))
             .flatMap(some -> some)
             .toList(),
         cluster.getMetadata().getGeneration(),
         List.copyOf(logins),
-        logins.stream().filter(SlurmClusterStatus.LoginHealth::ready).count() + "/" + logins.size());
+        logins.stream().filter(SlurmClusterStatus.LoginHealth::ready).count()
+            + "/"
+            + logins.size());
   }
 
   private static Optional<Condition> outdatedGate(

@@ -1,17 +1,15 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.operator.Leadership;
-import java.util.Optional;
-import dev.slipway.api.SlurmLogin;
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmLogin;
+import dev.slipway.operator.Leadership;
 import dev.slipway.operator.Settings;
 import dev.slipway.operator.Wakeups;
 import dev.slipway.operator.metrics.Metrics;
 import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
-import dev.slipway.site.gate.InitBundle;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -19,13 +17,13 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -78,7 +76,9 @@ public final class AccessRegistry {
     secrets.addEventHandler(
         onChange(
             secret ->
-                secret.getMetadata().getName().equals(AccountStore.SECRET) ? "" : secret.getMetadata().getResourceVersion(),
+                secret.getMetadata().getName().equals(AccountStore.SECRET)
+                    ? ""
+                    : secret.getMetadata().getResourceVersion(),
             this::refresh));
     namespaces.addEventHandler(
         onChange(namespace -> namespace.getMetadata().getLabels(), wakeups::everything));
@@ -97,14 +97,18 @@ public final class AccessRegistry {
   /** Whether the namespace has a login that only the leader can use. */
   public boolean hasSelfService(String namespace) {
     return entries.stream()
-        .anyMatch(entry -> entry.isSelfService() && selfServiceEntry(namespace, entry.clusterName()) != null);
+        .anyMatch(
+            entry ->
+                entry.isSelfService() && selfServiceEntry(namespace, entry.clusterName()) != null);
   }
 
   /** The namespace's entry on a cluster, without its account, if that is a self-service one. */
   @Nullable ClusterAccess selfServiceEntry(String namespace, String cluster) {
     Namespace found = namespace(namespace);
     ClusterAccess entry =
-        found == null ? null : AccessRules.open(entries, namespace, found.getMetadata().getLabels()).get(cluster);
+        found == null
+            ? null
+            : AccessRules.open(entries, namespace, found.getMetadata().getLabels()).get(cluster);
     return entry != null && entry.isSelfService() ? entry : null;
   }
 
@@ -120,7 +124,8 @@ public final class AccessRegistry {
   synchronized OwnLogins ownLogins() {
     OwnLogins made = ownLogins;
     if (made == null) {
-      OwnAccounts accounts = new OwnAccounts(client, new AccountStore(client, ownNamespace), slurmLogins.getStore());
+      OwnAccounts accounts =
+          new OwnAccounts(client, new AccountStore(client, ownNamespace), slurmLogins.getStore());
       made = new OwnLogins(accounts, factory, this::hasSeveralClusters);
       ownLogins = made;
     }
@@ -129,7 +134,11 @@ public final class AccessRegistry {
 
   private List<ClusterAccess> entriesOf(String namespace) throws AccessRules.NoAccess {
     return AccessRules.open(entries, namespace, labels(namespace)).values().stream()
-        .map(entry -> entry.isSelfService() && leadership.leads() ? ownLogins().resolve(entry, namespace) : entry)
+        .map(
+            entry ->
+                entry.isSelfService() && leadership.leads()
+                    ? ownLogins().resolve(entry, namespace)
+                    : entry)
         .toList();
   }
 

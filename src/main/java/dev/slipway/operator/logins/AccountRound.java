@@ -1,23 +1,24 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.remote.BlockingCondition;
-import java.time.temporal.ChronoUnit;
-import io.fabric8.kubernetes.api.model.Condition;
 import dev.slipway.api.Conditions;
-import java.util.HashSet;
-import java.net.HttpURLConnection;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.List;
-import org.jboss.logging.Logger;
-import io.fabric8.kubernetes.api.model.Namespace;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.remote.Reason;
-import java.util.Set;
 import dev.slipway.api.SlurmLogin;
 import dev.slipway.api.SlurmLoginStatus;
 import dev.slipway.operator.Wakeups;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** One round over the self-service accounts. Where nothing has changed, it reads only caches. */
 record AccountRound(KubernetesClient client, AccessRegistry registry, Wakeups wakeups) {
   private static final Logger LOG = Logger.getLogger(AccountRound.class);
@@ -75,7 +76,8 @@ record AccountRound(KubernetesClient client, AccessRegistry registry, Wakeups wa
     }
     OwnAccount account = cached(accounts, namespace, cluster);
     if (entry == null) {
-      String why = "No SlurmCluster named %s has a selfService entry for this namespace.".formatted(cluster);
+      String why =
+          "No SlurmCluster named %s has a selfService entry for this namespace.".formatted(cluster);
       write(object, BlockingCondition.waiting(Reason.NoAccess, why), null, null);
     } else if (account != null && account.origin().equals(OwnAccount.origin(object))) {
       OwnAccounts.Held held = accounts.session(account, entry);
@@ -83,12 +85,17 @@ record AccountRound(KubernetesClient client, AccessRegistry registry, Wakeups wa
           object,
           logins.blocker(entry, account),
           account.key() == null ? null : account.key().publicKey(),
-          held == null ? null : OwnAccounts.expiry(held, entry).truncatedTo(ChronoUnit.SECONDS).toString());
+          held == null
+              ? null
+              : OwnAccounts.expiry(held, entry).truncatedTo(ChronoUnit.SECONDS).toString());
     }
   }
 
   private void write(
-      SlurmLogin object, @Nullable BlockingCondition blocker, @Nullable String publicKey, @Nullable String expiry) {
+      SlurmLogin object,
+      @Nullable BlockingCondition blocker,
+      @Nullable String publicKey,
+      @Nullable String expiry) {
     Condition ready =
         Conditions.of(
             object.getStatus() == null ? List.of() : object.getStatus().conditions(),
@@ -97,7 +104,9 @@ record AccountRound(KubernetesClient client, AccessRegistry registry, Wakeups wa
             blocker == null ? "Connected" : blocker.reason().name(),
             blocker == null ? "The login works." : blocker.message(),
             Instant.now());
-    SlurmLoginStatus status = new SlurmLoginStatus(publicKey, expiry, List.of(ready), object.getMetadata().getGeneration());
+    SlurmLoginStatus status =
+        new SlurmLoginStatus(
+            publicKey, expiry, List.of(ready), object.getMetadata().getGeneration());
     if (!status.equals(object.getStatus())) {
       SlurmLogin update = new SlurmLogin();
       update.setMetadata(object.getMetadata());

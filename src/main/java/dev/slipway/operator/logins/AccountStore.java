@@ -1,26 +1,28 @@
 package dev.slipway.operator.logins;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.site.ssh.NewKey;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.HashMap;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
-import dev.slipway.site.ssh.NewKey;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The namespaces' own accounts and the refused tries, in one Secret, so that the operator needs no
  * right to change any other. Only the leader reads or writes it.
@@ -87,7 +89,9 @@ final class AccountStore {
     accounts.remove(id);
   }
 
-  /** Counts a try before it is made, so that no crash loses it. Returns why it may not be, or null. */
+  /**
+   * Counts a try before it is made, so that no crash loses it. Returns why it may not be, or null.
+   */
   synchronized @Nullable String count(RefusedTry next, boolean proven) {
     String objection = next.objection(tries, proven);
     if (objection == null) {
@@ -110,9 +114,18 @@ final class AccountStore {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     changes.forEach(
         (name, text) ->
-            patch.withObject("/data").put(name, text == null ? null : Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+            patch
+                .withObject("/data")
+                .put(
+                    name,
+                    text == null
+                        ? null
+                        : Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
     Resource<Secret> secret =
-        client.secrets().inNamespace(namespace).resource(new SecretBuilder().withNewMetadata().withName(SECRET).endMetadata().build());
+        client
+            .secrets()
+            .inNamespace(namespace)
+            .resource(new SecretBuilder().withNewMetadata().withName(SECRET).endMetadata().build());
     if (secret.get() == null) {
       secret.create();
     }

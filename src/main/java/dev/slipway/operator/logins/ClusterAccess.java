@@ -1,8 +1,6 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.site.ssh.SshLogin;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmCluster;
 import dev.slipway.api.SlurmClusterSpec;
@@ -11,6 +9,7 @@ import dev.slipway.remote.BlockingCondition;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.SiteFacts;
+import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.translate.ClusterName;
 import dev.slipway.translate.Site;
 import dev.slipway.translate.SiteProfile;
@@ -36,7 +35,10 @@ public record ClusterAccess(
   public record KeyPlace(String secret, String name) {}
 
   public ClusterAccess(
-      SlurmCluster cluster, SlurmClusterSpec.Access access, @Nullable Login login, @Nullable BlockingCondition fault) {
+      SlurmCluster cluster,
+      SlurmClusterSpec.Access access,
+      @Nullable Login login,
+      @Nullable BlockingCondition fault) {
     this(cluster, access, login, fault, null);
   }
 
@@ -53,7 +55,8 @@ public record ClusterAccess(
   }
 
   public String whyDisabled() {
-    return "This namespace's access to %s is disabled, so nothing new starts.".formatted(clusterName());
+    return "This namespace's access to %s is disabled, so nothing new starts."
+        .formatted(clusterName());
   }
 
   public KeyPlace keyPlace() {

@@ -1,8 +1,8 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.site.Transport;
 import dev.slipway.site.RefusalGuard;
 import dev.slipway.site.SiteClient;
+import dev.slipway.site.Transport;
 import dev.slipway.site.gate.Gate;
 import dev.slipway.site.gate.GateNode;
 import dev.slipway.site.gate.InitBundle;

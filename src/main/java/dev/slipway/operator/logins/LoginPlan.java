@@ -1,7 +1,5 @@
 package dev.slipway.operator.logins;
 
-import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +12,7 @@ import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.site.ssh.SshTransport;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
-import java.util.Base64;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +54,15 @@ public record LoginPlan(
     if (secret == null || login == null) {
       throw new IllegalArgumentException(
           "Secret \"%s\" of the operator's namespace %s."
-              .formatted(access.secretName(), secret == null ? "does not exist" : "has no " + SshLogin.KEY_NAME));
+              .formatted(
+                  access.secretName(),
+                  secret == null ? "does not exist" : "has no " + SshLogin.KEY_NAME));
     }
     return of(cluster, installation, login, secret.getMetadata().getResourceVersion());
   }
 
-  static LoginPlan of(SlurmCluster cluster, String installation, @Nullable SshLogin ssh, String version) {
+  static LoginPlan of(
+      SlurmCluster cluster, String installation, @Nullable SshLogin ssh, String version) {
     SlurmClusterSpec spec = cluster.getSpec();
     SlurmClusterSpec.Limits limits =
         requireNonNullElse(spec.limits(), new SlurmClusterSpec.Limits(null, null, null, null));

@@ -1,15 +1,16 @@
 package dev.slipway.operator.logins;
 
-import dev.slipway.remote.BlockingCondition;
-import org.apache.commons.codec.digest.DigestUtils;
-import dev.slipway.site.ssh.NewKey;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import dev.slipway.remote.Reason;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmLogin;
 import dev.slipway.api.SlurmLoginSpec;
+import dev.slipway.remote.BlockingCondition;
+import dev.slipway.remote.Reason;
+import dev.slipway.site.ssh.NewKey;
 import dev.slipway.site.ssh.SshLogin;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the operator keeps of a SlurmLogin. It belongs to the namespace's UID.
  *
@@ -58,7 +59,14 @@ public record OwnAccount(
   /** After a try, which has worked unless the host's refusal is given. */
   OwnAccount tried(@Nullable String refused) {
     return new OwnAccount(
-        namespace, namespaceUid, cluster, origin, user, key, proven || refused == null, key == null ? null : refused);
+        namespace,
+        namespaceUid,
+        cluster,
+        origin,
+        user,
+        key,
+        proven || refused == null,
+        key == null ? null : refused);
   }
 
   OwnAccount withKey(@Nullable NewKey other) {
@@ -67,7 +75,13 @@ public record OwnAccount(
 
   SshLogin on(SlurmClusterSpec.Ssh ssh) {
     return new SshLogin(
-        ssh.hosts(), ssh.jumpHosts(), ssh.knownHosts(), user, key == null ? "" : key.privateKey(), null, null);
+        ssh.hosts(),
+        ssh.jumpHosts(),
+        ssh.knownHosts(),
+        user,
+        key == null ? "" : key.privateKey(),
+        null,
+        null);
   }
 
   /** What keeps a key from being used. Only a person has it tried. */
@@ -75,12 +89,14 @@ public record OwnAccount(
     if (refusal != null) {
       return BlockingCondition.outage(
           Reason.LoginRefused,
-          "The key was refused, and is not tried again until `kubectl slurm doctor` is run: " + refusal);
+          "The key was refused, and is not tried again until `kubectl slurm doctor` is run: "
+              + refusal);
     }
     return proven
         ? null
         : BlockingCondition.outage(
             Reason.LoginRequired,
-            "Add the SlurmLogin's public key to the authorized_keys of %s, and run `kubectl slurm doctor`.".formatted(user));
+            "Add the SlurmLogin's public key to the authorized_keys of %s, and run `kubectl slurm doctor`."
+                .formatted(user));
   }
 }

@@ -1,17 +1,18 @@
 package dev.slipway.operator.logins;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.slipway.site.ssh.HeldSession;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.Map;
-import io.fabric8.kubernetes.api.model.Namespace;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.api.SlurmLogin;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.api.SlurmLogin;
+import dev.slipway.site.ssh.HeldSession;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the stored accounts in step with the SlurmLogins, and holds the interactive sessions. */
 final class OwnAccounts {
@@ -52,7 +53,8 @@ final class OwnAccounts {
   /** A namespace that is being deleted keeps its login, with which its jobs are cancelled. */
   @Nullable OwnAccount find(Namespace namespace, String cluster) {
     OwnAccount stored = store.get(OwnAccount.id(namespace.getMetadata().getUid(), cluster));
-    return stored != null && isCurrent(stored, namespace, objects.getByKey(stored.namespace() + "/" + cluster))
+    return stored != null
+            && isCurrent(stored, namespace, objects.getByKey(stored.namespace() + "/" + cluster))
         ? stored
         : null;
   }
@@ -60,7 +62,8 @@ final class OwnAccounts {
   /** Makes, replaces or forgets an account, by what the API server says now. */
   synchronized void settle(String namespaceName, String cluster) {
     Namespace namespace = client.namespaces().withName(namespaceName).get();
-    SlurmLogin object = client.resources(SlurmLogin.class).inNamespace(namespaceName).withName(cluster).get();
+    SlurmLogin object =
+        client.resources(SlurmLogin.class).inNamespace(namespaceName).withName(cluster).get();
     for (OwnAccount stored : store.all()) {
       if (stored.namespace().equals(namespaceName)
           && stored.cluster().equals(cluster)
@@ -115,7 +118,10 @@ final class OwnAccounts {
   /** Ends the account's session if it is over, or if there is no entry for it any more. */
   boolean endIfOver(OwnAccount account, @Nullable ClusterAccess entry) {
     Held held = sessions.get(account.id());
-    boolean over = held != null && (entry == null || session(account, entry) == null) && sessions.remove(account.id(), held);
+    boolean over =
+        held != null
+            && (entry == null || session(account, entry) == null)
+            && sessions.remove(account.id(), held);
     if (over) {
       requireNonNull(held).session().close();
     }
@@ -126,8 +132,11 @@ final class OwnAccounts {
     checked.values().removeIf(last -> last.at().plus(TRUSTED_FOR).isBefore(Instant.now()));
   }
 
-  private static boolean isCurrent(OwnAccount stored, Namespace namespace, @Nullable SlurmLogin object) {
+  private static boolean isCurrent(
+      OwnAccount stored, Namespace namespace, @Nullable SlurmLogin object) {
     return stored.namespaceUid().equals(namespace.getMetadata().getUid())
-        && (object == null ? namespace.isMarkedForDeletion() : stored.origin().equals(OwnAccount.origin(object)));
+        && (object == null
+            ? namespace.isMarkedForDeletion()
+            : stored.origin().equals(OwnAccount.origin(object)));
   }
 }

@@ -1,16 +1,18 @@
 package dev.slipway.operator.logins;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.remote.BlockingCondition;
-import java.util.function.BooleanSupplier;
+import dev.slipway.remote.Reason;
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.remote.Reason;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** The logins of self-service namespaces. Each is made when it is needed, and ends when idle. */
 final class OwnLogins {
   private static final Duration LINGER = Duration.ofMinutes(1);
@@ -77,7 +79,8 @@ final class OwnLogins {
     return logins.values().stream().map(Used::login).toList();
   }
 
-  private synchronized Login use(ClusterAccess entry, OwnAccount account, OwnAccounts.@Nullable Held held) {
+  private synchronized Login use(
+      ClusterAccess entry, OwnAccount account, OwnAccounts.@Nullable Held held) {
     LoginPlan plan =
         LoginPlan.of(
             entry.cluster(),
@@ -90,7 +93,9 @@ final class OwnLogins {
       login = used.login();
     } else {
       drop(account.id());
-      login = factory.make(plan, held == null ? plan.transport() : held.session().transport(), severalClusters);
+      login =
+          factory.make(
+              plan, held == null ? plan.transport() : held.session().transport(), severalClusters);
     }
     logins.put(account.id(), new Used(login, Instant.now()));
     return login;

@@ -3,8 +3,9 @@ package dev.slipway.operator.logins;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A login that a host turned down, or that is under way. The limits are below the usual ones of
  * pam_faillock for an account, and of fail2ban for an address.
@@ -28,10 +29,21 @@ record RefusedTry(String id, long at, String namespaceUid, String cluster, Strin
    * @param proven whether the login has worked before, so that strangers cannot keep it out
    */
   @Nullable String objection(List<RefusedTry> earlier, boolean proven) {
-    List<RefusedTry> recent = earlier.stream().filter(one -> one.counts(Instant.ofEpochSecond(at))).toList();
-    String found = over(recent, FOR_A_NAMESPACE, "from this namespace", one -> one.namespaceUid.equals(namespaceUid));
+    List<RefusedTry> recent =
+        earlier.stream().filter(one -> one.counts(Instant.ofEpochSecond(at))).toList();
+    String found =
+        over(
+            recent,
+            FOR_A_NAMESPACE,
+            "from this namespace",
+            one -> one.namespaceUid.equals(namespaceUid));
     if (found == null && !proven) {
-      found = over(recent, FOR_AN_ACCOUNT, "as " + user, one -> one.cluster.equals(cluster) && one.user.equalsIgnoreCase(user));
+      found =
+          over(
+              recent,
+              FOR_AN_ACCOUNT,
+              "as " + user,
+              one -> one.cluster.equals(cluster) && one.user.equalsIgnoreCase(user));
     }
     if (found == null && !proven) {
       found = over(recent, FOR_A_CLUSTER, "to " + cluster, one -> one.cluster.equals(cluster));
@@ -43,8 +55,10 @@ record RefusedTry(String id, long at, String namespaceUid, String cluster, Strin
     return Instant.ofEpochSecond(at).plus(COUNTS_FOR);
   }
 
-  private static @Nullable String over(List<RefusedTry> recent, int limit, String which, Predicate<RefusedTry> counted) {
-    List<Instant> expiries = recent.stream().filter(counted).map(RefusedTry::expiry).sorted().toList();
+  private static @Nullable String over(
+      List<RefusedTry> recent, int limit, String which, Predicate<RefusedTry> counted) {
+    List<Instant> expiries =
+        recent.stream().filter(counted).map(RefusedTry::expiry).sorted().toList();
     return expiries.size() < limit
         ? null
         : "%d logins %s were refused lately, and more could lock an account: try again after %s"

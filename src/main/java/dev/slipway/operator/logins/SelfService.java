@@ -1,28 +1,30 @@
 package dev.slipway.operator.logins;
 
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import dev.slipway.site.ssh.HeldSession;
-import java.io.IOException;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.operator.Leadership;
-import org.jboss.logging.Logger;
+import dev.slipway.operator.Wakeups;
 import dev.slipway.site.LoginException;
-import org.jspecify.annotations.Nullable;
-import jakarta.enterprise.event.Observes;
+import dev.slipway.site.Transport;
+import dev.slipway.site.ssh.HeldSession;
 import dev.slipway.site.ssh.Person;
-import jakarta.annotation.PreDestroy;
-import java.util.concurrent.ScheduledExecutorService;
-import jakarta.inject.Singleton;
 import dev.slipway.site.ssh.SshLogin;
 import dev.slipway.site.ssh.SshTransport;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.StartupEvent;
-import java.util.concurrent.TimeUnit;
-import dev.slipway.site.Transport;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.UUID;
-import dev.slipway.operator.Wakeups;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** What users do with their own logins, and the SlurmLogins' status. All of it is the leader's. */
 @Singleton
 public final class SelfService {
@@ -49,7 +51,8 @@ public final class SelfService {
   private final Wakeups wakeups;
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
-  SelfService(KubernetesClient client, AccessRegistry registry, Leadership leadership, Wakeups wakeups) {
+  SelfService(
+      KubernetesClient client, AccessRegistry registry, Leadership leadership, Wakeups wakeups) {
     this.client = client;
     this.registry = registry;
     this.leadership = leadership;
@@ -57,7 +60,8 @@ public final class SelfService {
   }
 
   void start(@Observes StartupEvent event) {
-    var unused = timer.scheduleWithFixedDelay(this::tend, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    var unused =
+        timer.scheduleWithFixedDelay(this::tend, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @PreDestroy
@@ -66,14 +70,17 @@ public final class SelfService {
   }
 
   /** Opens a session, and returns when it will end. */
-  public Instant logIn(ClusterAccess entry, String namespace, Person person) throws IOException, InterruptedException {
+  public Instant logIn(ClusterAccess entry, String namespace, Person person)
+      throws IOException, InterruptedException {
     OwnAccounts accounts = registry.ownLogins().accounts();
     if (OwnAccounts.longestSession(entry) == 0) {
-      throw new IllegalArgumentException(entry.clusterName() + " allows no held sessions: log in with --key");
+      throw new IllegalArgumentException(
+          entry.clusterName() + " allows no held sessions: log in with --key");
     }
     OwnAccount account = settled(entry, namespace);
     if (account == null || account.key() != null) {
-      throw new IllegalArgumentException("there is no interactive SlurmLogin " + entry.clusterName());
+      throw new IllegalArgumentException(
+          "there is no interactive SlurmLogin " + entry.clusterName());
     }
     attempt(entry, account, login -> accounts.hold(account, new HeldSession(login, person)));
     return Instant.now().plusSeconds(OwnAccounts.longestSession(entry));
@@ -83,7 +90,9 @@ public final class SelfService {
   public void tryKey(ClusterAccess entry) throws IOException {
     OwnAccount account = entry.own();
     OwnLogins logins = registry.ownLogins();
-    if (account != null && account.key() != null && (account.keyFault() != null || logins.refusal(account) != null)) {
+    if (account != null
+        && account.key() != null
+        && (account.keyFault() != null || logins.refusal(account) != null)) {
       attempt(
           entry,
           account,
@@ -107,7 +116,8 @@ public final class SelfService {
   }
 
   /** The SlurmLogin may have been written a moment ago. */
-  private @Nullable OwnAccount settled(ClusterAccess entry, String namespace) throws InterruptedException {
+  private @Nullable OwnAccount settled(ClusterAccess entry, String namespace)
+      throws InterruptedException {
     OwnAccounts accounts = registry.ownLogins().accounts();
     accounts.settle(namespace, entry.clusterName());
     OwnAccount account = accounts.find(namespace, entry.clusterName());
@@ -122,7 +132,11 @@ public final class SelfService {
     AccountStore store = registry.ownLogins().accounts().store();
     RefusedTry counted =
         new RefusedTry(
-            UUID.randomUUID().toString(), Instant.now().getEpochSecond(), account.namespaceUid(), account.cluster(), account.user());
+            UUID.randomUUID().toString(),
+            Instant.now().getEpochSecond(),
+            account.namespaceUid(),
+            account.cluster(),
+            account.user());
     String objection = store.count(counted, account.proven());
     if (objection != null) {
       throw new TooManyTries(objection);

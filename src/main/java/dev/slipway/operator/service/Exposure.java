@@ -1,25 +1,25 @@
 package dev.slipway.operator.service;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
-import java.util.Map;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import dev.slipway.service.ReplicaManifest;
-import java.util.Set;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmService;
-import java.util.stream.Stream;
+import dev.slipway.service.ReplicaManifest;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointPort;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSliceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A service's Service, and the EndpointSlice that points it at the gateways. */
 final class Exposure {
@@ -45,13 +45,15 @@ final class Exposure {
     if (isFresh(owner.getUid(), essence)) {
       return true;
     }
-    Service found = client.services().inNamespace(owner.getNamespace()).withName(owner.getName()).get();
+    Service found =
+        client.services().inNamespace(owner.getNamespace()).withName(owner.getName()).get();
     if (found != null && !found.hasOwnerReferenceFor(owner.getUid())) {
       return false;
     }
     Service wanted =
         new ServiceBuilder()
-            .withMetadata(metadata(service, owner.getName(), Map.of(SlurmService.LABEL, owner.getName())))
+            .withMetadata(
+                metadata(service, owner.getName(), Map.of(SlurmService.LABEL, owner.getName())))
             .withNewSpec()
             .addNewPort()
             .withName(PORT_NAME)
@@ -81,12 +83,16 @@ final class Exposure {
                 metadata(
                     service,
                     sliceName(owner),
-                    Map.of("kubernetes.io/service-name", owner.getName(), MANAGED_BY, SlurmJob.GROUP)))
+                    Map.of(
+                        "kubernetes.io/service-name", owner.getName(), MANAGED_BY, SlurmJob.GROUP)))
             .withAddressType(addresses.get(0).contains(":") ? "IPv6" : "IPv4")
             .withPorts(new EndpointPort(null, PORT_NAME, port, "TCP"));
     for (String address : addresses) {
       slice.addToEndpoints(
-          new EndpointBuilder().withAddresses(address).withNewConditions(true, true, false).build());
+          new EndpointBuilder()
+              .withAddresses(address)
+              .withNewConditions(true, true, false)
+              .build());
     }
     client.resource(slice.build()).forceConflicts().serverSideApply();
     applied.put(sliceKey(owner.getUid()), new Applied(essence, Instant.now()));
@@ -95,7 +101,11 @@ final class Exposure {
   /** A slice names its Service by a label, and would send another's callers to this service. */
   void withdraw(SlurmService service) {
     ObjectMeta owner = service.getMetadata();
-    client.resources(EndpointSlice.class).inNamespace(owner.getNamespace()).withName(sliceName(owner)).delete();
+    client
+        .resources(EndpointSlice.class)
+        .inNamespace(owner.getNamespace())
+        .withName(sliceName(owner))
+        .delete();
     forget(owner.getUid());
   }
 
@@ -107,17 +117,31 @@ final class Exposure {
     var slices = client.resources(EndpointSlice.class);
     Stream<EndpointSlice> ours =
         watched.isEmpty()
-            ? slices.inAnyNamespace().withLabel(MANAGED_BY, SlurmJob.GROUP).list().getItems().stream()
+            ? slices
+                .inAnyNamespace()
+                .withLabel(MANAGED_BY, SlurmJob.GROUP)
+                .list()
+                .getItems()
+                .stream()
             : watched.stream()
                 .flatMap(
                     namespace ->
-                        slices.inNamespace(namespace).withLabel(MANAGED_BY, SlurmJob.GROUP).list().getItems().stream());
-    return ours.flatMap(slice -> slice.getPorts().stream()).map(EndpointPort::getPort).collect(Collectors.toSet());
+                        slices
+                            .inNamespace(namespace)
+                            .withLabel(MANAGED_BY, SlurmJob.GROUP)
+                            .list()
+                            .getItems()
+                            .stream());
+    return ours.flatMap(slice -> slice.getPorts().stream())
+        .map(EndpointPort::getPort)
+        .collect(Collectors.toSet());
   }
 
   private boolean isFresh(String key, List<Object> essence) {
     Applied last = applied.get(key);
-    return last != null && last.essence().equals(essence) && last.at().plus(RECHECK).isAfter(Instant.now());
+    return last != null
+        && last.essence().equals(essence)
+        && last.at().plus(RECHECK).isAfter(Instant.now());
   }
 
   private static String sliceKey(String uid) {
@@ -128,7 +152,8 @@ final class Exposure {
     return owner.getName() + "-" + owner.getUid();
   }
 
-  private static ObjectMeta metadata(SlurmService service, String name, Map<String, String> labels) {
+  private static ObjectMeta metadata(
+      SlurmService service, String name, Map<String, String> labels) {
     return new ObjectMetaBuilder()
         .withNamespace(service.getMetadata().getNamespace())
         .withName(name)

@@ -1,17 +1,17 @@
 package dev.slipway.operator.service;
 
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.slipway.api.SlurmService;
 import dev.slipway.service.GatewayReport;
 import dev.slipway.service.GatewayView;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.Map;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import dev.slipway.api.SlurmService;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** The gateways' reports. Their age is judged by this process's clock alone. */
 final class GatewayLeases implements ResourceEventHandler<Lease> {
@@ -32,7 +32,14 @@ final class GatewayLeases implements ResourceEventHandler<Lease> {
   }
 
   void start() {
-    client.leases().inNamespace(namespace).withLabel(GatewayReport.KEY).inform(this).getStore().list().forEach(this::onAdd);
+    client
+        .leases()
+        .inNamespace(namespace)
+        .withLabel(GatewayReport.KEY)
+        .inform(this)
+        .getStore()
+        .list()
+        .forEach(this::onAdd);
   }
 
   GatewayView of(SlurmService service) {
@@ -42,7 +49,8 @@ final class GatewayLeases implements ResourceEventHandler<Lease> {
 
   /** If all are silent it may be the API server that is away, so one must have outlived it. */
   void buryTheDead() {
-    Instant latest = heard.values().stream().map(Heard::at).max(Comparator.naturalOrder()).orElse(Instant.now());
+    Instant latest =
+        heard.values().stream().map(Heard::at).max(Comparator.naturalOrder()).orElse(Instant.now());
     heard.forEach(
         (name, last) -> {
           if (last.at().plus(LIFE).isBefore(latest)) {
@@ -56,7 +64,8 @@ final class GatewayLeases implements ResourceEventHandler<Lease> {
     GatewayReport report =
         client
             .getKubernetesSerialization()
-            .unmarshal(lease.getMetadata().getAnnotations().get(GatewayReport.KEY), GatewayReport.class);
+            .unmarshal(
+                lease.getMetadata().getAnnotations().get(GatewayReport.KEY), GatewayReport.class);
     Heard before = heard.put(lease.getMetadata().getName(), new Heard(report, Instant.now()));
     report
         .services()

@@ -1,22 +1,23 @@
 package dev.slipway.operator.service;
 
-import dev.slipway.operator.EventRecorder;
-import java.net.HttpURLConnection;
-import java.time.Instant;
-import dev.slipway.lifecycle.JobEvent;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.List;
-import java.util.Map;
-import dev.slipway.service.Move;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import dev.slipway.service.ReplicaManifest;
-import io.fabric8.kubernetes.client.dsl.Resource;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmService;
 import dev.slipway.api.SlurmServiceSpec;
+import dev.slipway.lifecycle.JobEvent;
+import dev.slipway.operator.EventRecorder;
+import dev.slipway.service.Move;
+import dev.slipway.service.ReplicaManifest;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.HttpURLConnection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
 /** The SlurmJobs of one service, as the API server has them now. */
 record ReplicaJobs(KubernetesClient client, EventRecorder recorder, SlurmService service) {
   List<SlurmJob> list() {
@@ -77,7 +78,10 @@ record ReplicaJobs(KubernetesClient client, EventRecorder recorder, SlurmService
 
   private void annotate(String name, String key, String value) {
     Map<String, Object> patch = Map.of("metadata", Map.of("annotations", Map.of(key, value)));
-    job(name).patch(PatchContext.of(PatchType.JSON_MERGE), client.getKubernetesSerialization().asJson(patch));
+    job(name)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            client.getKubernetesSerialization().asJson(patch));
   }
 
   private void announce(boolean warning, String reason, String message) {
@@ -85,6 +89,9 @@ record ReplicaJobs(KubernetesClient client, EventRecorder recorder, SlurmService
   }
 
   private Resource<SlurmJob> job(String name) {
-    return client.resources(SlurmJob.class).inNamespace(service.getMetadata().getNamespace()).withName(name);
+    return client
+        .resources(SlurmJob.class)
+        .inNamespace(service.getMetadata().getNamespace())
+        .withName(name);
   }
 }

@@ -1,19 +1,20 @@
 package dev.slipway.operator.service;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.slipway.service.Route;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import java.util.HashSet;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.slipway.service.Route;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /** The routes' ConfigMaps. Each is named after its port, so no two services can have the same. */
 final class RouteStore {
   private static final int FIRST_PORT = 20_000;
@@ -27,9 +28,12 @@ final class RouteStore {
   RouteStore(KubernetesClient client, String namespace) {
     this.client = client;
     this.namespace = namespace;
-    for (ConfigMap stored : client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).list().getItems()) {
+    for (ConfigMap stored :
+        client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).list().getItems()) {
       Route route =
-          client.getKubernetesSerialization().unmarshal(stored.getData().get(Route.KEY), Route.class);
+          client
+              .getKubernetesSerialization()
+              .unmarshal(stored.getData().get(Route.KEY), Route.class);
       byUid.put(route.uid(), route);
     }
   }
@@ -52,7 +56,10 @@ final class RouteStore {
               .addToData(Route.KEY, client.getKubernetesSerialization().asJson(route))
               .build();
       // If this write fails, the next one must keep the port, and must not be skipped.
-      byUid.put(uid, new Route(uid, route.namespace(), route.name(), route.port(), "", null, 0, "", List.of()));
+      byUid.put(
+          uid,
+          new Route(
+              uid, route.namespace(), route.name(), route.port(), "", null, 0, "", List.of()));
       client.configMaps().inNamespace(namespace).resource(map).forceConflicts().serverSideApply();
       byUid.put(uid, route);
     }

@@ -1,21 +1,23 @@
 package dev.slipway.operator.service;
 
-import dev.slipway.remote.Reason;
-import dev.slipway.operator.logins.AccessRegistry;
-import dev.slipway.operator.logins.AccessRules;
-import dev.slipway.operator.logins.ClusterAccess;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.api.Phase;
-import dev.slipway.service.Route;
-import dev.slipway.service.ServiceReport;
-import dev.slipway.site.SiteFacts;
 import dev.slipway.api.SlurmClusterSpec;
 import dev.slipway.api.SlurmJob;
 import dev.slipway.api.SlurmJobStatus;
 import dev.slipway.api.SlurmService;
-import static java.util.Objects.requireNonNullElse;
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.operator.logins.AccessRules;
+import dev.slipway.operator.logins.ClusterAccess;
+import dev.slipway.remote.Reason;
+import dev.slipway.service.Route;
+import dev.slipway.service.ServiceReport;
+import dev.slipway.site.SiteFacts;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** What the SlurmClusters allow a service, and the gateway's way to each of its replicas. */
 record ServiceAccess(AccessRegistry registry) {
   /** A reason for which the service's replicas are ended. */
@@ -32,13 +34,15 @@ record ServiceAccess(AccessRegistry registry) {
       }
       if (entry.isInteractive()) {
         return new ServiceReport.Obstacle(
-            Reason.LoginRequired.name(), "A service needs a key: run `kubectl slurm login USER --key`.");
+            Reason.LoginRequired.name(),
+            "A service needs a key: run `kubectl slurm login USER --key`.");
       }
       return allowsServices(entry)
           ? null
           : new ServiceReport.Obstacle(
               NOT_ALLOWED,
-              "The SlurmCluster %s does not have allowServices: true.".formatted(entry.clusterName()));
+              "The SlurmCluster %s does not have allowServices: true."
+                  .formatted(entry.clusterName()));
     } catch (AccessRules.NoAccess e) {
       return new ServiceReport.Obstacle(e.blocker().reason().name(), e.blocker().message());
     }

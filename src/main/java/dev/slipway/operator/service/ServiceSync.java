@@ -1,32 +1,33 @@
 package dev.slipway.operator.service;
 
-import dev.slipway.operator.logins.AccessRegistry;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import io.fabric8.kubernetes.api.model.Condition;
+import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmService;
+import dev.slipway.api.SlurmServiceSpec;
+import dev.slipway.api.SlurmServiceStatus;
 import dev.slipway.operator.EventRecorder;
-import dev.slipway.service.GatewayView;
-import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
-import java.util.Map;
-import dev.slipway.service.Move;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Optional;
+import dev.slipway.operator.Settings;
+import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.remote.Reason;
+import dev.slipway.service.GatewayView;
+import dev.slipway.service.Move;
 import dev.slipway.service.Replica;
 import dev.slipway.service.ReplicaManifest;
 import dev.slipway.service.Route;
 import dev.slipway.service.Scale;
 import dev.slipway.service.ServicePlan;
 import dev.slipway.service.ServiceReport;
-import dev.slipway.operator.Settings;
-import dev.slipway.api.SlurmJob;
-import dev.slipway.api.SlurmService;
-import dev.slipway.api.SlurmServiceSpec;
-import dev.slipway.api.SlurmServiceStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** One round over one service: its plan, its route, its Service and its status. */
 final class ServiceSync {
   private final KubernetesClient client;
@@ -110,7 +111,8 @@ final class ServiceSync {
       List<Replica> replicas,
       ServiceReport.@Nullable Obstacle obstacle) {
     boolean recreates = service.getSpec().strategy() == SlurmServiceSpec.Strategy.Recreate;
-    return ServicePlan.next(desired, ReplicaManifest.revision(service), recreates, replicas, Instant.now())
+    return ServicePlan.next(
+            desired, ReplicaManifest.revision(service), recreates, replicas, Instant.now())
         .stream()
         .filter(move -> obstacle == null || !(move instanceof Move.Submit))
         .toList();
@@ -129,12 +131,16 @@ final class ServiceSync {
     return "".equals(digest)
         ? new ServiceReport.Obstacle(
             Reason.WaitingForInput.name(),
-            "There is no Secret %s with the key token.".formatted(service.getSpec().tokenSecretName()))
+            "There is no Secret %s with the key token."
+                .formatted(service.getSpec().tokenSecretName()))
         : null;
   }
 
   private Route publish(
-      SlurmService service, List<SlurmJob> jobs, @Nullable String digest, SlurmServiceStatus status) {
+      SlurmService service,
+      List<SlurmJob> jobs,
+      @Nullable String digest,
+      SlurmServiceStatus status) {
     ObjectMeta metadata = service.getMetadata();
     List<Route.Backend> before =
         routes.all().stream()
@@ -165,6 +171,8 @@ final class ServiceSync {
   }
 
   private static List<Replica> replicas(List<SlurmJob> jobs, GatewayView view) {
-    return jobs.stream().map(job -> Replica.of(job, view.health(job.getMetadata().getName()))).toList();
+    return jobs.stream()
+        .map(job -> Replica.of(job, view.health(job.getMetadata().getName())))
+        .toList();
   }
 }

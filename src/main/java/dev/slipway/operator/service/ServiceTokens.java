@@ -1,16 +1,20 @@
 package dev.slipway.operator.service;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.api.SlurmService;
+import dev.slipway.operator.NamespaceSources;
+import dev.slipway.service.Route;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
-import dev.slipway.operator.NamespaceSources;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import dev.slipway.service.Route;
-import dev.slipway.api.SlurmService;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** The digests of the services' tokens. A tenant's Secrets are not watched, so each is read anew. */
+
+/**
+ * The digests of the services' tokens. A tenant's Secrets are not watched, so each is read anew.
+ */
 final class ServiceTokens {
   private static final Duration RECHECK = Duration.ofSeconds(10);
 
@@ -35,7 +39,8 @@ final class ServiceTokens {
         || last.digest().isEmpty()
         || !last.secret().equals(name)
         || last.at().plus(RECHECK).isBefore(Instant.now())) {
-      Map<String, byte[]> keys = new NamespaceSources(client, service.getMetadata().getNamespace()).secret(name);
+      Map<String, byte[]> keys =
+          new NamespaceSources(client, service.getMetadata().getNamespace()).secret(name);
       String token = keys == null ? "" : new String(keys.getOrDefault("token", new byte[0]), UTF_8);
       last = new Read(name, token.isBlank() ? "" : Route.digest(uid, token), Instant.now());
       read.put(uid, last);

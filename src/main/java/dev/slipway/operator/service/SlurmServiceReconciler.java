@@ -1,33 +1,36 @@
 package dev.slipway.operator.service;
 
-import dev.slipway.operator.logins.AccessRegistry;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import java.time.Duration;
+import dev.slipway.api.SlurmService;
 import dev.slipway.operator.EventRecorder;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import java.util.concurrent.Executors;
 import dev.slipway.operator.JobIndex;
+import dev.slipway.operator.Leadership;
+import dev.slipway.operator.Retries;
+import dev.slipway.operator.Settings;
+import dev.slipway.operator.Wakeups;
+import dev.slipway.operator.logins.AccessRegistry;
+import dev.slipway.service.Route;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import dev.slipway.operator.Leadership;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import jakarta.annotation.PreDestroy;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import jakarta.annotation.PreDestroy;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import dev.slipway.operator.Retries;
-import dev.slipway.service.Route;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
-import dev.slipway.operator.Settings;
-import dev.slipway.api.SlurmService;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import dev.slipway.operator.Wakeups;
-/** Runs a {@link ServiceSync} when a service, its jobs or its traffic change, and as time passes. */
+
+/**
+ * Runs a {@link ServiceSync} when a service, its jobs or its traffic change, and as time passes.
+ */
 @ControllerConfiguration(name = "slurmservices", generationAwareEventProcessing = false)
 public final class SlurmServiceReconciler implements Reconciler<SlurmService> {
   private static final Logger LOG = Logger.getLogger(SlurmServiceReconciler.class);
@@ -72,7 +75,8 @@ public final class SlurmServiceReconciler implements Reconciler<SlurmService> {
   }
 
   @Override
-  public UpdateControl<SlurmService> reconcile(SlurmService service, Context<SlurmService> context) {
+  public UpdateControl<SlurmService> reconcile(
+      SlurmService service, Context<SlurmService> context) {
     return Retries.after(
         () -> {
           String uid = service.getMetadata().getUid();

@@ -1,9 +1,9 @@
 package dev.slipway.operator.slurmjob;
 
-import dev.slipway.api.SlurmService;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmService;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.Hold;
 import dev.slipway.lifecycle.JobEvent;

@@ -1,8 +1,5 @@
 package dev.slipway.operator.slurmjob;
 
-import dev.slipway.translate.KeptAllocation;
-import dev.slipway.site.OtherGate;
-import dev.slipway.api.SlurmJobSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +7,7 @@ import dev.slipway.api.JobSource;
 import dev.slipway.api.Predecessor;
 import dev.slipway.api.Script;
 import dev.slipway.api.SlurmJob;
+import dev.slipway.api.SlurmJobSpec;
 import dev.slipway.api.SlurmJobStatus.MetDependency;
 import dev.slipway.lifecycle.Dependencies;
 import dev.slipway.lifecycle.JobEvent;
@@ -23,11 +21,13 @@ import dev.slipway.remote.RemoteOperation;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobRecord;
 import dev.slipway.site.LoginNode;
+import dev.slipway.site.OtherGate;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.RemoteState;
 import dev.slipway.site.SiteClient;
 import dev.slipway.translate.Continuation;
 import dev.slipway.translate.InvalidJob;
+import dev.slipway.translate.KeptAllocation;
 import dev.slipway.translate.Limits;
 import dev.slipway.translate.MissingInput;
 import dev.slipway.translate.SourceFolder;

@@ -1,8 +1,9 @@
 package dev.slipway.run.pack;
 
 import dev.slipway.attempt.Cause;
-import org.jspecify.annotations.Nullable;
 import dev.slipway.attempt.RestartPolicy;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How an attempt of a packed element has ended.
  *

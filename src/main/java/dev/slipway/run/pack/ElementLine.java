@@ -1,8 +1,9 @@
 package dev.slipway.run.pack;
 
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A line of a worker's log. The launcher puts "INDEX.ATTEMPT" before each line of an element's, and
  * then a space, or a plus if the element had not ended that line. Text is bytes, one to a char.

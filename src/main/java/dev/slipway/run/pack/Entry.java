@@ -2,6 +2,7 @@ package dev.slipway.run.pack;
 
 import dev.slipway.attempt.Cause;
 import java.util.List;
+
 /** A line of a packed array's ledger. Its text is the inverse of {@link #parse}. */
 public sealed interface Entry {
   /** The first line of a journal, without which nothing is known of its worker. */

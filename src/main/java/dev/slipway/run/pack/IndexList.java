@@ -1,11 +1,12 @@
 package dev.slipway.run.pack;
 
+import dev.slipway.slurm.IndexSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import dev.slipway.slurm.IndexSet;
 import java.util.List;
 import java.util.StringJoiner;
+
 /**
  * A few of an array's indices, in rising order. Unlike an {@link IndexSet}, it costs what it holds,
  * however high they are.

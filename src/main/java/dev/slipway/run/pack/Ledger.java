@@ -1,20 +1,22 @@
 package dev.slipway.run.pack;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.attempt.Cause;
+import dev.slipway.attempt.RestartPolicy;
+import dev.slipway.run.ElementStates;
+import dev.slipway.slurm.IndexSet;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.slipway.attempt.Cause;
-import dev.slipway.run.ElementStates;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.slipway.slurm.IndexSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.slipway.attempt.RestartPolicy;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a packed array's claims and journals say, when they are read in any order that keeps each
  * one's own. A success on record always stands.

@@ -1,10 +1,11 @@
 package dev.slipway.run.pack;
 
-import java.util.ArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Reads what is new in a ledger's files, on a node or through the gate. */
 public final class LedgerReader {
   private final Source source;

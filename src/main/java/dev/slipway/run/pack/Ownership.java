@@ -1,14 +1,15 @@
 package dev.slipway.run.pack;
 
+import dev.slipway.slurm.IndexSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import dev.slipway.slurm.IndexSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /** Who has which elements, by the claims so far. It is all that a worker knows of the others. */
 public final class Ownership {
   /** A worker takes at most such a part of the array at once, so the claims are few files. */
@@ -67,7 +68,9 @@ public final class Ownership {
     int most = Math.min(free.cardinality() / (2 * workers), Math.max(soon, total / PARTS));
     int size = Math.max(idleSlots, most);
     List<Integer> share = new ArrayList<>();
-    for (int at = free.nextSetBit(0); at >= 0 && share.size() < size; at = free.nextSetBit(at + 1)) {
+    for (int at = free.nextSetBit(0);
+        at >= 0 && share.size() < size;
+        at = free.nextSetBit(at + 1)) {
       share.add(at);
     }
     return share;

@@ -1,6 +1,7 @@
 package dev.slipway.run.pack;
 
 import dev.slipway.run.LogNames;
+
 /** The process that runs elements on one node, in one attempt of one allocation. */
 public record WorkerName(int allocation, int attempt, int rank) {
   static WorkerName parse(String text) {

@@ -1,4 +1,6 @@
-/** The records of a packed array, and what follows from them. docs/architecture.md has the protocol. */
+/**
+ * The records of a packed array, and what follows from them. docs/architecture.md has the protocol.
+ */
 @NullMarked
 package dev.slipway.run.pack;
 

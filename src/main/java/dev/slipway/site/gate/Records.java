@@ -1,7 +1,5 @@
 package dev.slipway.site.gate;
 
-import dev.slipway.run.Tally;
-import dev.slipway.run.Turn;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,8 @@ import dev.slipway.run.Fields;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.JobOptions;
 import dev.slipway.run.JobRecord;
+import dev.slipway.run.Tally;
+import dev.slipway.run.Turn;
 import dev.slipway.run.UsageCounts;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.QueueEntry;

@@ -64,8 +64,7 @@ public final class ExecSession implements Closeable {
   }
 
   byte[] output(Duration limit) throws IOException {
-    byte[] output =
-        channel.within(limit, () -> stdout().readNBytes(MOST_OUTPUT + 1));
+    byte[] output = channel.within(limit, () -> stdout().readNBytes(MOST_OUTPUT + 1));
     if (output.length > MOST_OUTPUT) {
       throw new Refusal(
           Refusal.Kind.CONFLICT, "the login node's answer is over its limit of 16 MiB");

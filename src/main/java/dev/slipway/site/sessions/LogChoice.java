@@ -1,8 +1,8 @@
 package dev.slipway.site.sessions;
 
-import dev.slipway.run.pack.ElementLine;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.run.pack.ElementLine;
 import dev.slipway.slurm.IndexSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.slipway.site.sessions;
 
-import dev.slipway.run.pack.ElementLine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.run.LogNames;
+import dev.slipway.run.pack.ElementLine;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -53,7 +53,13 @@ record LogFile(
     if (worker.matches()) {
       return Optional.of(
           new LogFile(
-              path, size, Source.WORKER, number(worker, 1), number(worker, 2), number(worker, 3), ""));
+              path,
+              size,
+              Source.WORKER,
+              number(worker, 1),
+              number(worker, 2),
+              number(worker, 3),
+              ""));
     }
     Matcher output = OUTPUT.matcher(path);
     if (!output.matches()) {
@@ -105,7 +111,10 @@ record LogFile(
   }
 
   static String label(ElementLine line) {
-    return "[index " + line.index() + (line.attempt() == 0 ? "" : " attempt " + line.attempt()) + "] ";
+    return "[index "
+        + line.index()
+        + (line.attempt() == 0 ? "" : " attempt " + line.attempt())
+        + "] ";
   }
 
   /** Slurm's log of one of a packed array's allocations, which is no element's. */

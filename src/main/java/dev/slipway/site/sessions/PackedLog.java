@@ -1,22 +1,24 @@
 package dev.slipway.site.sessions;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.slipway.run.pack.IndexList;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.run.JobDirectory;
 import dev.slipway.run.pack.ElementLine;
 import dev.slipway.run.pack.Entry;
+import dev.slipway.run.pack.IndexList;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
-import java.util.stream.IntStream;
-import dev.slipway.run.JobDirectory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Picks the chosen elements' output out of the logs of a packed array's workers. */
 final class PackedLog {
   private static final int MOST_TAIL_BYTES = 32 << 20;
@@ -65,7 +67,8 @@ final class PackedLog {
     if (entry instanceof Entry.Begin begin) {
       among(begin.elements(), chosen)
           .forEach(
-              index -> spans.computeIfAbsent(log, any -> new Span(begin.logOffset())).open.add(index));
+              index ->
+                  spans.computeIfAbsent(log, any -> new Span(begin.logOffset())).open.add(index));
     }
     Span span = spans.get(log);
     if (span != null && entry instanceof Entry.Withdraw withdrawn) {
@@ -139,7 +142,8 @@ final class PackedLog {
     }
     if (tailBytes > MOST_TAIL_BYTES) {
       throw new Refusal(
-          Refusal.Kind.CONFLICT, "the elements' last lines are over 32 MiB: choose some with --index");
+          Refusal.Kind.CONFLICT,
+          "the elements' last lines are over 32 MiB: choose some with --index");
     }
   }
 

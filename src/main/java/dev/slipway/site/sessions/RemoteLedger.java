@@ -1,12 +1,13 @@
 package dev.slipway.site.sessions;
 
-import java.io.IOException;
-import dev.slipway.slurm.IndexSet;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.run.pack.Ledger;
 import dev.slipway.run.pack.LedgerReader;
-import java.util.List;
 import dev.slipway.run.pack.WorkerName;
+import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.List;
+
 /** A packed array's ledger, read through the gate. */
 public final class RemoteLedger implements LedgerReader.Source {
   private final JobDirectory job;

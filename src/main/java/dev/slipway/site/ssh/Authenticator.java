@@ -1,9 +1,10 @@
 package dev.slipway.site.ssh;
 
-import org.apache.sshd.client.session.ClientSession;
 import dev.slipway.site.LoginException;
-import org.apache.sshd.client.SshClient;
 import java.util.function.Supplier;
+import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.session.ClientSession;
+
 /** How a {@link Dialer} proves who it is to one host. */
 interface Authenticator {
   /** Prepares a session, and returns what to say if the host then turns it down. */

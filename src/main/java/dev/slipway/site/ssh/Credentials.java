@@ -1,7 +1,5 @@
 package dev.slipway.site.ssh;
 
-import org.apache.sshd.client.session.ClientSession;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.site.LoginException;
@@ -12,6 +10,8 @@ import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.config.keys.KeyUtils;

@@ -1,6 +1,5 @@
 package dev.slipway.site.ssh;
 
-import java.util.function.Supplier;
 import dev.slipway.site.LoginException;
 import dev.slipway.site.LoginException.Kind;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
@@ -132,7 +132,10 @@ final class Dialer implements AutoCloseable {
   }
 
   private LoginException explain(
-      Hop hop, Optional<String> objection, @Nullable Supplier<LoginException> refusal, Exception failure) {
+      Hop hop,
+      Optional<String> objection,
+      @Nullable Supplier<LoginException> refusal,
+      Exception failure) {
     if (objection.isPresent()) {
       return new LoginException(Kind.HOST_KEY, objection.get(), failure);
     }

@@ -1,19 +1,21 @@
 package dev.slipway.site.ssh;
 
-import org.apache.sshd.client.session.ClientSession;
-import picocli.CommandLine.Command;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.io.IOException;
 import dev.slipway.site.LoginException;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.slipway.site.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.sshd.client.session.ClientSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+
 /** A connection that a person has opened. Once it has ended, only she can open another. */
 public final class HeldSession implements AutoCloseable {
   /** sshd gives a person two minutes. */
   private static final SshTimeouts TIMEOUTS =
-      new SshTimeouts(SshTimeouts.USUAL.connect(), Duration.ofMinutes(2), SshTimeouts.USUAL.keepAlive());
+      new SshTimeouts(
+          SshTimeouts.USUAL.connect(), Duration.ofMinutes(2), SshTimeouts.USUAL.keepAlive());
 
   private final Dialer dialer;
   private final ClientSession session;
@@ -69,11 +71,13 @@ public final class HeldSession implements AutoCloseable {
       throws LoginException {
     commands.removeIf(command -> !command.isAlive());
     try {
-      Transport.Command command = SshCommand.start(session, commandLine, terminal, TIMEOUTS.connect());
+      Transport.Command command =
+          SshCommand.start(session, commandLine, terminal, TIMEOUTS.connect());
       commands.add(command);
       return command;
     } catch (IOException | IllegalStateException e) {
-      throw new LoginException(LoginException.Kind.UNREACHABLE, "the session opens no channel: " + e.getMessage(), e);
+      throw new LoginException(
+          LoginException.Kind.UNREACHABLE, "the session opens no channel: " + e.getMessage(), e);
     }
   }
 }

@@ -1,31 +1,31 @@
 package dev.slipway.site.ssh;
 
-import org.apache.sshd.common.config.keys.KeyUtils;
-import java.util.Map;
-import java.security.PublicKey;
-import org.apache.sshd.client.session.ClientSession;
-import java.io.IOException;
-import java.util.List;
 import dev.slipway.site.LoginException;
-import org.jspecify.annotations.Nullable;
-import org.apache.sshd.common.session.Session;
-import org.apache.sshd.client.SshClient;
-import java.util.function.Supplier;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractive;
-import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
-import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
+import java.security.PublicKey;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.sshd.agent.SshAgent;
 import org.apache.sshd.agent.SshAgentFactory;
 import org.apache.sshd.agent.SshAgentServer;
 import org.apache.sshd.agent.common.AbstractAgentProxy;
+import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractive;
+import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
 import org.apache.sshd.client.auth.keyboard.UserInteraction;
+import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
+import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.FactoryManager;
-import org.apache.sshd.common.session.SessionContext;
 import org.apache.sshd.common.channel.ChannelFactory;
+import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.session.ConnectionService;
-import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.session.SessionContext;
 import org.apache.sshd.common.util.buffer.Buffer;
+import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Has a person's agent sign, and the person answer each host's prompts, once. */
 final class Interview implements Authenticator, SshAgentFactory {
@@ -51,7 +51,8 @@ final class Interview implements Authenticator, SshAgentFactory {
             LoginException.Kind.REFUSED,
             answered
                 ? "%s did not accept the answer for %s".formatted(hop, hop.user())
-                : "%s accepted no key for %s: add yours with ssh-add, or give --identity".formatted(hop, hop.user()),
+                : "%s accepted no key for %s: add yours with ssh-add, or give --identity"
+                    .formatted(hop, hop.user()),
             null);
   }
 
@@ -68,10 +69,13 @@ final class Interview implements Authenticator, SshAgentFactory {
         return new ByteArrayBuffer(person.askAgent(message.getBytes()));
       }
 
-      /** The library takes a certificate's type for the name of its signature, and an agent does not. */
+      /**
+       * The library takes a certificate's type for the name of its signature, and an agent does
+       * not.
+       */
       @Override
-      public Map.Entry<String, byte[]> sign(SessionContext context, PublicKey key, String algorithm, byte[] data)
-          throws IOException {
+      public Map.Entry<String, byte[]> sign(
+          SessionContext context, PublicKey key, String algorithm, byte[] data) throws IOException {
         String plain = KeyUtils.getSignatureAlgorithm(algorithm, key);
         return Map.entry(algorithm, super.sign(context, key, plain, data).getValue());
       }
@@ -101,7 +105,8 @@ final class Interview implements Authenticator, SshAgentFactory {
     public UserAuthKeyboardInteractive createUserAuth(ClientSession session) {
       return new UserAuthKeyboardInteractive() {
         @Override
-        protected boolean sendAuthDataRequest(ClientSession session, String service) throws Exception {
+        protected boolean sendAuthDataRequest(ClientSession session, String service)
+            throws Exception {
           boolean first = !begun;
           begun = true;
           return first && super.sendAuthDataRequest(session, service);
@@ -124,7 +129,12 @@ final class Interview implements Authenticator, SshAgentFactory {
 
     @Override
     public String[] interactive(
-        ClientSession session, String name, String instruction, String language, String[] prompts, boolean[] echo) {
+        ClientSession session,
+        String name,
+        String instruction,
+        String language,
+        String[] prompts,
+        boolean[] echo) {
       show(name + "\n" + instruction);
       String[] answers = new String[prompts.length];
       try {
@@ -139,7 +149,8 @@ final class Interview implements Authenticator, SshAgentFactory {
     }
 
     @Override
-    public @Nullable String getUpdatedPassword(ClientSession session, String prompt, String language) {
+    public @Nullable String getUpdatedPassword(
+        ClientSession session, String prompt, String language) {
       return null;
     }
 

@@ -1,9 +1,10 @@
 package dev.slipway.site.ssh;
 
-import java.util.Base64;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +33,23 @@ public record SshLogin(
 
   /** From the data of a Secret, or null if that has no key under this name. */
   public static @Nullable SshLogin of(
-      List<String> hosts, List<String> jumpHosts, String knownHosts, String user, Map<String, String> secret, String keyName) {
+      List<String> hosts,
+      List<String> jumpHosts,
+      String knownHosts,
+      String user,
+      Map<String, String> secret,
+      String keyName) {
     String key = value(secret, keyName);
     return key == null
         ? null
         : new SshLogin(
-            hosts, jumpHosts, knownHosts, user, key, value(secret, "ssh-certificate"), value(secret, "passphrase"));
+            hosts,
+            jumpHosts,
+            knownHosts,
+            user,
+            key,
+            value(secret, "ssh-certificate"),
+            value(secret, "passphrase"));
   }
 
   private static @Nullable String value(Map<String, String> secret, String key) {

@@ -1,29 +1,30 @@
 package dev.slipway.transfer.tunnel;
 
-import java.util.concurrent.BlockingQueue;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.net.ConnectException;
 import java.io.DataInputStream;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.concurrent.Semaphore;
 import java.nio.channels.SocketChannel;
-import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One end of a tunnel, which joins local sockets to the other end's. The thread that reads the link
  * never waits to write, so the two ends cannot block each other.
@@ -85,7 +86,9 @@ public final class Multiplexer {
         });
   }
 
-  /** Carries connections until the link ends, and returns why it has. The caller closes the link. */
+  /**
+   * Carries connections until the link ends, and returns why it has. The caller closes the link.
+   */
   public IOException run() throws InterruptedException {
     start(this::readLink);
     start(this::serveSockets);

@@ -1,12 +1,14 @@
 package dev.slipway.transfer.tunnel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.util.List;
 import java.net.ProtocolException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+import java.util.List;
+
 /** One message of a tunnel: a byte for its kind, four each for its stream and length, and bytes. */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record Packet(Kind kind, int stream, byte[] bytes) {

@@ -1,20 +1,22 @@
 package dev.slipway.transfer.tunnel;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.util.Queue;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.concurrent.Semaphore;
 import java.nio.channels.SocketChannel;
-import java.net.StandardSocketOptions;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
 /**
  * One connection of a tunnel, as one end sees it. Each direction sends only as much as the other
- * end has room for, so a slow reader holds up no other connection. The multiplexer's lock guards it.
+ * end has room for, so a slow reader holds up no other connection. The multiplexer's lock guards
+ * it.
  */
 final class Strand {
   static final int FIRST_WINDOW = 1 << 16;
@@ -36,7 +38,8 @@ final class Strand {
   private boolean deaf;
 
   /** It reads nothing until it is given credit. The semaphore counts bytes. */
-  Strand(int id, SocketChannel socket, Selector selector, Consumer<Packet> link, Semaphore spareRoom)
+  Strand(
+      int id, SocketChannel socket, Selector selector, Consumer<Packet> link, Semaphore spareRoom)
       throws IOException {
     this.id = id;
     this.socket = socket;
@@ -77,7 +80,9 @@ final class Strand {
     advance();
   }
 
-  /** Unless all has arrived, the local program gets an error, and cannot take a part for the whole. */
+  /**
+   * Unless all has arrived, the local program gets an error, and cannot take a part for the whole.
+   */
   void close() {
     if (isClosed()) {
       return;
@@ -131,7 +136,8 @@ final class Strand {
       close();
     } else {
       int wanted =
-          (isReading() ? SelectionKey.OP_READ : 0) | (unwritten.isEmpty() ? 0 : SelectionKey.OP_WRITE);
+          (isReading() ? SelectionKey.OP_READ : 0)
+              | (unwritten.isEmpty() ? 0 : SelectionKey.OP_WRITE);
       if (key.interestOps() != wanted) {
         key.interestOps(wanted).selector().wakeup();
       }

@@ -1,16 +1,17 @@
 package dev.slipway.cli.login;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.cli.kube.PluginException;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.cli.kube.PluginException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SigningRuleTest {
   private final SigningRule rule = new SigningRule(Set.of("ann"));
@@ -22,8 +23,10 @@ class SigningRuleTest {
     "13, 51, ann, ssh-connection, more than a login",
     "19, 50, ann, ssh-connection, more than a login"
   })
-  void onlyTheLoginThatWasAskedForIsSigned(byte request, byte signed, String user, String service, String message) {
-    assertThatThrownBy(() -> rule.check(message(request, signed, user, service))).hasMessageContaining(message);
+  void onlyTheLoginThatWasAskedForIsSigned(
+      byte request, byte signed, String user, String service, String message) {
+    assertThatThrownBy(() -> rule.check(message(request, signed, user, service)))
+        .hasMessageContaining(message);
   }
 
   @Test

@@ -1,14 +1,15 @@
 package dev.slipway.init.job;
 
+import dev.slipway.init.input.Environment;
+import dev.slipway.init.launcher.Signals;
+import dev.slipway.run.pack.WorkerName;
+import dev.slipway.site.FakeSlurm;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.slipway.init.input.Environment;
-import dev.slipway.site.FakeSlurm;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
-import dev.slipway.init.launcher.Signals;
-import dev.slipway.run.pack.WorkerName;
+
 /** One start of an allocation of a packed array: the real program, with two real workers. */
 final class ModelAllocation implements Host {
   private static final int STEP = 100;
@@ -38,7 +39,9 @@ final class ModelAllocation implements Host {
             "SLURMD_NODENAME=node1",
             "SLURM_JOB_NODELIST=node[1-2]");
     String log = pack.directory.records() + "/log-" + row.element;
-    job = new BatchStart(pack.directory, pack.settings, new Environment(env), "/", log, log, List.of());
+    job =
+        new BatchStart(
+            pack.directory, pack.settings, new Environment(env), "/", log, log, List.of());
     program.start(job, this, controller, pack.disk);
   }
 

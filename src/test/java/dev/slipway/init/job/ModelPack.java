@@ -1,26 +1,29 @@
 package dev.slipway.init.job;
 
 import static java.util.stream.Collectors.joining;
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.launch.JobSettings;
+import dev.slipway.run.Fields;
+import dev.slipway.run.JobDirectory;
+import dev.slipway.run.Tally;
 import dev.slipway.run.pack.ElementEnd;
 import dev.slipway.run.pack.Entry;
+import dev.slipway.site.FakeRun;
 import dev.slipway.site.FakeSlurm;
-import dev.slipway.run.Fields;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.slipway.run.JobDirectory;
-import dev.slipway.launch.JobSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import dev.slipway.run.Tally;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.slipway.site.FakeRun;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 
-/** A packed array of two allocations on a made-up cluster, and what its elements have really done. */
+/**
+ * A packed array of two allocations on a made-up cluster, and what its elements have really done.
+ */
 final class ModelPack {
   static final int ELEMENTS = 120;
   private static final int LIMIT_SECONDS = 20;
@@ -124,7 +127,10 @@ final class ModelPack {
     Map<Integer, ElementEnd> ends = new HashMap<>();
     String folder = directory.records() + "/ledger";
     for (String name : disk.list(folder)) {
-      for (String line : name.startsWith("offer") ? List.<String>of() : disk.text(folder + "/" + name).lines().toList()) {
+      for (String line :
+          name.startsWith("offer")
+              ? List.<String>of()
+              : disk.text(folder + "/" + name).lines().toList()) {
         if (Entry.parse(line) instanceof Entry.End end && end.how().conclusive()) {
           IntStream.of(end.elements().indices()).forEach(index -> ends.put(index, end.how()));
         }
@@ -138,7 +144,12 @@ final class ModelPack {
     String attempts = directory.records() + "/attempts";
     return tally()
         + disk.list(attempts).stream()
-            .map(name -> "\n" + name + ": " + disk.text(attempts + "/" + name + "/ended").strip().replace('\n', ' '))
+            .map(
+                name ->
+                    "\n"
+                        + name
+                        + ": "
+                        + disk.text(attempts + "/" + name + "/ended").strip().replace('\n', ' '))
             .collect(joining());
   }
 }

@@ -1,19 +1,20 @@
 package dev.slipway.init.job;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.Callable;
-import dev.slipway.init.pack.ElementHost;
-import dev.slipway.run.pack.ElementLine;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.init.input.Environment;
-import java.util.HashMap;
-import java.io.IOException;
+import dev.slipway.init.pack.ElementHost;
+import dev.slipway.init.pack.PackWorker;
+import dev.slipway.run.pack.ElementLine;
+import dev.slipway.run.pack.WorkerName;
 import dev.slipway.slurm.IndexSet;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import dev.slipway.run.pack.WorkerName;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.slipway.init.pack.PackWorker;
+import java.util.concurrent.Callable;
 
 /** The real worker of a packed array, on a made-up node whose elements only take time. */
 final class ModelWorker implements ElementHost, PackWorker.ElementSetup {
@@ -22,7 +23,9 @@ final class ModelWorker implements ElementHost, PackWorker.ElementSetup {
   private final Map<Integer, Process> slots = new HashMap<>();
   private final Queue<Host.Event> events = new ArrayDeque<>();
 
-  /** It takes no step, as on a node whose file system hangs, and its supervisor ends its elements. */
+  /**
+   * It takes no step, as on a node whose file system hangs, and its supervisor ends its elements.
+   */
   boolean frozen;
 
   private record Process(int index, long endsAt, int code) {}

@@ -1,16 +1,18 @@
 package dev.slipway.init.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.attempt.Backlog;
 import dev.slipway.attempt.Cause;
+import dev.slipway.run.Tally;
 import dev.slipway.run.pack.ElementEnd;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.run.Tally;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** The real job's program and workers of a packed array, through seeded random histories. */
 class PackHistoryTest {
   private static final int MOST_STEPS = 20_000;

@@ -1,14 +1,15 @@
 package dev.slipway.init.job;
 
-import java.util.concurrent.Callable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 
 /**
- * The real {@link JobProgram}, or a worker, on a thread that runs only while a test waits for it. Each write and
- * each call of Slurm or of the host is a step, before which it can be paused or killed.
+ * The real {@link JobProgram}, or a worker, on a thread that runs only while a test waits for it.
+ * Each write and each call of Slurm or of the host is a step, before which it can be paused or
+ * killed.
  */
 final class SteppedProgram {
   private final Semaphore mayRun = new Semaphore(0);

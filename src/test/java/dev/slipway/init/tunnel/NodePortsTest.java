@@ -1,23 +1,25 @@
 package dev.slipway.init.tunnel;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.nio.file.Path;
 import java.net.ServerSocket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import java.net.UnixDomainSocketAddress;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.StandardProtocolFamily;
+import org.junit.jupiter.api.io.TempDir;
 
 class NodePortsTest {
   @Test
-  void aStrangerWhoListensInAReplicasPlaceGetsNoConnection(@TempDir Path folder) throws IOException {
+  void aStrangerWhoListensInAReplicasPlaceGetsNoConnection(@TempDir Path folder)
+      throws IOException {
     int user = (Integer) Files.getAttribute(folder, "unix:uid");
     Path socket = folder.resolve("socket");
     try (ServerSocket port = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());

@@ -24,7 +24,17 @@ class SiteFindingsTest {
     return new SiteFindings(
         Manifests.cluster("c", "{access: [{}], " + spec + "}").getSpec(),
         new SiteFacts(
-            "/s", "/s/init/0", "me", "Linux", "6", "login", "24.11", "genius", Set.of(), Set.of(), null),
+            "/s",
+            "/s/init/0",
+            "me",
+            "Linux",
+            "6",
+            "login",
+            "24.11",
+            "genius",
+            Set.of(),
+            Set.of(),
+            null),
         outcomes);
   }
 

@@ -1,12 +1,16 @@
 package dev.slipway.operator.logins;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class RefusedTryTest {
-  /** A try is its namespace, its user and how many seconds ago it was; the new one is a's, as ann. */
+  /**
+   * A try is its namespace, its user and how many seconds ago it was; the new one is a's, as ann.
+   */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -28,6 +32,7 @@ class RefusedTryTest {
             .map(one -> new RefusedTry("", 1000 - Long.parseLong(one[2]), one[0], "lab", one[1]))
             .toList();
     String found = new RefusedTry("", 1000, "a", "lab", "ann").objection(tries, proven);
-    assertThat(found == null ? null : found.replaceFirst(" were refused.*", "")).isEqualTo(objection);
+    assertThat(found == null ? null : found.replaceFirst(" were refused.*", ""))
+        .isEqualTo(objection);
   }
 }

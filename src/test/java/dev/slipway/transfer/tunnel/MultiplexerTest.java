@@ -1,27 +1,28 @@
 package dev.slipway.transfer.tunnel;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.BlockingQueue;
-import java.net.ConnectException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.nio.channels.ServerSocketChannel;
-import java.net.Socket;
-import java.nio.channels.SocketChannel;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
@@ -36,7 +37,9 @@ class MultiplexerTest {
   @BeforeEach
   void open() throws IOException {
     link = pair();
-    near = new Multiplexer(link.get(0).socket().getInputStream(), link.get(0).socket().getOutputStream());
+    near =
+        new Multiplexer(
+            link.get(0).socket().getInputStream(), link.get(0).socket().getOutputStream());
     Multiplexer far =
         new Multiplexer(
             link.get(1).socket().getInputStream(),
@@ -119,7 +122,8 @@ class MultiplexerTest {
 
   private Socket connect(String target) throws IOException {
     List<SocketChannel> ends = pair();
-    near.open(ends.get(0), target, refusal -> Optional.ofNullable(refusal).ifPresent(refusals::add));
+    near.open(
+        ends.get(0), target, refusal -> Optional.ofNullable(refusal).ifPresent(refusals::add));
     return ends.get(1).socket();
   }
 
@@ -130,8 +134,11 @@ class MultiplexerTest {
   }
 
   private List<SocketChannel> pair() throws IOException {
-    try (ServerSocketChannel listener = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
-      List<SocketChannel> ends = List.of(SocketChannel.open(listener.getLocalAddress()), listener.accept());
+    try (ServerSocketChannel listener =
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+      List<SocketChannel> ends =
+          List.of(SocketChannel.open(listener.getLocalAddress()), listener.accept());
       sockets.addAll(ends);
       return ends;
     }
