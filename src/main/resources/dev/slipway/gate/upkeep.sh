@@ -105,18 +105,16 @@ sweep() (
 # purge STATE_DIR: sweeps as if every run had been deleted long ago, and then removes what runs share.
 # The directory may be one in which the user has things of her own, so nothing goes by its place alone.
 purge() {
-  local queue own key
+  local queue own run marks=()
   queue=$(slurm squeue --me --all --noheader --format=%o 2>&1) || refuse "$queue"
   [[ $'\n'$queue != *$'\n'"$1"/@(records|jobs)/* ]] || refuse "Slurm still has a job of Slipway's for this account"
   for own in "$1"/records/*/format "$1"/jobs/*/.slipway/format; do
-    own=${own%/*} key=${own%/.slipway} key=${key##*/}
-    [[ -e $own/start || -e $own/verdict || -e $own/orphaned || -e $1/deleted/$key ]] || refuse "the run $key is yet to be submitted"
+    own=${own%/*} run=${own%/.slipway} run=${run##*/}
+    [[ -e $own/start || -e $own/verdict || -e $own/orphaned || -e $1/deleted/$run ]] || refuse "the run $run is yet to be submitted"
+    marks+=("$1/deleted/$run")
   done
   echo ok
-  for own in "$1"/records/*/format "$1"/jobs/*/.slipway/format; do
-    key=${own%/*} key=${key%/.slipway}
-    touch -d yesterday "$1/deleted/${key##*/}"
-  done
+  ((${#marks[@]} == 0)) || printf '%s\0' "${marks[@]}" | xargs -0 touch -d yesterday
   # The second sweep takes the sources in which other runs had continued.
   sweep_sources "$1" 0
   sweep_sources "$1" 0

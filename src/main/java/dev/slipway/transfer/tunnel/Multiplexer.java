@@ -185,7 +185,7 @@ public final class Multiplexer {
   }
 
   private void serveSockets() throws IOException {
-    ByteBuffer buffer = ByteBuffer.allocate(Packet.LONGEST);
+    ByteBuffer buffer = ByteBuffer.allocateDirect(Packet.LONGEST);
     while (true) {
       selector.select();
       byte[] batch = serveReady(buffer);

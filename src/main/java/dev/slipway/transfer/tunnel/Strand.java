@@ -110,7 +110,9 @@ final class Strand {
         link.accept(new Packet(Packet.Kind.END, id, ""));
       } else if (count > 0) {
         credit -= count;
-        link.accept(new Packet(Packet.Kind.DATA, id, Arrays.copyOf(buffer.array(), count)));
+        byte[] bytes = new byte[count];
+        buffer.get(0, bytes);
+        link.accept(new Packet(Packet.Kind.DATA, id, bytes));
       }
     } catch (IOException e) {
       abort();
