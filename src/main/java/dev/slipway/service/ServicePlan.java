@@ -110,7 +110,7 @@ public final class ServicePlan {
     if (isOnTrial() && live.stream().noneMatch(this::isCurrent) && isRested(current)) {
       revisions.add(current);
     }
-    long missing = desired - best(desired, this::isFresh).size();
+    int missing = desired - best(desired, this::isFresh).size();
     for (int i = 0; i < Math.min(missing, places) && isRested(serving); i++) {
       revisions.add(serving);
     }

@@ -1,11 +1,9 @@
 package dev.slipway.init.pack;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -20,11 +18,13 @@ final class Chores {
   private static final int THREADS = 4;
 
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-  private final Map<Future<?>, Consumer<@Nullable Throwable>> open = new LinkedHashMap<>();
+  private final List<Chore> open = new ArrayList<>();
+
+  private record Chore(Future<?> work, Consumer<@Nullable Throwable> sequel) {}
 
   /** The sequel is given the work's failure, if any, on the thread that calls {@link #finish}. */
   void start(Callable<?> work, Consumer<@Nullable Throwable> sequel) {
-    open.put(threads.submit(work), sequel);
+    open.add(new Chore(threads.submit(work), sequel));
   }
 
   boolean isEmpty() {
@@ -33,16 +33,17 @@ final class Chores {
 
   /** Runs the sequels of those that are done. */
   void finish() {
-    for (Future<?> chore : List.copyOf(open.keySet())) {
-      if (chore.isDone()) {
-        requireNonNull(open.remove(chore)).accept(failureOf(chore));
+    for (Chore chore : List.copyOf(open)) {
+      if (chore.work().isDone()) {
+        open.remove(chore);
+        chore.sequel().accept(failureOf(chore.work()));
       }
     }
   }
 
   /** Runs every sequel now, as if all had been cut short. */
   void abandon() {
-    open.keySet().forEach(chore -> chore.cancel(false));
+    open.forEach(chore -> chore.work().cancel(false));
     finish();
   }
 

@@ -52,7 +52,9 @@ record ServiceAccess(AccessRegistry registry) {
   Optional<Route.Backend> backend(SlurmJob job, List<Route.Backend> before) {
     SlurmJobStatus status = job.status();
     String name = job.getMetadata().getName();
-    if (status.phase() != Phase.Running || status.directory() == null || status.jobId() == null) {
+    String directory = status.directory();
+    String jobId = status.jobId();
+    if (status.phase() != Phase.Running || directory == null || jobId == null) {
       return Optional.empty();
     }
     ClusterAccess entry;
@@ -77,8 +79,8 @@ record ServiceAccess(AccessRegistry registry) {
             init ->
                 new Route.Backend(
                     name,
-                    status.directory(),
-                    status.jobId(),
+                    directory,
+                    jobId,
                     job.annotation(SlurmService.DRAINING_SINCE) != null,
                     new Route.Entrance(
                         cluster.ssh(),

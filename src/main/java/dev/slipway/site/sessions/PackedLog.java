@@ -37,6 +37,7 @@ final class PackedLog {
   private int unfinished = -1;
 
   /** Text for a reader, and what the workers say themselves. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   record Picked(byte[] output, byte[] messages) {}
 
   private static final class Span {

@@ -10,7 +10,7 @@ interface Authenticator {
   /** Prepares a session, and returns what to say if the host then turns it down. */
   Supplier<LoginException> equip(ClientSession session, Hop hop);
 
-  default void configure(SshClient client) {}
+  void configure(SshClient client);
 
   /** Whether a host has been sent an answer, after which no other host may be tried. */
   default boolean hasAnswered() {

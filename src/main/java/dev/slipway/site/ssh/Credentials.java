@@ -11,6 +11,7 @@ import java.security.PublicKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.config.keys.FilePasswordProvider;
@@ -32,10 +33,13 @@ record Credentials(KeyPair key, @Nullable OpenSshCertificate certificate) implem
 
   @Override
   public Supplier<LoginException> equip(ClientSession session, Hop hop) {
-    SecondRound secondRound = new SecondRound();
     identities().forEach(session::addPublicKeyIdentity);
-    secondRound.installIn(session);
-    return () -> secondRound.keyAccepted() ? notEnoughFor(hop) : refusedBy(hop);
+    return () -> SecondRound.keyAccepted(session) ? notEnoughFor(hop) : refusedBy(hop);
+  }
+
+  @Override
+  public void configure(SshClient client) {
+    new SecondRound().installIn(client);
   }
 
   /** What to offer a host, in order. A jump host may know the bare key only. */

@@ -126,8 +126,9 @@ final class Dialer implements AutoCloseable {
       session.auth().verify(timeouts.authenticate());
       return session;
     } catch (IOException | RuntimeException e) {
+      LoginException failure = explain(hop, handshake.objection(), refusal, e);
       drop(session);
-      throw explain(hop, handshake.objection(), refusal, e);
+      throw failure;
     }
   }
 

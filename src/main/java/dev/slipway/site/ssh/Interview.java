@@ -12,19 +12,18 @@ import org.apache.sshd.agent.SshAgentFactory;
 import org.apache.sshd.agent.SshAgentServer;
 import org.apache.sshd.agent.common.AbstractAgentProxy;
 import org.apache.sshd.client.SshClient;
-import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractive;
 import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
 import org.apache.sshd.client.auth.keyboard.UserInteraction;
 import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.FactoryManager;
 import org.apache.sshd.common.channel.ChannelFactory;
-import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.session.ConnectionService;
 import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.session.SessionContext;
 import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.apache.sshd.core.CoreModuleProperties;
 import org.jspecify.annotations.Nullable;
 
 /** Has a person's agent sign, and the person answer each host's prompts, once. */
@@ -39,13 +38,15 @@ final class Interview implements Authenticator, SshAgentFactory {
   @Override
   public void configure(SshClient client) {
     client.setAgentFactory(this);
+    client.setUserAuthFactories(
+        List.of(UserAuthPublicKeyFactory.INSTANCE, UserAuthKeyboardInteractiveFactory.INSTANCE));
+    CoreModuleProperties.PASSWORD_PROMPTS.set(client, 1);
   }
 
   @Override
   public Supplier<LoginException> equip(ClientSession session, Hop hop) {
     answered = false;
     session.setUserInteraction(new Prompts(hop));
-    session.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, new OneTry()));
     return () ->
         new LoginException(
             LoginException.Kind.REFUSED,
@@ -76,8 +77,7 @@ final class Interview implements Authenticator, SshAgentFactory {
       @Override
       public Map.Entry<String, byte[]> sign(
           SessionContext context, PublicKey key, String algorithm, byte[] data) throws IOException {
-        String plain = KeyUtils.getSignatureAlgorithm(algorithm, key);
-        return Map.entry(algorithm, super.sign(context, key, plain, data).getValue());
+        return Map.entry(algorithm, super.sign(context, key, algorithm, data).getValue());
       }
 
       @Override
@@ -95,24 +95,6 @@ final class Interview implements Authenticator, SshAgentFactory {
   @Override
   public SshAgentServer createServer(ConnectionService service) throws IOException {
     throw new IOException("no agent is forwarded");
-  }
-
-  /** The library would begin again after a wrong answer. */
-  private static final class OneTry extends UserAuthKeyboardInteractiveFactory {
-    private boolean begun;
-
-    @Override
-    public UserAuthKeyboardInteractive createUserAuth(ClientSession session) {
-      return new UserAuthKeyboardInteractive() {
-        @Override
-        protected boolean sendAuthDataRequest(ClientSession session, String service)
-            throws Exception {
-          boolean first = !begun;
-          begun = true;
-          return first && super.sendAuthDataRequest(session, service);
-        }
-      };
-    }
   }
 
   private final class Prompts implements UserInteraction {

@@ -3,11 +3,13 @@ package dev.slipway.site.ssh;
 import java.io.IOException;
 import java.security.KeyPair;
 import java.util.List;
+import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractive;
 import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
 import org.apache.sshd.client.auth.pubkey.PublicKeyAuthenticationReporter;
 import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.AttributeRepository.AttributeKey;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.util.buffer.Buffer;
 
@@ -17,23 +19,24 @@ import org.apache.sshd.common.util.buffer.Buffer;
  */
 final class SecondRound extends UserAuthKeyboardInteractiveFactory
     implements PublicKeyAuthenticationReporter {
-  private volatile boolean keyAccepted;
+  private static final AttributeKey<Boolean> KEY_ACCEPTED = new AttributeKey<>();
 
   /** Whether the host took the key and wanted more. */
-  boolean keyAccepted() {
-    return keyAccepted;
+  static boolean keyAccepted(ClientSession session) {
+    return session.getAttribute(KEY_ACCEPTED) != null;
   }
 
-  void installIn(ClientSession session) {
-    session.setPublicKeyAuthenticationReporter(this);
-    session.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, this));
+  /** On the client, since a session takes its methods when it is made. */
+  void installIn(SshClient client) {
+    client.setPublicKeyAuthenticationReporter(this);
+    client.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, this));
   }
 
   @Override
   public void signalAuthenticationFailure(
       ClientSession session, String service, KeyPair key, boolean partial, List<String> methods) {
     if (partial) {
-      keyAccepted = true;
+      session.setAttribute(KEY_ACCEPTED, true);
     }
   }
 
@@ -45,7 +48,7 @@ final class SecondRound extends UserAuthKeyboardInteractiveFactory
       @Override
       protected boolean sendAuthDataRequest(ClientSession session, String service)
           throws IOException {
-        if (!keyAccepted || begun) {
+        if (!keyAccepted(session) || begun) {
           return false;
         }
         begun = true;
