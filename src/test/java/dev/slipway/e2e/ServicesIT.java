@@ -27,7 +27,7 @@ class ServicesIT {
     Sandbox.login(Served.SERVERS + "python", Served.PROGRAMS + "tiny_model.py", "chat.gguf").ok();
     try (Served chat =
             Served.example(
-                "service.yaml",
+                "examples/service.yaml",
                 "chat",
                 "timeLimit: 12h",
                 "timeLimit: 2m\n      env: [{name: LLAMA_ARG_THREADS, value: '1'}]");
@@ -47,7 +47,7 @@ class ServicesIT {
   @Test
   void aRequestWakesAServiceFromZeroAndIdlenessFreesItsNode() throws IOException {
     try (Served idle =
-        Served.example("on-demand.yaml", "on-demand", "idleSeconds: 900", "idleSeconds: 3")) {
+        Served.example("examples/on-demand.yaml", "on-demand", "idleSeconds: 900", "idleSeconds: 3")) {
       idle.shows("ScaledToZero", "");
       assertThat(idle.get("/")).endsWith(" 401");
       assertThat(idle.status().replicas()).isZero();
@@ -62,7 +62,7 @@ class ServicesIT {
 
   @Test
   void jupyterRunsAKernelOverAWebSocket() throws IOException {
-    try (Served jupyter = Served.example("jupyter.yaml", "jupyter", "8h", "1h");
+    try (Served jupyter = Served.example("examples/jupyter.yaml", "jupyter", "8h", "1h");
         Plugin.Running kernel = Served.python("kernel.py", jupyter.address(), TOKEN)) {
       assertThat(kernel.exitCode()).as(kernel.output()).isZero();
       assertThat(kernel.output().strip()).isEqualTo(jupyter.best().status().jobId());

@@ -60,11 +60,7 @@ public final class LoginCommand implements Callable<Integer> {
       description = "Also sign for this account of a jump host.")
   List<String> jumpUsers = new ArrayList<>();
 
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "The SlurmCluster, if the namespace has several.")
-  @Nullable String cluster;
+  @Mixin ClusterFlag cluster = new ClusterFlag();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
@@ -74,7 +70,7 @@ public final class LoginCommand implements Callable<Integer> {
       throw new PluginException(
           key ? "--identity is for a login without --key" : "--rotate needs --key");
     }
-    Logins logins = Logins.of(Jobs.of(connection), cluster);
+    Logins logins = Logins.of(Jobs.of(connection), cluster.name);
     declare(logins);
     return key ? printKey(logins) : converse(logins);
   }

@@ -17,17 +17,13 @@ import picocli.CommandLine.Option;
         "End this namespace's session on a cluster, or forget its key. Running jobs go on.",
     footer = "  kubectl slurm logout")
 public final class LogoutCommand implements Callable<Integer> {
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "The SlurmCluster, if the namespace has several.")
-  @Nullable String cluster;
+  @Mixin ClusterFlag cluster = new ClusterFlag();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException {
-    Logins logins = Logins.of(Jobs.of(connection), cluster);
+    Logins logins = Logins.of(Jobs.of(connection), cluster.name);
     if (logins.get().at("/spec/authentication").asText().equals("Key")) {
       logins.delete();
       Console.tell("the key is forgotten; take its line out of the account's authorized_keys");

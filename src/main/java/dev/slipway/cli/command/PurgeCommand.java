@@ -20,17 +20,13 @@ import picocli.CommandLine.Option;
     },
     footer = "  kubectl slurm purge")
 public final class PurgeCommand implements Callable<Integer> {
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "The SlurmCluster, if the namespace has several.")
-  @Nullable String cluster;
+  @Mixin ClusterFlag cluster = new ClusterFlag();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
 
   @Override
   public Integer call() throws IOException {
-    Query query = new Query().with("cluster", cluster);
+    Query query = new Query().with("cluster", cluster.name);
     try (Answer answer = Jobs.of(connection).stream(Subresource.NO_JOB, Subresource.PURGE, query)) {
       return Frames.print(answer);
     }

@@ -1,5 +1,6 @@
 package dev.slipway.cli.manifest;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -209,8 +210,13 @@ public record RunManifest(ObjectNode job) {
   }
 
   /** Whether nothing in the manifest asks for a second task, whose lines would need labels. */
-  public boolean hasOneTask() {
-    ObjectNode spec = spec();
+  public boolean hasOneTask(Function<String, JsonNode> specOfJob) {
+    JsonNode allocation = spec().path("allocation");
+    return hasOneTask(spec())
+        && (allocation.isMissingNode() || hasOneTask(specOfJob.apply(allocation.asText())));
+  }
+
+  private static boolean hasOneTask(JsonNode spec) {
     return Stream.of("array", "roles", "script").noneMatch(spec::has)
         && !spec.path("coordinator").has("command")
         && Stream.of("nodes", "tasks", "tasksPerNode").allMatch(n -> spec.path(n).asInt(1) == 1)

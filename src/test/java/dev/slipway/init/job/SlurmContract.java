@@ -35,6 +35,7 @@ public interface SlurmContract {
         .isEqualTo(
             new SlurmAnswer.Yes<>(new Slurm.Visited(Map.of(nodes.get(0), 0, nodes.get(1), 0), "")));
     assertThat(slurm.signalTasks("USR1")).isInstanceOf(SlurmAnswer.Yes.class);
+    assertThat(slurm.secondsLeft()).isNotInstanceOf(SlurmAnswer.Unknown.class);
     assertThat(slurm.exclude("node4")).isInstanceOf(SlurmAnswer.No.class);
     assertThat(slurm.couldRunWithout("node4")).isInstanceOf(SlurmAnswer.Yes.class);
     assertThat(slurm.couldRunWithout("node[1-3]")).isInstanceOf(SlurmAnswer.No.class);
@@ -69,6 +70,7 @@ public interface SlurmContract {
     assertThat(
             List.of(
                 slurm.look(),
+                slurm.secondsLeft(),
                 slurm.control(Effect.Control.REQUEUE),
                 slurm.exclude("node4"),
                 slurm.couldRunWithout("node4"),
