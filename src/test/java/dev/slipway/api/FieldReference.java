@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Writes the CRDs' field help as Markdown tables. */
@@ -22,22 +24,34 @@ final class FieldReference {
         new StringBuilder(
             "# Field reference\n\nGenerated from the resource classes. `kubectl explain` gives the same text.\n");
     for (ObjectNode crd : crds) {
+      Map<JsonNode, String> described = new HashMap<>();
       for (String part : List.of("spec", "status")) {
         page.append(
             "\n## %s %s\n\n| Field | Type | Meaning |\n|---|---|---|\n"
                 .formatted(crd.at("/spec/names/kind").asText(), part));
-        rows("", Crds.schema(crd).at("/properties/" + part), page);
+        rows("", Crds.schema(crd).at("/properties/" + part), page, described);
       }
     }
     return page.toString();
   }
 
-  private static void rows(String prefix, JsonNode object, StringBuilder page) {
+  private static void rows(
+      String prefix, JsonNode object, StringBuilder page, Map<JsonNode, String> described) {
     for (Map.Entry<String, JsonNode> entry : object.path("properties").properties()) {
       String name = entry.getKey();
       JsonNode field = entry.getValue();
       boolean required =
           object.path("required").valueStream().anyMatch(n -> n.asText().equals(name));
+      JsonNode inner = field.has("items") ? field.get("items") : field;
+      String path = prefix + name + (field.has("items") ? "[]" : "");
+      String elsewhere =
+          LIKE_A_JOB.contains(name)
+              ? " Takes the SlurmJob fields that are asked of Slurm, and `setup`."
+              : Optional.ofNullable(inner.get("properties"))
+                  .filter(any -> !STANDARD.contains(name))
+                  .map(properties -> described.putIfAbsent(properties, path))
+                  .map(" Has the fields of `%s`."::formatted)
+                  .orElse("");
       page.append(
           "| `%s%s` | %s%s | %s%s |\n"
               .formatted(
@@ -46,14 +60,9 @@ final class FieldReference {
                   type(field),
                   required ? ", required" : "",
                   field.path("description").asText(),
-                  LIKE_A_JOB.contains(name)
-                      ? " Takes the SlurmJob fields that are asked of Slurm, and `setup`."
-                      : ""));
-      if (!STANDARD.contains(name) && !LIKE_A_JOB.contains(name)) {
-        rows(
-            prefix + name + (field.has("items") ? "[]." : "."),
-            field.has("items") ? field.get("items") : field,
-            page);
+                  elsewhere));
+      if (!STANDARD.contains(name) && elsewhere.isEmpty()) {
+        rows(path + ".", inner, page, described);
       }
     }
   }

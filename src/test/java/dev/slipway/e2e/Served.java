@@ -27,8 +27,7 @@ record Served(String namespace, String name) implements AutoCloseable {
   static Served example(String file, String name, String text, String replacement)
       throws IOException {
     String setup = "      setup: PATH=" + SERVERS + ":$PATH\n";
-    Sandbox.apply(Files.readString(Path.of(file)).replace(text, replacement) + setup)
-        .ok();
+    Sandbox.apply(Files.readString(Path.of(file)).replace(text, replacement) + setup).ok();
     return new Served("default", name);
   }
 

@@ -47,7 +47,8 @@ class ServicesIT {
   @Test
   void aRequestWakesAServiceFromZeroAndIdlenessFreesItsNode() throws IOException {
     try (Served idle =
-        Served.example("examples/on-demand.yaml", "on-demand", "idleSeconds: 900", "idleSeconds: 3")) {
+        Served.example(
+            "examples/on-demand.yaml", "on-demand", "idleSeconds: 900", "idleSeconds: 3")) {
       idle.shows("ScaledToZero", "");
       assertThat(idle.get("/")).endsWith(" 401");
       assertThat(idle.status().replicas()).isZero();

@@ -8,10 +8,8 @@ import dev.slipway.cli.kube.Query;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     description = {

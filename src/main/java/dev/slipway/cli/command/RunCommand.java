@@ -1,10 +1,10 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.kube.Documents;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.follow.JobWatch;
 import dev.slipway.cli.follow.LogFollower;
+import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.Manifest;

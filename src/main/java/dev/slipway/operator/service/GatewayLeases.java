@@ -46,7 +46,10 @@ final class GatewayLeases implements ResourceEventHandler<Lease> {
     Instant stale = Instant.now().minus(LIFE.multipliedBy(2));
     return new GatewayView(
         service.getMetadata().getUid(),
-        heard.values().stream().filter(last -> last.at().isAfter(stale)).map(Heard::report).toList());
+        heard.values().stream()
+            .filter(last -> last.at().isAfter(stale))
+            .map(Heard::report)
+            .toList());
   }
 
   /** If all are silent it may be the API server that is away, so one must have outlived it. */

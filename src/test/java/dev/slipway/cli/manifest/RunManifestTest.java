@@ -39,7 +39,7 @@ class RunManifestTest {
   @CsvSource({"-c4 -N1, true", "-N2, false", "-N1-4, false", "-n2, false", "--array=0-1, false"})
   void linesAreLabelledWhereThereMayBeSeveralTasks(String options, boolean one) {
     manifest.options(SbatchOptions.parse(List.of(options.split(" "))));
-    assertThat(manifest.hasOneTask()).isEqualTo(one);
+    assertThat(manifest.hasOneTask(name -> null)).isEqualTo(one);
   }
 
   @ParameterizedTest
