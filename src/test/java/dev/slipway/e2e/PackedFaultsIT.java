@@ -55,7 +55,6 @@ class PackedFaultsIT {
             .orElseThrow();
     Sandbox.kill(node);
     Sandbox.start(node);
-    awaitWorkers(once, 2);
     jobs.forEach(job -> Job.shell("touch " + job.status().directory() + "/hurry"));
 
     Job.until(
