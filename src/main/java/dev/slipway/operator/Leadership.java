@@ -49,7 +49,9 @@ public final class Leadership {
 
   /** Sleeps, but wakes when this replica takes the lead. */
   public void awaitNews(Duration longest) throws InterruptedException {
-    var unused = news.tryAcquire(longest.toMillis(), TimeUnit.MILLISECONDS);
+    if (news.tryAcquire(longest.toMillis(), TimeUnit.MILLISECONDS)) {
+      news.drainPermits();
+    }
   }
 
   public boolean leads() {

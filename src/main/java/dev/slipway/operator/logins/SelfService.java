@@ -59,9 +59,9 @@ public final class SelfService {
     this.wakeups = wakeups;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // it runs until the timer is shut down
   void start(@Observes StartupEvent event) {
-    var unused =
-        timer.scheduleWithFixedDelay(this::tend, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(this::tend, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @PreDestroy

@@ -10,7 +10,6 @@ import dev.slipway.operator.Wakeups;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.service.Route;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -67,10 +66,11 @@ public final class SlurmServiceReconciler implements Reconciler<SlurmService> {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // it runs until the timer is shut down
   public List<EventSource<?, SlurmService>> prepareEventSources(
       EventSourceContext<SlurmService> context) {
     gateways.start();
-    var unused = timer.scheduleWithFixedDelay(this::tidy, 0, TICK.toSeconds(), TimeUnit.SECONDS);
+    timer.scheduleWithFixedDelay(this::tidy, 0, TICK.toSeconds(), TimeUnit.SECONDS);
     return List.of(wakeups.services.over(context.getPrimaryCache()));
   }
 
@@ -119,7 +119,7 @@ public final class SlurmServiceReconciler implements Reconciler<SlurmService> {
           made.gone(route.uid());
         }
       }
-    } catch (KubernetesClientException e) {
+    } catch (RuntimeException e) {
       LOG.warnf("Old routes and gateways were not removed: %s", e.getMessage());
     }
   }

@@ -52,7 +52,8 @@ class MultiplexerTest {
               served.add(ends.get(1).socket());
               return ends.get(0);
             });
-    var unused = List.of(threads.submit(near::run), threads.submit(far::run));
+    threads.submit(near::run);
+    threads.submit(far::run);
   }
 
   @AfterEach
@@ -73,7 +74,7 @@ class MultiplexerTest {
     Socket client = connect("80");
     Socket server = served.take();
 
-    var unused = threads.submit(() -> send(client, bytes));
+    threads.submit(() -> send(client, bytes));
     assertThat(Arrays.equals(server.getInputStream().readAllBytes(), bytes)).isTrue();
     send(server, new byte[] {7});
 
