@@ -46,6 +46,7 @@ final class ServicePort extends AbstractVerticle {
   private final ServiceMeters meters;
   private final Map<String, Upstream> upstreams = new TreeMap<>();
   private final Set<Passage> held = new LinkedHashSet<>();
+  private final Set<HttpConnection> connections = new HashSet<>();
   private final Set<HttpConnection> strangers = new HashSet<>();
   private final int[] peaks = new int[PEAK_TICKS];
   private volatile Route route;
@@ -53,7 +54,6 @@ final class ServicePort extends AbstractVerticle {
   private volatile boolean closing;
   private volatile boolean closed;
   private final AtomicInteger load = new AtomicInteger();
-  private int connections;
   private int tick;
   private int turn;
 
@@ -134,11 +134,12 @@ final class ServicePort extends AbstractVerticle {
             });
     connection.closeHandler(
         any -> {
-          connections--;
+          connections.remove(connection);
           strangers.remove(connection);
           vertx.cancelTimer(timer);
         });
-    if (++connections > MOST_CONNECTIONS) {
+    connections.add(connection);
+    if (connections.size() > MOST_CONNECTIONS) {
       connection.close();
     }
   }
@@ -161,6 +162,10 @@ final class ServicePort extends AbstractVerticle {
             any -> {
               load.decrementAndGet();
               release(passage);
+              // Vert.x does not report the end of a connection that has become a WebSocket.
+              if (request.response().getStatusCode() == 101) {
+                connections.remove(request.connection());
+              }
             });
     dispatch(passage);
   }
