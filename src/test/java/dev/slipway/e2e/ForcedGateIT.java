@@ -65,12 +65,14 @@ class ForcedGateIT {
   }
 
   @Test
-  void aServiceWorksAlsoWhereTheLoginNodeCannotConnectToANode(@TempDir Path folder) throws IOException {
+  void aServiceWorksAlsoWhereTheLoginNodeCannotConnectToANode(@TempDir Path folder)
+      throws IOException {
     force("/dev.tcp/s/\\$2/9/", "");
     String body = "0123456789".repeat(100_000);
     Files.writeString(folder.resolve("body"), body);
     try (Served served = new Served(cluster.name(), "forced").apply("public: true", "")) {
-      assertThat(served.get("/", "--data-binary", "@" + folder + "/body").equals(body + " 200")).isTrue();
+      assertThat(served.get("/", "--data-binary", "@" + folder + "/body").equals(body + " 200"))
+          .isTrue();
       assertThat(account.shell("pgrep -fu $USER '^srun.*unbuffered'")).isNotEmpty();
     }
   }
