@@ -42,7 +42,9 @@ public record SlurmJobStatus(
     @JsonPropertyDescription("When Slurm accepted the job.") @Nullable String submitTime,
     @JsonPropertyDescription("When Slurm expects the queued job to start.")
         @Nullable String expectedStartTime,
-    @JsonPropertyDescription("When the latest attempt started.") @Nullable String startTime,
+    @JsonPropertyDescription(
+            "When the latest attempt started; of an array, when its first element did.")
+        @Nullable String startTime,
     @JsonPropertyDescription("When the job ended.") @Nullable String completionTime,
     @JsonPropertyDescription(
             "The output on the cluster: a script's own file, rank 0's file of the latest attempt, or an array's folder of logs.")

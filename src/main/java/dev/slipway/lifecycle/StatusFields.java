@@ -52,11 +52,7 @@ final class StatusFields {
                     placed == null || observed.isArray() ? null : placed.nodeList(),
                     stored.nodeList()))
             .expectedStartTime(expectedStart(observed, shown))
-            .startTime(
-                first(
-                    text(started.time("time")),
-                    stored.startTime(),
-                    text(placed == null ? null : placed.start())))
+            .startTime(startTime(observed, placed))
             .completionTime(
                 shown.phase().isFinal() && attempt != null
                     ? text(attempt.ended().time("time"))
@@ -90,6 +86,15 @@ final class StatusFields {
 
   static @Nullable String text(@Nullable Instant time) {
     return time == null ? null : time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  /** An array keeps the first start that is seen, which may be over before any poll. */
+  private static @Nullable String startTime(ObservedJob observed, @Nullable QueueEntry placed) {
+    JobRecord.Attempt attempt = observed.record().attempt();
+    String recorded = text(attempt == null ? null : attempt.started().time("time"));
+    String stored = observed.stored().startTime();
+    String polled = text(placed == null ? null : placed.start());
+    return observed.isArray() ? first(stored, recorded, polled) : first(recorded, stored, polled);
   }
 
   /** A job's own record is often ahead of the last poll, and then implies the state. */

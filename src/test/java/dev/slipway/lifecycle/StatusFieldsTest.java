@@ -43,4 +43,14 @@ class StatusFieldsTest {
 
     assertThat(scene.decide().status().imageDigest()).isEqualTo("sha256:1");
   }
+
+  @Test
+  void anArrayThatNoPollHasSeenRunningKeepsTheStartOfItsFirstElement() {
+    Scene scene = new Scene("").with(s -> s.indices = "0-9").running();
+
+    scene.restarted("time=60").stored();
+    scene.restarted("time=120");
+
+    assertThat(scene.decide().status().startTime()).isEqualTo("1970-01-01T00:01:00Z");
+  }
 }
