@@ -105,9 +105,13 @@ sweep() (
 # purge STATE_DIR: sweeps as if every run had been deleted long ago, and then removes what runs share.
 # The directory may be one in which the user has things of her own, so nothing goes by its place alone.
 purge() {
-  local queue own run marks=()
-  queue=$(slurm squeue --me --all --noheader --format=%o 2>&1) || refuse "$queue"
-  [[ $'\n'$queue != *$'\n'"$1"/@(records|jobs)/* ]] || refuse "Slurm still has a job of Slipway's for this account"
+  local queue own run marks=() tries=0
+  # Slurm lists a job for a moment after it has recorded its end.
+  while queue=$(slurm squeue --me --all --noheader --format=%o 2>&1) || refuse "$queue"; do
+    [[ $'\n'$queue == *$'\n'"$1"/@(records|jobs)/* ]] || break
+    ((++tries < 5)) || refuse "Slurm still has a job of Slipway's for this account"
+    sleep "$tries"
+  done
   for own in "$1"/records/*/format "$1"/jobs/*/.slipway/format; do
     own=${own%/*} run=${own%/.slipway} run=${run##*/}
     [[ -e $own/start || -e $own/verdict || -e $own/orphaned || -e $1/deleted/$run ]] || refuse "the run $run is yet to be submitted"

@@ -68,8 +68,9 @@ class OwnAccountIT {
           .doesNotContainPattern("(?<![0-9a-f])" + code + "(?![0-9a-f])")
           .doesNotContain("PRIVATE KEY");
 
-      Job.until("Slurm has let the job go", () -> ann.slurm("purge").exitCode(), exit -> exit == 0);
+      ann.slurm("purge").ok();
       assertThat(ann.shell("find .slipway -type f -printf '%f\n'")).isEqualTo("result");
+      ann.run("again", "command: ['true']").succeeds();
     }
   }
 
