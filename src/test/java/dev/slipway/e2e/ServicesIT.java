@@ -137,12 +137,14 @@ class ServicesIT {
         Cluster closed = Cluster.with("closed", "allowServices: null");
         Served forbidden = new Served(closed.name(), "forbidden").apply("public: true", "");
         Served queued =
-            Served.run(
-                "queued", "public: true, holdSeconds: 1", "sbatchArgs: [--begin=now+3600]")) {
+            Served.run("queued", "public: true, holdSeconds: 1", "sbatchArgs: [--begin=now+3600]");
+        Served crashing = Served.run("crashing", "public: true", "setup: echo no model; exit 3")) {
       taken.apply("public: true", "").shows("NameTaken", "another's");
       forbidden.shows("NotAllowed", "allowServices");
       queued.shows("NoReplicaReady", "BeginTime");
+      crashing.shows("NoReplicaReady", "setup exited with code 3");
 
+      assertThat(slurm("logs", "-f", "service/" + crashing.name()).ok()).contains("no model");
       assertThat(queued.get("/")).contains("BeginTime").endsWith(" 503");
       assertThat(taken.endpoints()).isEmpty();
       assertThat(taken.status().replicas() + forbidden.status().replicas()).isZero();

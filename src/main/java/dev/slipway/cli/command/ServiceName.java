@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.terminal.Console;
+import dev.slipway.cli.terminal.JobList;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,10 @@ record ServiceName(String name) {
     return form.matches() ? new ServiceName(form.group(1)) : null;
   }
 
-  /** The job that an argument names, or else the best replica of the service that it names. */
+  /**
+   * The job that an argument names, or else the best replica of the service that it names. Where
+   * none lives, that is the last to have ended, whose logs say why.
+   */
   static String job(Jobs jobs, String argument) throws IOException {
     ServiceName service = in(argument);
     if (service == null) {
@@ -36,10 +42,16 @@ record ServiceName(String name) {
     }
     JsonNode object = jobs.service(service.name);
     JsonNode best = object.at("/status/jobs/0/name");
-    if (best.isMissingNode()) {
+    if (!best.isMissingNode()) {
+      return best.asText();
+    }
+    String selector = object.at("/status/selector").textValue();
+    List<JsonNode> ended =
+        selector == null ? List.of() : JobList.of(jobs.list(selector), Instant.now()).jobs();
+    if (ended.isEmpty()) {
       throw new PluginException(argument + " has no replica: " + availability(object));
     }
-    return best.asText();
+    return ended.get(0).at("/metadata/name").asText();
   }
 
   static String availability(JsonNode service) {
