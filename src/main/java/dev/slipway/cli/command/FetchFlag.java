@@ -62,8 +62,9 @@ final class FetchFlag {
     Set<Path> fetched = new HashSet<>();
     for (String glob : globs) {
       RemotePath remote = new RemotePath(name, perElement ? "[0-9]*/" + glob : glob, null);
+      String what = perElement ? glob + ", into " + name + "/" : glob;
       try {
-        whole &= new Fetching(jobs, remote).results(folder, since, fetched) == 0;
+        whole &= new Fetching(jobs, remote).results(folder, since, fetched, what) == 0;
       } catch (IOException | PluginException e) {
         boolean noMatch = e instanceof PluginException refusal && refusal.httpStatus() == 404;
         Console.warn(

@@ -39,13 +39,15 @@ public record Fetching(Jobs jobs, RemotePath source) {
 
   /**
    * Those matches that the job made or changed, but none over a file that was edited here since.
+   *
+   * @param what the matches, in the user's words
    */
-  public int results(Path folder, Instant since, Set<Path> seen)
+  public int results(Path folder, Instant since, Set<Path> seen, String what)
       throws IOException, InterruptedException {
     // What an earlier glob has fetched would look like an edit.
     Download download = new Download(folder, file -> seen.add(file) && isUntouched(file, since));
     int exitCode = receive(download, () -> source.query().with("glob", true).with("changed", true));
-    Console.tell("Fetched " + Amounts.files(download.files()) + " for " + source.path());
+    Console.tell("Fetched " + Amounts.files(download.files()) + " for " + what);
     return exitCode;
   }
 

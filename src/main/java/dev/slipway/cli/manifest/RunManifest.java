@@ -211,9 +211,13 @@ public record RunManifest(ObjectNode job) {
 
   /** Whether nothing in the manifest asks for a second task, whose lines would need labels. */
   public boolean hasOneTask(Function<String, JsonNode> specOfJob) {
-    JsonNode allocation = spec().path("allocation");
-    return hasOneTask(spec())
-        && (allocation.isMissingNode() || hasOneTask(specOfJob.apply(allocation.asText())));
+    if (!spec().has("allocation") || spec().has("tasks")) {
+      return hasOneTask(spec());
+    }
+    // What the job leaves out is as the allocation has it.
+    ObjectNode inherited = specOfJob.apply(spec().get("allocation").asText()).deepCopy();
+    inherited.setAll(spec());
+    return hasOneTask(inherited);
   }
 
   private static boolean hasOneTask(JsonNode spec) {

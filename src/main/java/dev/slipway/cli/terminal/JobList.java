@@ -80,11 +80,10 @@ public record JobList(List<JsonNode> jobs, Instant now) {
   }
 
   private static String command(JsonNode spec) {
-    if (spec.has("script")) {
-      return "(script)";
-    }
-    if (spec.has("roles")) {
-      return "(roles)";
+    for (String kind : List.of("script", "roles", "reserve")) {
+      if (spec.has(kind)) {
+        return "(" + kind + ")";
+      }
     }
     String text =
         Stream.of("command", "args")

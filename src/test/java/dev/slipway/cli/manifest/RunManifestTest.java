@@ -43,6 +43,14 @@ class RunManifestTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"-c4, false", "-N1, true", "-n1, true", "-N1 --ntasks-per-node=2, false"})
+  void aJobInAnAllocationOfTwoNodesHasOneTaskOnlyIfItAsksForSo(String options, boolean one) {
+    manifest.set("allocation=dev");
+    manifest.options(SbatchOptions.parse(List.of(options.split(" "))));
+    assertThat(manifest.hasOneTask(name -> Documents.object().put("nodes", 2))).isEqualTo(one);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"HF_TOKEN", "HF_TOKEN=abcdefghijklmnop"})
   void aValueFromHereOrOneThatLooksSecretIsInNeitherTheManifestNorTheCommand(String typed) {
     manifest.env(typed, Map.of("HF_TOKEN", "abcdef"), values);
