@@ -1624,7 +1624,7 @@ spec:
                 description: "The snapshot that the job runs in, or the commit that its revision stood for."
                 type: string
               startTime:
-                description: When the latest attempt started.
+                description: "When the latest attempt started; of an array, when its first element did."
                 type: string
               submitTime:
                 description: When Slurm accepted the job.

@@ -29,7 +29,12 @@ final class FieldReference {
         page.append(
             "\n## %s %s\n\n| Field | Type | Meaning |\n|---|---|---|\n"
                 .formatted(crd.at("/spec/names/kind").asText(), part));
-        rows("", Crds.schema(crd).at("/properties/" + part), page, described);
+        JsonNode schema = Crds.schema(crd).at("/properties/" + part);
+        // What several fields share is described under the one at the top, where it is looked for.
+        for (Map.Entry<String, JsonNode> top : schema.path("properties").properties()) {
+          described.putIfAbsent(fields(top.getValue()), path("", top));
+        }
+        rows("", schema, page, described);
       }
     }
     return page.toString();
@@ -42,14 +47,14 @@ final class FieldReference {
       JsonNode field = entry.getValue();
       boolean required =
           object.path("required").valueStream().anyMatch(n -> n.asText().equals(name));
-      JsonNode inner = field.has("items") ? field.get("items") : field;
-      String path = prefix + name + (field.has("items") ? "[]" : "");
+      String path = path(prefix, entry);
       String elsewhere =
           LIKE_A_JOB.contains(name)
               ? " Takes the SlurmJob fields that are asked of Slurm, and `setup`."
-              : Optional.ofNullable(inner.get("properties"))
-                  .filter(any -> !STANDARD.contains(name))
-                  .map(properties -> described.putIfAbsent(properties, path))
+              : Optional.of(fields(field))
+                  .filter(fields -> !fields.isMissingNode() && !STANDARD.contains(name))
+                  .map(fields -> described.putIfAbsent(fields, path))
+                  .filter(first -> !first.equals(path))
                   .map(" Has the fields of `%s`."::formatted)
                   .orElse("");
       page.append(
@@ -62,9 +67,21 @@ final class FieldReference {
                   field.path("description").asText(),
                   elsewhere));
       if (!STANDARD.contains(name) && elsewhere.isEmpty()) {
-        rows(path + ".", inner, page, described);
+        rows(path + ".", item(field), page, described);
       }
     }
+  }
+
+  private static String path(String prefix, Map.Entry<String, JsonNode> field) {
+    return prefix + field.getKey() + (field.getValue().has("items") ? "[]" : "");
+  }
+
+  private static JsonNode item(JsonNode field) {
+    return field.has("items") ? field.get("items") : field;
+  }
+
+  private static JsonNode fields(JsonNode field) {
+    return item(field).path("properties");
   }
 
   private static String type(JsonNode field) {
