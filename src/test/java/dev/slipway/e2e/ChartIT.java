@@ -34,7 +34,7 @@ class ChartIT {
             "SLIPWAY_JOBS",
             "SLIPWAY_KUEUE",
             "slipway-gateway",
-            "apiGroups: [batch]",
+            "apiGroups: [batch], resources",
             "apiGroups: [kueue",
             "[slurmjobs], verbs: [create]");
   }

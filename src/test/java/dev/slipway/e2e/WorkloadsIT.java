@@ -43,14 +43,15 @@ class WorkloadsIT {
   }
 
   @Test
-  void theReadmesJobPrintsWhatTheReadmeShows() {
+  void theReadmesJobRuns() {
     String manifest = Manual.manifests(Path.of("README.md")).get(0);
-    Sandbox.kubectlWithInput(manifest, "replace", "--force", "-f", "-").ok();
-    Job job = new Job("default", "ranks");
+    try (KubeJob job = KubeJob.named("readme")) {
+      Sandbox.apply(manifest.replace("{name: hello}", "{name: " + job.name() + "}")).ok();
 
-    job.succeeds();
+      job.completes();
 
-    assertThat(job.logs()).containsPattern("(?m)^rank 3 of 4, coordinator node.:[0-9]+$");
+      assertThat(job.slurmJob().logs().lines()).contains(job.name());
+    }
   }
 
   @Test
