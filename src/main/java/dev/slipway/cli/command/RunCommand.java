@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.follow.JobWatch;
 import dev.slipway.cli.follow.LogFollower;
-import dev.slipway.cli.kube.Documents;
 import dev.slipway.cli.kube.Jobs;
 import dev.slipway.cli.kube.PluginException;
 import dev.slipway.cli.manifest.Manifest;
@@ -64,21 +63,12 @@ public final class RunCommand implements Callable<Integer> {
     JsonNode ended;
     try (Interruption unused = new Interruption(() -> Console.tell(howToGoOn(jobs, name)))) {
       Console.tell(JobName.reference(name) + " created");
-      new LogFollower(jobs, name, draft.hasOneTask(other -> specOf(jobs, other))).follow();
+      new LogFollower(jobs, name, draft.hasOneTask(flags.allocationSpec())).follow();
       ended = new JobWatch(jobs, jobs.get(name)).untilFinished(null);
     }
     boolean fetched = flags.results.fetch(jobs, ended);
     Console.tell(JobName.reference(name) + " " + StatusText.describe(ended));
     return Math.max(StatusText.exitCode(ended), fetched ? 0 : 1);
-  }
-
-  /** It only decides whether lines are labelled, so a job that cannot be read has an empty one. */
-  private static JsonNode specOf(Jobs jobs, String name) {
-    try {
-      return jobs.get(name).path("spec");
-    } catch (IOException | PluginException e) {
-      return Documents.object();
-    }
   }
 
   private static String howToGoOn(Jobs jobs, String name) {

@@ -116,6 +116,7 @@ final class RunFlags {
   private @Nullable PendingSnapshot snapshot;
   private final StoredValues stored = new StoredValues();
   private List<SbatchOption> foreign = List.of();
+  private ObjectNode allocationSpec = Documents.object();
 
   /** The job that the flags describe, before it has a command or a snapshot. */
   Manifest manifest(List<SbatchOption> options) throws IOException {
@@ -193,6 +194,11 @@ final class RunFlags {
     return Optional.of(created);
   }
 
+  /** That of the allocation which the created job has joined; empty if it has joined none. */
+  ObjectNode allocationSpec() {
+    return allocationSpec;
+  }
+
   /** The manifest to start from: the file's, or else the folder's own if it has one. */
   static Manifest base(@Nullable String file, Path folder, ConnectionFlags connection)
       throws IOException {
@@ -213,7 +219,7 @@ final class RunFlags {
   }
 
   /** The job goes to its allocation's cluster, and a mistyped name is not waited for. */
-  private static void joinAllocation(ObjectNode spec, Jobs jobs) throws IOException {
+  private void joinAllocation(ObjectNode spec, Jobs jobs) throws IOException {
     if (!spec.has("allocation")) {
       return;
     }
@@ -223,6 +229,7 @@ final class RunFlags {
           "the allocation %s has ended: get another with kubectl slurm alloc --name %1$s"
               .formatted(spec.get("allocation").asText()));
     }
+    allocationSpec = keeper.withObjectProperty("spec");
     keeper
         .path("status")
         .optional("cluster")

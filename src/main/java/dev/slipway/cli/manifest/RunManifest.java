@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -210,17 +209,9 @@ public record RunManifest(ObjectNode job) {
   }
 
   /** Whether nothing in the manifest asks for a second task, whose lines would need labels. */
-  public boolean hasOneTask(Function<String, JsonNode> specOfJob) {
-    if (!spec().has("allocation") || spec().has("tasks")) {
-      return hasOneTask(spec());
-    }
-    // What the job leaves out is as the allocation has it.
-    ObjectNode inherited = specOfJob.apply(spec().get("allocation").asText()).deepCopy();
-    inherited.setAll(spec());
-    return hasOneTask(inherited);
-  }
-
-  private static boolean hasOneTask(JsonNode spec) {
+  public boolean hasOneTask(ObjectNode allocationSpec) {
+    // What the job leaves out is as its allocation has it, unless it counts its tasks itself.
+    ObjectNode spec = spec().has("tasks") ? spec() : allocationSpec.deepCopy().setAll(spec());
     return Stream.of("array", "roles", "script").noneMatch(spec::has)
         && !spec.path("coordinator").has("command")
         && Stream.of("nodes", "tasks", "tasksPerNode").allMatch(n -> spec.path(n).asInt(1) == 1)

@@ -39,7 +39,7 @@ class RunManifestTest {
   @CsvSource({"-c4 -N1, true", "-N2, false", "-N1-4, false", "-n2, false", "--array=0-1, false"})
   void linesAreLabelledWhereThereMayBeSeveralTasks(String options, boolean one) {
     manifest.options(SbatchOptions.parse(List.of(options.split(" "))));
-    assertThat(manifest.hasOneTask(name -> null)).isEqualTo(one);
+    assertThat(manifest.hasOneTask(Documents.object())).isEqualTo(one);
   }
 
   @ParameterizedTest
@@ -47,7 +47,7 @@ class RunManifestTest {
   void aJobInAnAllocationOfTwoNodesHasOneTaskOnlyIfItAsksForSo(String options, boolean one) {
     manifest.set("allocation=dev");
     manifest.options(SbatchOptions.parse(List.of(options.split(" "))));
-    assertThat(manifest.hasOneTask(name -> Documents.object().put("nodes", 2))).isEqualTo(one);
+    assertThat(manifest.hasOneTask(Documents.object().put("nodes", 2))).isEqualTo(one);
   }
 
   @ParameterizedTest
