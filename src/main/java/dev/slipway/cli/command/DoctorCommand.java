@@ -26,11 +26,7 @@ import picocli.CommandLine.Option;
       "  kubectl slurm doctor --job --image ubuntu:24.04"
     })
 public final class DoctorCommand implements Callable<Integer> {
-  @Option(
-      names = "--cluster",
-      paramLabel = "NAME",
-      description = "The SlurmCluster, if the namespace has several.")
-  @Nullable String cluster;
+  @Mixin ClusterFlag cluster = new ClusterFlag();
 
   @Option(names = "--job", description = "Also run one tiny job on two nodes.")
   boolean job;
@@ -64,13 +60,13 @@ public final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> fields = new TreeMap<>();
-    Optional.ofNullable(cluster).ifPresent(name -> fields.put("cluster", name));
+    Optional.ofNullable(cluster.name).ifPresent(name -> fields.put("cluster", name));
     Optional.ofNullable(partition).ifPresent(name -> fields.put("partition", name));
     Optional.ofNullable(account).ifPresent(name -> fields.put("account", name));
     Query query =
         new Query()
             .with("mode", "doctor")
-            .with("cluster", cluster)
+            .with("cluster", cluster.name)
             .with("partition", partition)
             .with("account", account);
     Jobs jobs = Jobs.of(connection);

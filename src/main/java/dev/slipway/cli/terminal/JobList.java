@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.api.SlurmJob;
 import dev.slipway.cli.files.GitState;
 import dev.slipway.cli.kube.Documents;
 import dev.slipway.slurm.TimeLimit;
@@ -43,7 +44,7 @@ public record JobList(List<JsonNode> jobs, Instant now) {
               job.at("/status/phase").asText("Pending"),
               elapsed(job),
               gpus(job.path("spec")),
-              annotation(job, "slipway.dev/submitter", job.at("/status/user").asText()),
+              annotation(job, SlurmJob.SUBMITTER, job.at("/status/user").asText()),
               commit(job),
               command(job.path("spec"))));
     }

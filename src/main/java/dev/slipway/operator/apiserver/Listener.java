@@ -29,7 +29,14 @@ final class Listener implements Closeable {
     void handle(Exchange exchange, String user) throws IOException;
   }
 
-  private record Trust(ServingCertificate serving, FrontProxy proxy, SSLContext context) {}
+  private record Trust(ServingCertificate serving, FrontProxy proxy, SSLContext context) {
+    /** Callers are the API server's front proxy, and the other replicas. */
+    static Trust of(ServingCertificate serving, FrontProxy proxy)
+        throws GeneralSecurityException, IOException {
+      String callers = proxy.authorities().strip() + "\n" + serving.certificate();
+      return new Trust(serving, proxy, serving.context(callers));
+    }
+  }
 
   private final ServerSocket server;
   private final Handler handler;
@@ -39,11 +46,7 @@ final class Listener implements Closeable {
   Listener(int port, ServingCertificate serving, FrontProxy proxy, Handler handler)
       throws GeneralSecurityException, IOException {
     this.handler = handler;
-    this.trust =
-        new Trust(
-            serving,
-            proxy,
-            serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
+    this.trust = Trust.of(serving, proxy);
     this.server = new ServerSocket(port, MOST_CONNECTIONS);
     Daemons.start("accept", this::accept);
   }
@@ -52,11 +55,7 @@ final class Listener implements Closeable {
   void use(ServingCertificate serving, FrontProxy proxy)
       throws GeneralSecurityException, IOException {
     if (!serving.equals(trust.serving()) || !proxy.equals(trust.proxy())) {
-      trust =
-          new Trust(
-              serving,
-              proxy,
-              serving.context(proxy.authorities().strip() + "\n" + serving.certificate()));
+      trust = Trust.of(serving, proxy);
     }
   }
 
