@@ -129,7 +129,7 @@ public final class AccessRules {
     return Boolean.TRUE.equals(entry.access().isDefault());
   }
 
-  static boolean admits(
+  private static boolean admits(
       SlurmClusterSpec.Access access, String namespace, Map<String, String> labels) {
     LabelSelector selector = access.namespaceSelector();
     return access.namespaces().contains(namespace)

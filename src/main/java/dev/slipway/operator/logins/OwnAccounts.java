@@ -106,13 +106,11 @@ final class OwnAccounts {
     return requireNonNullElse(entry.access().maxSessionSeconds(), 86_400);
   }
 
-  /** Returns whether there was one. */
-  boolean endSession(String id) {
+  void endSession(String id) {
     Held held = sessions.remove(id);
     if (held != null) {
       held.session().close();
     }
-    return held != null;
   }
 
   /** Ends the account's session if it is over, or if there is no entry for it any more. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param at seconds since 1970
  */
 record RefusedTry(String id, long at, String namespaceUid, String cluster, String user) {
-  static final Duration COUNTS_FOR = Duration.ofMinutes(15);
+  private static final Duration COUNTS_FOR = Duration.ofMinutes(15);
 
   private static final int FOR_A_NAMESPACE = 3;
   private static final int FOR_AN_ACCOUNT = 2;
