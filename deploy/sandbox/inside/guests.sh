@@ -8,10 +8,15 @@ boot_guest() {
   address=$(address_of "$1")
   [[ -e $disk ]] || { mkdir -p "${disk%/*}" && mkfs.ext4 -q -E lazy_itable_init,lazy_journal_init "$disk" 8G; }
   [[ -e /sys/class/net/$1 ]] || { ip tuntap add "$1" mode tap && ip link set "$1" master eth0 up; }
-  exec unshare --pid --fork --kill-child --mount-proc setsid tini -- env TMPDIR=/dev/shm linux.uml quiet uml_dir=/tmp "mem=$2" "ubd0=$disk" \
+  # Each system call is a switch from a process to its kernel, which takes a third of the time on one processor.
+  exec unshare --pid --fork --kill-child --mount-proc setsid tini -- taskset --cpu-list "$(nth_processor "${address##*.}")" \
+    env TMPDIR=/dev/shm LD_PRELOAD="$SITE/whole-xstate.so" linux.uml quiet uml_dir=/tmp "mem=$2" "ubd0=$disk" \
     "eth0=tuntap,$1,02:00:00:00:01:$(printf %02d "${address##*.}")" con=null con0=null,fd:1 ssl=null \
     root=/dev/root rootfstype=hostfs rw "init=$SITE/inside/guest" -- "$1"
 }
+
+# Counts round and round among those that we may use.
+nth_processor() { python3 -c "import os; ours = sorted(os.sched_getaffinity(0)); print(ours[$1 % len(ours)])"; }
 
 has_booted() { (: <>"/dev/tcp/$1/2200"); }
 
