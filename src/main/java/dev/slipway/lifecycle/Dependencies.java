@@ -33,11 +33,7 @@ public sealed interface Dependencies {
   record Ready(String option) implements Dependencies {}
 
   /** It cannot be handed to Slurm yet. */
-  record Waiting(Reason reason, String why) implements Dependencies {
-    Waiting(String why) {
-      this(Reason.WaitingForDependency, why);
-    }
-  }
+  record Waiting(String why) implements Dependencies {}
 
   /** It can never run. */
   record Unmeetable(Reason reason, String why) implements Dependencies {

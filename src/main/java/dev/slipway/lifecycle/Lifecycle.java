@@ -98,7 +98,7 @@ public final class Lifecycle {
     if (job.annotation(SlurmJob.CANCEL) != null) {
       return Transition.show(PhaseAndReason.CANCELLED);
     }
-    PhaseAndReason held = Submitter.heldBack(job.getSpec(), seen.dependencies());
+    PhaseAndReason held = Submitter.heldBack(job.getSpec(), seen);
     if (held != null) {
       return Transition.show(held);
     }

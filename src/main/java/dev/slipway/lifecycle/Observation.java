@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param placement null while there is no login that has answered
  * @param blocker what keeps the login, or the wanted operation, from working
+ * @param disabled why the login takes nothing new, if its access entry says so
  * @param record null until the job's directory has been read
  * @param listing null until Slurm has been searched since our last change; older than the record
  * @param done the latest operation that this process has carried out
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Observation(
     @Nullable Placement placement,
     @Nullable BlockingCondition blocker,
+    @Nullable String disabled,
     @Nullable JobRecord record,
     @Nullable Listing listing,
     RemoteOperation.@Nullable Done done,

@@ -85,7 +85,7 @@ final class Submitter {
               Reason.SubmitUnconfirmed,
               "Slurm is being searched for the job, which it may or may not have: " + why + "."));
     }
-    PhaseAndReason held = heldBack(observed.spec(), seen.dependencies());
+    PhaseAndReason held = heldBack(observed.spec(), seen);
     if (held != null) {
       return Transition.show(held);
     }
@@ -99,8 +99,8 @@ final class Submitter {
   }
 
   /** What keeps a job that is not in Slurm out of it, if anything does. */
-  static @Nullable PhaseAndReason heldBack(SlurmJobSpec spec, Dependencies dependencies) {
-    if (dependencies instanceof Dependencies.Unmeetable unmeetable) {
+  static @Nullable PhaseAndReason heldBack(SlurmJobSpec spec, Observation seen) {
+    if (seen.dependencies() instanceof Dependencies.Unmeetable unmeetable) {
       return PhaseAndReason.failed(unmeetable.reason(), unmeetable.why());
     }
     if (spec.suspended()) {
@@ -109,8 +109,11 @@ final class Submitter {
           Cause.Suspended,
           "The job is kept out of Slurm until spec.suspend is false.");
     }
-    if (dependencies instanceof Dependencies.Waiting waiting) {
-      return PhaseAndReason.of(Phase.Pending, waiting.reason(), waiting.why());
+    if (seen.disabled() != null) {
+      return PhaseAndReason.of(Phase.Pending, Reason.NoAccess, seen.disabled());
+    }
+    if (seen.dependencies() instanceof Dependencies.Waiting waiting) {
+      return PhaseAndReason.of(Phase.Pending, Reason.WaitingForDependency, waiting.why());
     }
     return null;
   }

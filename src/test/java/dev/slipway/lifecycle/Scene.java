@@ -28,6 +28,7 @@ final class Scene {
   Instant now = START;
   boolean connected = true;
   BlockingCondition blocker;
+  String disabled;
   Dependencies dependencies = Dependencies.NONE;
   String fault;
   RemoteOperation.Done done;
@@ -190,6 +191,7 @@ final class Scene {
         ObservationBuilder.builder(Observation.NOTHING)
             .placement(connected ? placement : null)
             .blocker(blocker)
+            .disabled(disabled)
             .record(record)
             .listing(listing)
             .done(done)

@@ -47,11 +47,6 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
     Dependencies dependencies =
         Dependencies.of(
             job, name -> context.sibling(job, name), other -> slurmId(other, destination, context));
-    if (destination instanceof SyncContext.Connected own
-        && own.access().isDisabled()
-        && !(dependencies instanceof Dependencies.Unmeetable)) {
-      dependencies = new Dependencies.Waiting(Reason.NoAccess, own.access().whyDisabled());
-    }
     ObservationBuilder seen =
         ObservationBuilder.builder(Observation.NOTHING)
             .dependencies(dependencies)
@@ -62,6 +57,7 @@ record JobView(Observation seen, @Nullable Tracked tracked) {
       return new JobView(
           seen.blocker(((SyncContext.Unconnected) destination).blocker()).build(), null);
     }
+    seen.disabled(login.access().isDisabled() ? login.access().whyDisabled() : null);
     JobDirectory directory = directory(job, login);
     if (login.client().isDiscarding(directory)) {
       // Until then, its records do not say that an earlier object of this run was deleted.
