@@ -27,6 +27,7 @@
     <it.includes>**/*IT.java</it.includes>
     <it.excludes>**/e2e/**</it.excludes>
     <it.parallel>false</it.parallel>
+    <forkCount>2</forkCount>
     <it.reports>target/failsafe-reports</it.reports>
   </properties>
 
@@ -523,6 +524,7 @@
         <it.includes>**/e2e/**/*IT.java</it.includes>
         <it.excludes>nothing</it.excludes>
         <it.parallel>true</it.parallel>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <profile>

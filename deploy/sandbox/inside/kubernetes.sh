@@ -13,7 +13,7 @@ serves_etcd() { listens 2379; }
 serve_apiserver() {
   local endpoints=none
   ! has_guests || endpoints=lease
-  as slipway kube-apiserver --etcd-servers=http://127.0.0.1:2379 --authorization-mode=RBAC \
+  as slipway GOGC=400 kube-apiserver --etcd-servers=http://127.0.0.1:2379 --authorization-mode=RBAC \
     --advertise-address=10.77.0.1 --endpoint-reconciler-type=$endpoints --kubelet-preferred-address-types=InternalIP \
     --service-cluster-ip-range=10.78.0.0/24 \
     --tls-cert-file="$PKI/server.crt" --tls-private-key-file="$PKI/server.key" --client-ca-file="$PKI/ca.crt" \

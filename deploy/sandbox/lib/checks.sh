@@ -2,11 +2,15 @@
 # Every check and test, cheapest first.
 
 sandbox_test() {
-  sandbox_install
+  local installing
+  once "$PACKAGES" install_packages
+  sandbox_install &
+  installing=$!
   say "checking the shell"
   check_shell
   say "building, with the checks and tests that need no cluster"
   maven --no-transfer-progress -Prelease verify
+  wait "$installing"
   say "running the tests that need a site; the logs of each stay in $STATE-NAME/log"
   test_on_sites
 }
@@ -39,6 +43,8 @@ end_test_sites() {
 # test_on_site NAME MAVEN_OPTION
 test_on_site() {
   local -x SANDBOX_NAME=$1 SANDBOX_BUILD=no SANDBOX_SLURM=$SANDBOX_SLURM SANDBOX_KERNEL=$SANDBOX_KERNEL
+  # An operator here lives too briefly to repay Java's optimizing compiler.
+  local -x SANDBOX_OPERATOR_JAVA_OPTIONS="-XX:MaxRAM=1g @/run/checkout/src/build/operator.options -XX:TieredStopAtLevel=1"
   local code=0
   "$HERE/sandbox" down && "$HERE/sandbox" up &&
     maven --no-transfer-progress -Psandbox "$2" "-Dit.reports=target/failsafe-reports/$1" failsafe:integration-test failsafe:verify || code=$?
