@@ -11,19 +11,17 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.informers.cache.Store;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
-/** Logs in for the gateway. Credentials that were refused are never offered again. */
+/** Logs in for the gateway. Credentials that were refused are not offered again unless forgiven. */
 final class GatewayLogins {
-  /** One version of one account's credentials. Its lock lets one login try them at a time. */
-  private static final class Offered {
-    @Nullable LoginException refusal;
-  }
-
   private final Store<Secret> secrets;
   private final String namespace;
-  private final Map<SshLogin, Offered> offered = new ConcurrentHashMap<>();
+  private final Map<SshLogin, String> refusals = new ConcurrentHashMap<>();
+
+  /** One for each account, so that its replicas do not all meet the same refusal. */
+  private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
   GatewayLogins(Store<Secret> secrets, String namespace) {
     this.secrets = secrets;
@@ -32,28 +30,14 @@ final class GatewayLogins {
 
   /** A connection of its own, so that one replica's traffic does not queue behind another's. */
   Transport connect(Route.Entrance entrance) throws IOException {
-    SlurmClusterSpec.Ssh ssh = entrance.ssh();
-    if (ssh == null) {
+    if (entrance.ssh() == null) {
       return new LocalTransport();
     }
-    Secret secret = secrets.getByKey(namespace + "/" + entrance.secretName());
-    SshLogin login =
-        secret == null
-            ? null
-            : SshLogin.of(
-                ssh.hosts(),
-                ssh.jumpHosts(),
-                ssh.knownHosts(),
-                entrance.user(),
-                secret.getData(),
-                entrance.keyName());
-    if (login == null) {
-      throw new IOException("the login has no key");
-    }
-    Offered earlier = offered.computeIfAbsent(login, any -> new Offered());
-    synchronized (earlier) {
-      if (earlier.refusal != null) {
-        throw earlier.refusal;
+    SshLogin login = login(entrance).orElseThrow(() -> new IOException("the login has no key"));
+    synchronized (turns.computeIfAbsent(login.toString(), any -> new Object())) {
+      String refusal = refusals.get(login);
+      if (refusal != null) {
+        throw new IOException(refusal + "; once that is fixed, run `kubectl slurm doctor`");
       }
       Transport transport = new SshTransport(login);
       try {
@@ -61,9 +45,31 @@ final class GatewayLogins {
         return transport;
       } catch (LoginException e) {
         transport.close();
-        earlier.refusal = e.kind() == LoginException.Kind.REFUSED ? e : null;
+        if (e.kind() == LoginException.Kind.REFUSED) {
+          refusals.put(login, String.valueOf(e.getMessage()));
+        }
         throw e;
       }
     }
+  }
+
+  /** Allows the logins of a service's replicas one more try. */
+  void forgive(Route route) {
+    route.backends().forEach(backend -> login(backend.entrance()).ifPresent(refusals::remove));
+  }
+
+  private Optional<SshLogin> login(Route.Entrance entrance) {
+    SlurmClusterSpec.Ssh ssh = entrance.ssh();
+    Secret secret = secrets.getByKey(namespace + "/" + entrance.secretName());
+    return ssh == null || secret == null
+        ? Optional.empty()
+        : Optional.ofNullable(
+            SshLogin.of(
+                ssh.hosts(),
+                ssh.jumpHosts(),
+                ssh.knownHosts(),
+                entrance.user(),
+                secret.getData(),
+                entrance.keyName()));
   }
 }

@@ -34,8 +34,8 @@ public final class GatewayMain {
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     GatewayLogins logins =
         new GatewayLogins(client.secrets().inNamespace(namespace).inform().getStore(), namespace);
-    Routing routing =
-        new Routing(Routing.watch(client, namespace), vertx, address, logins, metrics);
+    RouteWatch watch = RouteWatch.start(client, namespace, logins::forgive);
+    Routing routing = new Routing(watch, vertx, address, logins, metrics);
     Reporter reporter = new Reporter(client, namespace, variable("HOSTNAME"), address, routing);
     vertx
         .createHttpServer()

@@ -4,21 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.service.GatewayReport;
 import dev.slipway.service.Route;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.informers.cache.Store;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 
 /** Keeps a {@link ServicePort} for each of the operator's routes. */
 final class Routing {
@@ -30,40 +23,22 @@ final class Routing {
   private final MeterRegistry metrics;
   private final Map<String, ServicePort> ports = new ConcurrentHashMap<>();
   private final Semaphore holdingPlaces = new Semaphore(2 * ServicePort.MOST_HELD);
-  private final Supplier<List<Route>> routes;
+  private final RouteWatch watch;
 
   Routing(
-      Supplier<List<Route>> routes,
-      Vertx vertx,
-      String address,
-      GatewayLogins logins,
-      MeterRegistry metrics) {
-    this.routes = routes;
+      RouteWatch watch, Vertx vertx, String address, GatewayLogins logins, MeterRegistry metrics) {
+    this.watch = watch;
     this.vertx = vertx;
     this.address = address;
     this.logins = logins;
     this.metrics = metrics;
   }
 
-  static Supplier<List<Route>> watch(KubernetesClient client, String namespace) {
-    Store<ConfigMap> store =
-        client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).inform().getStore();
-    Map<ConfigMap, Route> parsed = new WeakHashMap<>();
-    KubernetesSerialization json = client.getKubernetesSerialization();
-    return () ->
-        store.list().stream()
-            .map(
-                map ->
-                    parsed.computeIfAbsent(
-                        map, any -> json.unmarshal(map.getData().get(Route.KEY), Route.class)))
-            .toList();
-  }
-
   /** Brings the ports in line with the routes, and returns the traffic of those that listen. */
   Map<String, GatewayReport.Traffic> refresh() {
     Map<String, GatewayReport.Traffic> traffic = new TreeMap<>();
     Set<String> wanted = new HashSet<>();
-    for (Route route : routes.get()) {
+    for (Route route : watch.routes()) {
       String key = route.uid() + ":" + route.port();
       wanted.add(key);
       ServicePort port = ports.computeIfAbsent(key, any -> open(route));

@@ -15,6 +15,7 @@ import dev.slipway.operator.NamespaceSources;
 import dev.slipway.operator.logins.AccessRegistry;
 import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.operator.logins.SelfService;
+import dev.slipway.operator.service.GatewayRetries;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.SiteFacts;
 import dev.slipway.site.gate.Gate;
@@ -60,9 +61,15 @@ final class Checks {
   private final AccessRegistry registry;
   private final Targets targets;
   private final SelfService selfService;
+  private final GatewayRetries gateways;
 
   Checks(
-      KubernetesClient client, AccessRegistry registry, Targets targets, SelfService selfService) {
+      KubernetesClient client,
+      AccessRegistry registry,
+      Targets targets,
+      SelfService selfService,
+      GatewayRetries gateways) {
+    this.gateways = gateways;
     this.selfService = selfService;
     this.client = client;
     this.registry = registry;
@@ -77,7 +84,8 @@ final class Checks {
           case "doctor" ->
               Map.of(
                   "findings",
-                  new Doctor(client, registry, selfService, trial(namespace, name, exchange))
+                  new Doctor(
+                          client, registry, selfService, gateways, trial(namespace, name, exchange))
                       .examine());
           case "gate" -> Map.of("program", Gate.text());
           case "info" ->

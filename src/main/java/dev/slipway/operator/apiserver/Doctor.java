@@ -8,6 +8,7 @@ import dev.slipway.operator.logins.ClusterAccess;
 import dev.slipway.operator.logins.Login;
 import dev.slipway.operator.logins.RefusedLogins;
 import dev.slipway.operator.logins.SelfService;
+import dev.slipway.operator.service.GatewayRetries;
 import dev.slipway.remote.Reason;
 import dev.slipway.run.JobDirectory;
 import dev.slipway.site.LoginException;
@@ -28,12 +29,18 @@ final class Doctor {
   private final AccessRegistry registry;
   private final KubernetesClient client;
   private final SelfService selfService;
+  private final GatewayRetries gateways;
   private final SlurmJob trial;
   private final List<Finding> findings = new ArrayList<>();
 
   /** The trial is a small job, which sbatch is asked about and never given. */
   Doctor(
-      KubernetesClient client, AccessRegistry registry, SelfService selfService, SlurmJob trial) {
+      KubernetesClient client,
+      AccessRegistry registry,
+      SelfService selfService,
+      GatewayRetries gateways,
+      SlurmJob trial) {
+    this.gateways = gateways;
     this.selfService = selfService;
     this.trial = trial;
     this.registry = registry;
@@ -82,6 +89,7 @@ final class Doctor {
       login.forgive();
       SiteFacts facts = login.client().probe();
       RefusedLogins.lift(client, entry.clusterName(), login);
+      gateways.allow(entry);
       pass("login", facts.user() + " on " + facts.hostName());
       examine(entry, facts);
     } catch (ApiError e) {

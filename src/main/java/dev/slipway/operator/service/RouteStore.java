@@ -4,6 +4,7 @@ import dev.slipway.service.Route;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,14 +29,20 @@ final class RouteStore {
   RouteStore(KubernetesClient client, String namespace) {
     this.client = client;
     this.namespace = namespace;
-    for (ConfigMap stored :
-        client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).list().getItems()) {
-      Route route =
-          client
-              .getKubernetesSerialization()
-              .unmarshal(stored.getData().get(Route.KEY), Route.class);
-      byUid.put(route.uid(), route);
-    }
+    stored(client, namespace).forEach(route -> byUid.put(route.uid(), route));
+  }
+
+  static List<Route> stored(KubernetesClient client, String namespace) {
+    KubernetesSerialization json = client.getKubernetesSerialization();
+    return client
+        .configMaps()
+        .inNamespace(namespace)
+        .withLabel(Route.LABEL)
+        .list()
+        .getItems()
+        .stream()
+        .map(map -> json.unmarshal(map.getData().get(Route.KEY), Route.class))
+        .toList();
   }
 
   Collection<Route> all() {
@@ -85,7 +92,7 @@ final class RouteStore {
         .orElseThrow(() -> new IllegalStateException("there are " + PORTS + " services already"));
   }
 
-  private static String name(Route route) {
+  static String name(Route route) {
     return "slipway-route-" + route.port();
   }
 }
