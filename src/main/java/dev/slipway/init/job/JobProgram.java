@@ -29,6 +29,7 @@ public final class JobProgram {
 
   private final BatchStart job;
   private final Host host;
+  private final Disk disk;
   private final Waiter waiter;
   private final Controller controller;
   private final AttemptRecords records;
@@ -44,6 +45,7 @@ public final class JobProgram {
   public JobProgram(BatchStart job, Host host, Slurm slurm, Disk disk) {
     this.job = job;
     this.host = host;
+    this.disk = disk;
     waiter = new Waiter(host, job.settings().checkpointSignal() != null);
     controller = new Controller(job, slurm, waiter);
     records = new AttemptRecords(job, disk);
@@ -71,7 +73,7 @@ public final class JobProgram {
     attempt = begin;
     begun++;
     logStart = records.logSize();
-    writer.restoreDirectory(begin.number());
+    DirectoryRepair.restore(job, disk, begin.number());
     return switch (writer.begin(begin, now())) {
       case TAKEN -> Next.Exit.NOTHING_RAN;
       case NO_SPACE -> decide(new AttemptEvent.NoSpace(writer.diskFull()));
@@ -102,7 +104,7 @@ public final class JobProgram {
     }
     JobSettings.UserScript script = job.settings().script();
     cpuMillis = script != null && script.countsCpu() ? Math.max(1, exit.cpuMillis()) : 0;
-    writer.restoreDirectory(attempt.number());
+    DirectoryRepair.restore(job, disk, attempt.number());
     return settle(exit.code());
   }
 
@@ -239,7 +241,7 @@ public final class JobProgram {
       UsageCounts script = new UsageCounts(cpuMillis, 0, 0);
       return writer.end(end, own ? records.usage(number, now()).plus(script) : null, now());
     } else if (effect instanceof Effect.Publish again) {
-      writer.publish(again.ending());
+      new Aftermath(job, disk).publish(again.ending());
     } else if (effect instanceof Effect.Say say) {
       waiter.say(say.text());
     } else if (effect instanceof Effect.NoteCause note) {

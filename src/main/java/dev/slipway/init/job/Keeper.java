@@ -26,6 +26,7 @@ final class Keeper {
   private final Host host;
   private final Slurm slurm;
   private final Disk disk;
+  private final BestEffort tries;
   private final Waiter waiter;
   private final String queue;
 
@@ -34,6 +35,7 @@ final class Keeper {
     this.host = host;
     this.slurm = slurm;
     this.disk = disk;
+    tries = new BestEffort(disk);
     waiter = new Waiter(host, false);
     queue = allocation.directory().records() + "/queue";
   }
@@ -69,7 +71,7 @@ final class Keeper {
       Turn turn = Turn.in(Fields.parse(disk.read(job.records() + "/" + Turn.RECORD, 0, 1024)));
       boolean waits = turn.state() == Turn.State.PENDING || turn.state() == Turn.State.RUNNING;
       if (!waits || names.contains("cancel") || names.contains("verdict")) {
-        remove(queue + "/" + ticket);
+        tries.remove(queue + "/" + ticket);
       } else if (names.contains("batch") && !names.contains("suspend")) {
         // It was running when Slurm requeued the allocation.
         int restarts = turn.restarts() + (turn.state() == Turn.State.RUNNING ? 1 : 0);
@@ -77,7 +79,7 @@ final class Keeper {
         if (start != null) {
           return start;
         }
-        remove(queue + "/" + ticket);
+        tries.remove(queue + "/" + ticket);
       }
     }
     return null;
@@ -108,7 +110,7 @@ final class Keeper {
   private void giveTurn(BatchStart job, long end) {
     JobDirectory directory = job.directory();
     String requeued = directory.records() + "/" + KeptSlurm.REQUEUED;
-    remove(requeued);
+    tries.remove(requeued);
     record(directory, new Turn(Turn.State.RUNNING, job.restarts(), allocation.restarts(), 0));
     waiter.say("running " + directory.key());
     int code = new KeptJob(job, host, slurm, disk, waiter, end).run();
@@ -140,14 +142,6 @@ final class Keeper {
       if (disk.exists(job.records())) {
         throw new InitFailure("the turn of " + job.key() + " cannot be recorded", e);
       }
-    }
-  }
-
-  private void remove(String path) {
-    try {
-      disk.remove(path);
-    } catch (IOException expected) {
-      // It is passed over the next time too.
     }
   }
 }

@@ -8,7 +8,6 @@ import dev.slipway.attempt.Next;
 import dev.slipway.attempt.RestartPolicy;
 import dev.slipway.run.LogNames;
 import dev.slipway.run.UsageCounts;
-import dev.slipway.slurm.IndexSet;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +23,9 @@ final class RecordWriter {
 
   private static final int ENDED_BYTES = 1 << 16;
 
-  /** So much of the end of Slurm's log is shown, where a hard link cannot show it all. */
-  private static final int COPIED_LOG_BYTES = 1 << 20;
-
   private final BatchStart job;
   private final Disk disk;
+  private final BestEffort tries;
   private final String records;
 
   /** What has come of the wish to begin an attempt. */
@@ -41,6 +38,7 @@ final class RecordWriter {
   RecordWriter(BatchStart job, Disk disk) {
     this.job = job;
     this.disk = disk;
+    this.tries = new BestEffort(disk);
     this.records = job.directory().records();
   }
 
@@ -85,7 +83,7 @@ final class RecordWriter {
   boolean note(String attempt, List<String> fields) {
     String ended = job.attempt(attempt) + "/ended";
     int length = disk.read(ended, 0, ENDED_BYTES).stripTrailing().length();
-    return put(ended, length, (length == 0 ? "" : "\n") + String.join("\n", fields) + "\n");
+    return tries.put(ended, length, (length == 0 ? "" : "\n") + String.join("\n", fields) + "\n");
   }
 
   /**
@@ -106,14 +104,14 @@ final class RecordWriter {
     if (usage != null) {
       fields.add("usage=" + usage);
       if (job.index() != null) {
-        put(folder("usage") + "/" + job.index() + "." + usage, 0, "");
+        tries.put(tries.folder(records, "usage") + "/" + job.index() + "." + usage, 0, "");
       }
     }
     countCause(ending.attempt(), ending.cause());
     fields.add("time=" + now);
     boolean recorded = note(ending.attempt(), fields);
     if (end.conclusive() && (recorded || ending.cause() != Cause.Succeeded)) {
-      publish(ending);
+      new Aftermath(job, disk).publish(ending);
     }
     announce();
     return recorded;
@@ -128,59 +126,15 @@ final class RecordWriter {
   private void countCause(String attempt, Cause cause) {
     RestartPolicy restart = job.settings().restart();
     if (restart == null ? cause.isCounted() : restart.counts(cause)) {
-      put(folder("causes") + "/" + attempt + "." + cause, 0, "");
+      tries.put(tries.folder(records, "causes") + "/" + attempt + "." + cause, 0, "");
     }
-  }
-
-  /** What follows a final record. An element's result comes after its folder is as it will stay. */
-  void publish(Ending ending) {
-    if (job.index() != null) {
-      if (job.settings().perElement() && job.settings().packing() == null) {
-        ElementFolder.prune(
-            disk, job.directory().path() + "/" + job.index(), job.directory().source());
-      }
-      if (ending.batchCode() != 0) {
-        noteFailure(ending.attempt());
-      }
-      put(folder("results") + "/" + job.index() + "." + ending.batchCode(), 0, "");
-    }
-    if (disk.exists(job.directory().secrets()) && isLastToEnd()) {
-      remove(job.directory().secrets());
-    }
-  }
-
-  /** BeeGFS has no hard links between directories, so the offer is made beside the record. */
-  private void noteFailure(String attempt) {
-    String offer = records + "/first-failure." + attempt;
-    if (!disk.exists(records + "/first-failure") && put(offer, 0, attempt + "\n")) {
-      link(offer, records + "/first-failure");
-      remove(offer);
-    }
-  }
-
-  /**
-   * Elements start in order, so most need not list the results to know that they are not the last.
-   */
-  private boolean isLastToEnd() {
-    if (job.index() == null) {
-      return true;
-    }
-    IndexSet indices;
-    try {
-      indices = IndexSet.parse(disk.read(records + "/indices", 0, 1 << 20).strip());
-    } catch (IllegalArgumentException e) {
-      return false;
-    }
-    String highest = indices.highest() + ".";
-    return !disk.refresh(records + "/attempts", highest).isEmpty()
-        && disk.list(records + "/results").size() >= indices.size();
   }
 
   void keepTail(int number, @Nullable String taskLog) {
     String log = taskLog == null ? job.stderr() : job.logs(number) + "/" + taskLog;
     if (disk.exists(log)) {
-      remove(job.attempt(number) + "/tail");
-      put(job.attempt(number) + "/tail", 0, tail(disk.read(log, 0, LogTail.READ_BYTES)));
+      tries.remove(job.attempt(number) + "/tail");
+      tries.put(job.attempt(number) + "/tail", 0, tail(disk.read(log, 0, LogTail.READ_BYTES)));
     }
   }
 
@@ -191,7 +145,8 @@ final class RecordWriter {
   }
 
   void keepBuildFailure(int number, String why) {
-    put(job.attempt(number) + "/build-failure", 0, "message=" + why.replace('\n', ' ') + "\n");
+    tries.put(
+        job.attempt(number) + "/build-failure", 0, "message=" + why.replace('\n', ' ') + "\n");
   }
 
   void keepChecks(int number, Map<String, Integer> codes) throws IOException {
@@ -204,7 +159,7 @@ final class RecordWriter {
   }
 
   void withdraw(int number) {
-    remove(job.attempt(number));
+    tries.remove(job.attempt(number));
     announce();
   }
 
@@ -220,28 +175,6 @@ final class RecordWriter {
     announce();
   }
 
-  /**
-   * The job's directory is the workload's to empty or remove. So Slurm writes the log of a command
-   * among the records, and cannot open that of a script's next attempt unless the directory is
-   * there.
-   */
-  void restoreDirectory(int number) {
-    boolean script = job.settings().script() != null;
-    String name = LogNames.ofSlurm(job.index());
-    String shown = job.directory().logs() + "/" + name;
-    if (!disk.exists(records)) {
-      return;
-    }
-    make(script ? job.directory().path() : job.logs(number));
-    if (!script && disk.exists(records + "/" + name) && !disk.isSame(records + "/" + name, shown)) {
-      remove(shown);
-      link(records + "/" + name, shown);
-      if (!disk.exists(shown)) {
-        put(shown, 0, disk.read(records + "/" + name, 0, COPIED_LOG_BYTES));
-      }
-    }
-  }
-
   /** A message if a new file, larger than a file system keeps in an inode, cannot be written. */
   @Nullable String probeDisk(int number) {
     String probe = job.attempt(number) + "/.probe";
@@ -251,7 +184,7 @@ final class RecordWriter {
     } catch (IOException e) {
       return diskFull() + ": " + e.getMessage();
     } finally {
-      remove(probe);
+      tries.remove(probe);
     }
   }
 
@@ -284,46 +217,6 @@ final class RecordWriter {
   }
 
   private void announce() {
-    put(job.directory().spool(), 0, "");
-  }
-
-  private String folder(String name) {
-    if (disk.exists(records)) {
-      make(records + "/" + name);
-    }
-    return records + "/" + name;
-  }
-
-  private boolean put(String path, long offset, String text) {
-    try {
-      disk.write(path, offset, text);
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
-  private void make(String directory) {
-    try {
-      disk.makeDirectories(directory);
-    } catch (IOException expected) {
-      // What was to go there fails in its turn.
-    }
-  }
-
-  private void link(String existing, String link) {
-    try {
-      disk.link(existing, link);
-    } catch (IOException expected) {
-      // It is there already, or the file system has no such links.
-    }
-  }
-
-  private void remove(String path) {
-    try {
-      disk.remove(path);
-    } catch (IOException expected) {
-      // The operator's tidying takes what is left.
-    }
+    tries.put(job.directory().spool(), 0, "");
   }
 }
