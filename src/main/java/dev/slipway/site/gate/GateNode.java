@@ -1,7 +1,5 @@
 package dev.slipway.site.gate;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.slipway.remote.Reason;
 import dev.slipway.remote.RemoteOperation;
 import dev.slipway.remote.SourceOrigin;
@@ -9,11 +7,9 @@ import dev.slipway.run.JobDirectory;
 import dev.slipway.site.JobCall;
 import dev.slipway.site.JobReply;
 import dev.slipway.site.LoginNode;
-import dev.slipway.site.OtherGate;
 import dev.slipway.site.OwnedRun;
 import dev.slipway.site.QueueSearch;
 import dev.slipway.site.SiteFacts;
-import dev.slipway.site.SiteFactsBuilder;
 import dev.slipway.site.UnfitAccount;
 import dev.slipway.slurm.QueueEntry;
 import dev.slipway.slurm.QueueFormat;
@@ -29,7 +25,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A real login node, reached through its gate. */
@@ -39,7 +34,7 @@ public final class GateNode implements LoginNode {
   private final Gate gate;
   private final InitBundle init;
   private final ChannelPool channels;
-  private final BiConsumer<List<String>, Duration> meter;
+  private final GateRequests requests;
 
   /**
    * Connects to nothing yet.
@@ -50,8 +45,8 @@ public final class GateNode implements LoginNode {
       Gate gate, InitBundle init, BiConsumer<List<String>, Duration> meter, InstantSource clock) {
     this.gate = gate;
     this.init = init;
-    this.meter = meter;
     channels = new ChannelPool(gate, clock);
+    requests = new GateRequests(channels, gate.patience(), meter);
   }
 
   @Override
@@ -61,35 +56,13 @@ public final class GateNode implements LoginNode {
 
   @Override
   public void ping() throws IOException {
-    ask("ping");
+    requests.ask("ping");
   }
 
   @Override
   public Probe probe(String stateDir) throws IOException {
-    Reply reply = ask("probe", stateDir, init.digest());
-    if (reply.error() != null) {
-      throw new UnfitAccount(
-          Reason.StateDirUnusable, "The state directory cannot be used: " + reply.error());
-    }
-    if (reply.text("slurmVersion") == null) {
-      throw new UnfitAccount(
-          Reason.SlurmNotFound,
-          "There is no working sbatch on the PATH of " + reply.raw("user") + ".");
-    }
-    SiteFacts facts =
-        SiteFactsBuilder.builder()
-            .stateDir(reply.raw("stateDir"))
-            .initDir(reply.raw("stateDir") + "/init/" + init.digest())
-            .user(reply.raw("user"))
-            .system(reply.raw("system"))
-            .release(reply.raw("release"))
-            .hostName(reply.raw("hostName"))
-            .slurmVersion(reply.raw("slurmVersion").replaceAll(".* ", ""))
-            .slurmCluster(reply.raw("slurmCluster"))
-            .programs(reply.raw("programs").lines().collect(toUnmodifiableSet()))
-            .gateVerbs(Set.copyOf(List.of(reply.raw("verbs").split(" ", -1))))
-            .otherGate(otherGate(reply))
-            .build();
+    Reply reply = requests.ask("probe", stateDir, init.digest());
+    SiteFacts facts = ProbeReply.facts(reply, init.digest());
     if (reply.has("init")) {
       gate.installedIn(facts.initDir());
     }
@@ -99,7 +72,8 @@ public final class GateNode implements LoginNode {
   @Override
   public void installInit(SiteFacts facts) throws IOException {
     String error =
-        send(List.of(List.of("install_init", facts.initDir())), init::writeTo, SLOW_WORK)
+        requests
+            .send(List.of(List.of("install_init", facts.initDir())), init::writeTo, SLOW_WORK)
             .get(0)
             .error();
     if (error != null) {
@@ -114,13 +88,14 @@ public final class GateNode implements LoginNode {
   public List<JobReply> stage(SiteFacts facts, List<NewRun> runs) throws IOException {
     List<String> stage = new ArrayList<>(List.of("stage", facts.stateDir(), facts.initDir()));
     runs.forEach(run -> stage.add(run.directory().key()));
-    Reply staged = send(List.of(stage), out -> Archive.of(runs, out), gate.patience()).get(0);
+    Reply staged =
+        requests.send(List.of(stage), out -> Archive.of(runs, out), gate.patience()).get(0);
     if (staged.has("unprepared")) {
       return Collections.nCopies(runs.size(), new JobReply.Unprepared());
     }
     List<List<String>> looks =
         runs.stream().map(run -> Verbs.of(new JobCall.Look(run.directory()))).toList();
-    return send(looks).stream().map(look -> jobReply(look, staged.error())).toList();
+    return requests.send(looks).stream().map(look -> jobReply(look, staged.error())).toList();
   }
 
   @Override
@@ -136,30 +111,32 @@ public final class GateNode implements LoginNode {
       }
     }
     if (!clearings.isEmpty()) {
-      send(List.copyOf(clearings.values()));
+      requests.send(List.copyOf(clearings.values()));
     }
     return calls.isEmpty()
         ? List.of()
-        : send(calls.stream().map(Verbs::of).toList()).stream()
+        : requests.send(calls.stream().map(Verbs::of).toList()).stream()
             .map(reply -> jobReply(reply, reply.error()))
             .toList();
   }
 
   @Override
   public List<String> news(String stateDir) throws IOException {
-    return ask("list_spool", stateDir).raw("keys").lines().toList();
+    return requests.ask("list_spool", stateDir).raw("keys").lines().toList();
   }
 
   @Override
   public FetchedFile fetch(RemoteOperation.Fetch script) throws IOException {
-    Reply reply = ask("fetch", script.workingDir(), script.path(), "" + script.mostBytes());
+    Reply reply =
+        requests.ask("fetch", script.workingDir(), script.path(), "" + script.mostBytes());
     return new FetchedFile(reply.has("script") ? reply.raw("script") : null, reply.raw("missing"));
   }
 
   @Override
   public JobReply.Made unpack(JobDirectory run, SourceOrigin origin) throws IOException {
     return lookAfter(
-        run, send(List.of(Verbs.unpack(run, origin)), null, SLOW_WORK).get(0).text("problem"));
+        run,
+        requests.send(List.of(Verbs.unpack(run, origin)), null, SLOW_WORK).get(0).text("problem"));
   }
 
   @Override
@@ -167,14 +144,14 @@ public final class GateNode implements LoginNode {
     List<String> call =
         new ArrayList<>(List.of("take_over", run.stateDir(), run.key(), earlier.earlierKey()));
     call.addAll(earlier.live());
-    Reply reply = send(List.of(call), null, SLOW_WORK).get(0);
+    Reply reply = requests.send(List.of(call), null, SLOW_WORK).get(0);
     return reply.has("busy")
         ? new JobReply.Busy(reply.raw("busy"))
         : lookAfter(run, reply.has("problem") ? reply.raw("problem") : reply.error());
   }
 
   private JobReply.Made lookAfter(JobDirectory run, @Nullable String problem) throws IOException {
-    Reply look = send(List.of(Verbs.of(new JobCall.Look(run)))).get(0);
+    Reply look = requests.send(List.of(Verbs.of(new JobCall.Look(run)))).get(0);
     return new JobReply.Made(Records.read(look), false, problem);
   }
 
@@ -183,12 +160,12 @@ public final class GateNode implements LoginNode {
       throws IOException {
     List<String> call = new ArrayList<>(List.of("sweep_sources", facts.stateDir(), "" + days));
     namedSnapshots.forEach(digest -> call.add(Verbs.hex(digest)));
-    send(List.of(call), null, SLOW_WORK);
+    requests.send(List.of(call), null, SLOW_WORK);
   }
 
   @Override
   public QueueSearch queue() throws IOException {
-    return search(ask("queue", QueueFormat.SQUEUE), QueueFormat::squeue);
+    return search(requests.ask("queue", QueueFormat.SQUEUE), QueueFormat::squeue);
   }
 
   @Override
@@ -203,7 +180,8 @@ public final class GateNode implements LoginNode {
 
   @Override
   public List<OwnedRun> runsOf(String owner, String stateDir) throws IOException {
-    return send(List.of(List.of("owners", stateDir, owner)), null, SLOW_WORK)
+    return requests
+        .send(List.of(List.of("owners", stateDir, owner)), null, SLOW_WORK)
         .get(0)
         .raw("owners")
         .lines()
@@ -214,7 +192,8 @@ public final class GateNode implements LoginNode {
 
   @Override
   public void sweep(SiteFacts facts, int days) throws IOException {
-    send(List.of(List.of("sweep", facts.stateDir(), "" + days, init.digest())), null, SLOW_WORK);
+    requests.send(
+        List.of(List.of("sweep", facts.stateDir(), "" + days, init.digest())), null, SLOW_WORK);
   }
 
   @Override
@@ -233,19 +212,10 @@ public final class GateNode implements LoginNode {
     gate.transport().reset();
   }
 
-  /** A gate that is not forced gives an empty checksum, and an older one none at all. */
-  private static @Nullable OtherGate otherGate(Reply probe) {
-    String checksum = probe.text("forcedGate");
-    boolean ours =
-        checksum == null
-            ? probe.has("forcedGate")
-            : checksum.startsWith(DigestUtils.sha256Hex(Gate.PROGRAM));
-    return ours ? null : new OtherGate(OfferedVerbs.leakyAmong(probe.raw("revisions")));
-  }
-
   private QueueSearch accounting(String selection) throws IOException {
     return search(
-        ask("accounting", QueueFormat.SACCT, QueueFormat.FIELD_END, selection), QueueFormat::sacct);
+        requests.ask("accounting", QueueFormat.SACCT, QueueFormat.FIELD_END, selection),
+        QueueFormat::sacct);
   }
 
   private static QueueSearch search(Reply reply, Function<String, List<QueueEntry>> format) {
@@ -261,47 +231,5 @@ public final class GateNode implements LoginNode {
     return reply.has("postponed")
         ? new JobReply.Postponed()
         : new JobReply.Made(Records.read(reply), reply.has("submitted"), error);
-  }
-
-  private Reply ask(String... call) throws IOException {
-    return send(List.of(List.of(call))).get(0);
-  }
-
-  private List<Reply> send(List<List<String>> calls) throws IOException {
-    return send(calls, null, gate.patience());
-  }
-
-  private List<Reply> send(
-      List<List<String>> calls, GateChannel.@Nullable Payload payload, Duration limit)
-      throws IOException {
-    GateChannel channel = channels.borrow();
-    long began = System.nanoTime();
-    List<String> made = new ArrayList<>();
-    try {
-      List<Reply> replies =
-          channel.within(
-              limit,
-              () -> {
-                channel.request(limit, calls);
-                if (payload != null) {
-                  channel.send(payload);
-                }
-                return Reply.read(channel, calls.size());
-              });
-      channels.giveBack(channel);
-      for (int i = 0; i < calls.size() && !replies.get(i).has("postponed"); i++) {
-        made.add(calls.get(i).get(0));
-      }
-      return replies;
-    } catch (VerbRefused e) {
-      channels.giveBack(channel);
-      String why = String.valueOf(e.getMessage());
-      return Collections.nCopies(calls.size(), new Reply(Map.of("problem", why, "missing", why)));
-    } catch (IOException | RuntimeException e) {
-      channels.drop(channel);
-      throw e;
-    } finally {
-      meter.accept(made, Duration.ofNanos(System.nanoTime() - began));
-    }
   }
 }
