@@ -23,6 +23,7 @@ serve_apiserver() {
     --requestheader-username-headers=X-Remote-User --requestheader-group-headers=X-Remote-Group \
     --requestheader-extra-headers-prefix=X-Remote-Extra- \
     --proxy-client-cert-file="$PKI/front-proxy.crt" --proxy-client-key-file="$PKI/front-proxy.key" \
+    --audit-policy-file="$SITE/build/deploy/sandbox/kubernetes/audit-policy.yaml" --audit-log-path="$SITE/etcd/audit.log" \
     --shutdown-watch-termination-grace-period=1s --feature-gates=WatchList=false
 }
 serves_apiserver() { listens 6443 && admin get --raw /readyz; }

@@ -60,11 +60,7 @@ class OwnAccountIT {
       Job job = new Job(ann.namespace(), name.replaceFirst(".*/", ""));
       assertThat(job.resource().require().annotation(SlurmJob.SUBMITTER))
           .isEqualTo(ann.namespace());
-      assertThat(
-              Sandbox.logs("operator")
-                  + Sandbox.kubectl(
-                          "get", "events,slurmlogins", "-n", ann.namespace(), "-o", "yaml")
-                      .ok())
+      assertThat(tracesOf(ann))
           .doesNotContainPattern("(?<![0-9a-f])" + code + "(?![0-9a-f])")
           .doesNotContain("PRIVATE KEY");
 
@@ -182,6 +178,7 @@ class OwnAccountIT {
           .startsWith("ssh-ed25519 ")
           .isNotEqualTo(key);
       assertThat(ann.slurm("ls", ":").exitCode()).isOne();
+      assertThat(tracesOf(ann)).contains(key).doesNotContain("PRIVATE KEY");
       assertThat(accounts()).doesNotContain(key).contains(ann.namespace());
       Sandbox.kubectl("delete", "namespace", ann.namespace()).ok();
       Job.until(
@@ -277,6 +274,17 @@ class OwnAccountIT {
       Plugin.slurm("cancel", "-n", site.name(), live.name()).ok();
       live.fails("Cancelled");
     }
+  }
+
+  /** All that others can read of her logins: the operator's log, objects, and the audit log. */
+  private static String tracesOf(Newcomer user) {
+    String audited =
+        Account.asRoot(
+            "grep -F '\"namespace\":\"%s\"' /run/site/etcd/audit.log".formatted(user.namespace()));
+    assertThat(audited).contains("\"subresource\":\"login\"", "\"requestObject\"");
+    return Sandbox.logs("operator")
+        + Sandbox.kubectl("get", "events,slurmlogins", "-n", user.namespace(), "-o", "yaml").ok()
+        + audited.replaceAll("\\.[0-9]{6}Z", "Z");
   }
 
   private static String accounts() {
