@@ -3,6 +3,7 @@ package dev.slipway.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.slipway.api.Phase;
 import dev.slipway.slurm.IndexSet;
 import java.io.IOException;
 import java.util.HashSet;
@@ -24,7 +25,7 @@ class PackedFaultsIT {
           .formatted(ELEMENTS - 1, ELEMENTS > 10_000 ? "1m" : "1h");
 
   @Test
-  void afterKillsEachElementHasRunOnceOrIsReportedAndRestartFinishesAll() throws IOException {
+  void afterKillsAndASuspendEachElementHasRunOnceOrIsReportedAndRestartFinishesAll() throws IOException {
     Job once = Job.run("once", SPEC);
     Job again = Job.run("again", SPEC + "restart: {when: [NodeFailure]}");
     Job dev = Job.run("dev", "reserve: {}");
@@ -55,7 +56,10 @@ class PackedFaultsIT {
             .orElseThrow();
     Sandbox.kill(node);
     Sandbox.start(node);
+    jobs.forEach(job -> job.suspend(true));
+    jobs.forEach(job -> job.reaches(Phase.Suspended));
     jobs.forEach(job -> Job.shell("touch " + job.status().directory() + "/hurry"));
+    jobs.forEach(job -> job.suspend(false));
 
     Job.until(
         "both end", () -> ran(once).size() + ran(again).size(), count -> count > 1.9 * ELEMENTS);
