@@ -25,7 +25,8 @@ class PackedFaultsIT {
           .formatted(ELEMENTS - 1, ELEMENTS > 10_000 ? "1m" : "1h");
 
   @Test
-  void afterKillsAndASuspendEachElementHasRunOnceOrIsReportedAndRestartFinishesAll() throws IOException {
+  void afterKillsAndASuspendEachElementHasRunOnceOrIsReportedAndRestartFinishesAll()
+      throws IOException {
     Job once = Job.run("once", SPEC);
     Job again = Job.run("again", SPEC + "restart: {when: [NodeFailure]}");
     Job dev = Job.run("dev", "reserve: {}");

@@ -163,7 +163,18 @@ class SoakIT {
     };
   }
 
+  /**
+   * A forgotten id is reused by a later submission, however late that comes. A node that still
+   * knows the id's first job then has the second cancelled.
+   */
+  private static boolean nodeRefusedItsId(int index, SlurmJobStatus status) {
+    return outcome(status).equals("Cancelled")
+        && Sandbox.logs(node(index))
+            .contains("Job " + status.jobId() + " already running, do not launch second copy");
+  }
+
   private void checkThatAKillExplains(int index, SlurmJobStatus status) {
+    boolean reusedId = nodeRefusedItsId(index, status);
     Instant submitted = Instant.parse(status.submitTime());
     Instant ended = Instant.parse(status.completionTime()).plusSeconds(1);
     assertThat(kills)
@@ -172,7 +183,7 @@ class SoakIT {
             kill ->
                 culprits(outcome(status), index).contains(kill.part)
                     && kill.from.isBefore(ended)
-                    && kill.until.plus(RECOVERY).isAfter(submitted));
+                    && (reusedId || kill.until.plus(RECOVERY).isAfter(submitted)));
     assertThat(
             Job.shell("find " + job(index).records() + " -name format -o -name ended | xargs cat"))
         .as("the records of %s: %s", job(index), status.message())
