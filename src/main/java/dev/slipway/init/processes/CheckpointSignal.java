@@ -1,18 +1,39 @@
 package dev.slipway.init.processes;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
 /** Which checkpoint signal a task gets, and whether that can make any difference to it. */
 public final class CheckpointSignal {
+  private static final int LOOKS = 8;
+  private static final long PAUSE_NANOS = 20_000_000;
+
   private CheckpointSignal() {}
 
   /** For a supervisor: 1 if the task ignores the signal and else 0; the signal; its recipients. */
   public static String print(int process, int signal, int orElse) {
-    ProcessTree workload = ProcessTree.read(process);
+    ProcessTree workload = settled(() -> ProcessTree.read(process), signal);
     int chosen = choose(workload, signal, orElse);
     StringBuilder words = new StringBuilder((isIgnored(workload, chosen) ? "1 " : "0 ") + chosen);
     for (int pid : Recipients.of(workload, chosen)) {
       words.append(' ').append(pid);
     }
     return words + "\n";
+  }
+
+  /**
+   * A shell blocks every signal for a moment when it starts a command or begins to wait. So where
+   * no handler decides, a block counts only if it is there at each of several looks.
+   */
+  static ProcessTree settled(Supplier<ProcessTree> look, int signal) {
+    ProcessTree workload = look.get();
+    for (int looks = 1;
+        looks < LOOKS && workload.anyBlocks(signal) && !Recipients.exist(workload, signal);
+        looks++) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+      workload = look.get();
+    }
+    return workload;
   }
 
   /** The other signal, unless it is 0, goes to a task that handles only that one. */

@@ -3,6 +3,8 @@ package dev.slipway.init.processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -37,5 +39,18 @@ class CheckpointSignalTest {
     assertThat(CheckpointSignal.choose(shell, USR2, USR1)).isEqualTo(signal);
     assertThat(CheckpointSignal.choose(shell, USR2, 0)).isEqualTo(USR2);
     assertThat(CheckpointSignal.isIgnored(shell, signal)).isEqualTo(ignored);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, true", "1, true", "7, true", "8, false", "1000, false"})
+  void aBlockCountsOnlyIfItLasts(int looksThatSeeIt, boolean ignored) {
+    AtomicInteger looks = new AtomicInteger();
+    Supplier<ProcessTree> shell =
+        () -> {
+          long blocked = looks.getAndIncrement() < looksThatSeeIt ? -1 : 0;
+          return new ProcessTree(1, List.of("sh"), 0, mask("2"), blocked, List.of());
+        };
+    assertThat(CheckpointSignal.isIgnored(CheckpointSignal.settled(shell, USR2), USR2))
+        .isEqualTo(ignored);
   }
 }
