@@ -36,14 +36,14 @@ final class RouteWatch implements ResourceEventHandler<ConfigMap> {
 
   @Override
   public void onAdd(ConfigMap map) {
-    byName.put(map.getMetadata().getName(), route(map));
+    keep(map);
   }
 
   @Override
   public void onUpdate(ConfigMap before, ConfigMap after) {
-    onAdd(after);
+    Route route = keep(after);
     if (!Objects.equals(retryMark(before), retryMark(after))) {
-      retry.accept(route(after));
+      retry.accept(route);
     }
   }
 
@@ -52,8 +52,10 @@ final class RouteWatch implements ResourceEventHandler<ConfigMap> {
     byName.remove(map.getMetadata().getName());
   }
 
-  private Route route(ConfigMap map) {
-    return json.unmarshal(map.getData().get(Route.KEY), Route.class);
+  private Route keep(ConfigMap map) {
+    Route route = Route.in(map, json);
+    byName.put(map.getMetadata().getName(), route);
+    return route;
   }
 
   private static @Nullable String retryMark(ConfigMap map) {

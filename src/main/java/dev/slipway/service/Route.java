@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.slipway.api.SlurmClusterSpec;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.security.MessageDigest;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -55,6 +57,10 @@ public record Route(
       String keyName,
       String slurmCluster,
       String initDir) {}
+
+  public static Route in(ConfigMap map, KubernetesSerialization json) {
+    return json.unmarshal(map.getData().get(KEY), Route.class);
+  }
 
   /** A token from a file usually ends in a newline that no header can carry. */
   public static String digest(String uid, String token) {

@@ -41,7 +41,7 @@ final class RouteStore {
         .list()
         .getItems()
         .stream()
-        .map(map -> json.unmarshal(map.getData().get(Route.KEY), Route.class))
+        .map(map -> Route.in(map, json))
         .toList();
   }
 
