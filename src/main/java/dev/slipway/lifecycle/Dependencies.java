@@ -81,7 +81,7 @@ public sealed interface Dependencies {
                 + ", and this job needs it to have "
                 + dependency.wanted()
                 + ".");
-      } else if (slurmCanJudge(job, dependency, other) && slurmId.apply(other) != null) {
+      } else if (slurmCanJudge(job, other) && slurmId.apply(other) != null) {
         held.add(condition(dependency.wanted()) + ":" + slurmId.apply(other));
       } else {
         waiting = waiting != null ? waiting : new Waiting("Waiting for " + name + ".");
@@ -161,14 +161,14 @@ public sealed interface Dependencies {
 
   /**
    * Slurm knows nothing of packed elements, or of the jobs in a kept allocation. And it would start
-   * the dependent on a failure that a {@link Revival} then takes back.
+   * or cancel the dependent on a failure that a {@link Revival} then takes back.
    */
-  private static boolean slurmCanJudge(SlurmJob job, Dependency dependency, SlurmJob other) {
+  private static boolean slurmCanJudge(SlurmJob job, SlurmJob other) {
     SlurmJobSpec spec = other.getSpec();
     return job.getSpec().allocation() == null
         && spec.allocation() == null
         && spec.packing() == null
-        && (dependency.wanted() == Dependency.State.Succeeded || !Revival.isAskedFor(spec));
+        && !Revival.isAskedFor(spec);
   }
 
   private static String condition(Dependency.State state) {

@@ -23,8 +23,9 @@ class KilledScriptIT {
       """;
 
   @Test
-  void aBatchScriptThatIsKilledGetsAnotherAttemptUnderItsId() {
+  void aBatchScriptThatIsKilledGetsAnotherAttemptUnderItsIdAndItsDependentRuns() {
     Job job = Job.run("killed", KILLED_ONCE);
+    Job after = Job.run("after", "{command: ['true'], dependsOn: [{name: " + job.name() + "}]}");
     Job array = Job.run("killed-element", KILLED_ONCE + "array: {indices: 0-1}");
     String id = job.reaches(status -> status.jobId() != null).jobId();
 
@@ -34,5 +35,6 @@ class KilledScriptIT {
         .extracting(SlurmJobStatus.Attempt::reason)
         .containsExactly("NodeFailure", "Succeeded");
     assertThat(array.succeeds().restarts()).isOne();
+    after.succeeds();
   }
 }

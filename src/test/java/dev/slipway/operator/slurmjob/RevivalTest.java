@@ -143,10 +143,11 @@ class RevivalTest {
     assertThat(bench.status("job").phase()).isEqualTo(Phase.Failed);
   }
 
-  @Test
-  void aJobThatWaitsForItsEndIsKeptFromSlurmWhichWouldStartItTooSoon() {
+  @ParameterizedTest
+  @CsvSource({"Finished", "Succeeded"})
+  void aJobThatWaitsForItIsKeptFromSlurmWhichWouldStartOrCancelItTooSoon(String state) {
     FakeSlurm.Row row = submit();
-    bench.store.create("after", "{command: [tidy], dependsOn: [{name: job, state: Finished}]}");
+    bench.store.create("after", "{command: [a], dependsOn: [{name: job, state: " + state + "}]}");
     bench.attempt(row, "", "FAILED");
     assertThat(bench.status("after").reason()).isEqualTo("WaitingForDependency");
 
