@@ -22,6 +22,21 @@ class SbatchHabitsIT {
   }
 
   @Test
+  void aKeyThatTheHeaderExportsReachesTheScriptAndNotTheObject() {
+    String script = "#!/bin/sh\n#SBATCH --export=ALL,API_KEY=made-up-12345\necho $API_KEY | rev\n";
+    ProcessBuilder submit =
+        Sandbox.command(List.of("run"), "kubectl", "slurm", "submit", "--parsable");
+    Job job = new Job("default", Sandbox.execute(script, submit).ok());
+
+    job.succeeds();
+
+    assertThat(job.output()).isEqualTo("54321-pu-edam");
+    assertThat(job.resource().get().getSpec().toString())
+        .contains("API_KEY")
+        .doesNotContain("made-up");
+  }
+
+  @Test
   void aScriptRunsInTheDirectoryThatItsSetupMakes() {
     String directory = "$SCRATCH/" + Job.unique("made");
     Job job =

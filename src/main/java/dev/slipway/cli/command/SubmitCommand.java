@@ -25,7 +25,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -145,7 +147,7 @@ public final class SubmitCommand implements Callable<Integer> {
             "--wrap stands for the script: remove \"" + operands.get(0) + '"');
       }
       BatchScript script = ScriptFile.parse("#!/bin/sh\n" + wrap.get().value() + "\n", "--wrap");
-      return submitted(options, script, "wrap", List.of());
+      return submitted(options, script, "wrap", List.of(), System.getenv());
     }
     if (operands.isEmpty() && Console.isTerminal(0)) {
       throw new PluginException("name the script to submit; see kubectl slurm submit --help");
@@ -154,20 +156,31 @@ public final class SubmitCommand implements Callable<Integer> {
     if (file.equals(":")) {
       throw new PluginException("write a heterogeneous job in the header, with #SBATCH hetjob");
     }
+    String text = Console.read(file);
+    Map<String, String> secrets =
+        Exports.secrets(ScriptFile.parseQuietly(text, file).components().get(0));
+    Map<String, String> here = new HashMap<>(System.getenv());
+    if (find(line, "export").isEmpty()) {
+      here.putAll(secrets);
+    }
     return submitted(
         options,
-        ScriptFile.read(file),
+        ScriptFile.parse(Exports.withoutValues(secrets, text), file),
         ScriptFile.baseName(file),
-        operands.stream().skip(1).toList());
+        operands.stream().skip(1).toList(),
+        here);
   }
 
   private ObjectNode submitted(
-      List<SbatchOption> options, BatchScript script, String fileName, List<String> arguments) {
+      List<SbatchOption> options,
+      BatchScript script,
+      String fileName,
+      List<String> arguments,
+      Map<String, String> here) {
     ObjectNode job = ScriptManifest.submitted(options, script, fileName, arguments);
     List<SbatchOption> lastWins = new ArrayList<>(script.components().get(0));
     lastWins.addAll(options);
-    Exports.carry(lastWins, System.getenv(), job.withObjectProperty("spec"), stored)
-        .forEach(Console::warn);
+    Exports.carry(lastWins, here, job.withObjectProperty("spec"), stored).forEach(Console::warn);
     return job;
   }
 

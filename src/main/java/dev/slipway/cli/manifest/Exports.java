@@ -1,16 +1,17 @@
 package dev.slipway.cli.manifest;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.slurm.SbatchOption;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,6 +22,9 @@ public final class Exports {
   private static final String OPTION = "--export=";
   private static final Pattern KEYWORD = Pattern.compile("(?i)ALL|NONE|NIL");
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("(?s)(?<name>" + NAME + ")=(?<quote>[\"']?)(?<value>.*)\\k<quote>");
+  private static final Pattern DIRECTIVE = Pattern.compile("(?m)^#SBATCH.*");
 
   /** sbatch splits the list at commas that are outside quotes. */
   private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|[^,])++");
@@ -36,13 +40,8 @@ public final class Exports {
    */
   public static List<String> carry(
       List<SbatchOption> options, Map<String, String> here, ObjectNode spec, StoredValues stored) {
-    String list =
-        options.stream()
-            .filter(option -> option.name().equals("export"))
-            .map(option -> requireNonNullElse(option.value(), ""))
-            .reduce("", (earlier, later) -> later);
     List<String> warnings = new ArrayList<>();
-    for (String name : items(list).distinct().toList()) {
+    for (String name : items(lastList(options)).distinct().toList()) {
       if (!NAME.matcher(name).matches()
           || KEYWORD.matcher(name).matches()
           || OF_THE_MACHINE.matcher(name).matches()) {
@@ -62,25 +61,55 @@ public final class Exports {
     for (int i = 0; i < arguments.size(); i++) {
       String argument = arguments.get(i).asText();
       if (argument.startsWith(OPTION)) {
-        String rest =
-            items(argument.substring(OPTION.length()))
-                .map(item -> withoutSecret(item, spec, stored))
-                .collect(joining(","));
-        ((ArrayNode) arguments).set(i, OPTION + rest);
+        Map<String, String> secrets = secrets(argument.substring(OPTION.length()));
+        secrets.forEach(
+            (name, value) -> spec.withArrayProperty("env").add(stored.add(name, value)));
+        ((ArrayNode) arguments).set(i, toBareNames(secrets, argument));
       }
     }
     return warnings;
   }
 
-  /** A typed value that looks secret is stored as a bare name's is. */
-  private static String withoutSecret(String item, ObjectNode spec, StoredValues stored) {
-    String[] nameAndValue = item.split("=", 2);
-    if (nameAndValue.length < 2 || Tokens.warnings(item).isEmpty()) {
-      return item;
+  /**
+   * The typed values of the last --export that look secret. They are stored as a bare name's is.
+   */
+  public static Map<String, String> secrets(List<SbatchOption> options) {
+    return secrets(lastList(options));
+  }
+
+  /** The script, with only the names of these variables left in its directives. */
+  public static String withoutValues(Map<String, String> secrets, String script) {
+    return DIRECTIVE
+        .matcher(script)
+        .replaceAll(line -> Matcher.quoteReplacement(toBareNames(secrets, line.group())));
+  }
+
+  private static Map<String, String> secrets(String list) {
+    Map<String, String> secrets = new LinkedHashMap<>();
+    items(list)
+        .filter(item -> !Tokens.warnings(item).isEmpty())
+        .map(ASSIGNMENT::matcher)
+        .filter(Matcher::matches)
+        .forEach(item -> secrets.put(item.group("name"), item.group("value")));
+    return secrets;
+  }
+
+  private static String toBareNames(Map<String, String> secrets, String text) {
+    String rest = text;
+    for (Map.Entry<String, String> secret : secrets.entrySet()) {
+      String typed =
+          "\\b%s=([\"']?)%s\\1(?![^,\\s\"'])"
+              .formatted(secret.getKey(), Pattern.quote(secret.getValue()));
+      rest = rest.replaceAll(typed, secret.getKey());
     }
-    String value = nameAndValue[1].replaceFirst("(?s)^([\"'])(.*)\\1$", "$2");
-    spec.withArrayProperty("env").add(stored.add(nameAndValue[0], value));
-    return nameAndValue[0];
+    return rest;
+  }
+
+  private static String lastList(List<SbatchOption> options) {
+    return options.stream()
+        .filter(option -> option.name().equals("export"))
+        .map(option -> requireNonNullElse(option.value(), ""))
+        .reduce("", (earlier, later) -> later);
   }
 
   private static Stream<String> items(String list) {

@@ -135,6 +135,28 @@ class ScriptManifestTest {
     assertThat(spec.toString()).contains("--export=ALL,LR=0.1,API_KEY").doesNotContain("made-up");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          --export=ALL,API_KEY=made-up-1$5,LR=0.1 | --export=ALL,API_KEY,LR=0.1 | made-up-1$5
+          --export "API_KEY=made-up-15" -N2 # why | --export "API_KEY" -N2 # why | made-up-15
+          --export=API_KEY='made-up-15 b'         | --export=API_KEY            | made-up-15 b
+          --export=ALL,LR=0.1,PAD_TOKEN=made-up-1 | --export=ALL,LR=0.1,PAD_TOKEN=made-up-1 |
+          """)
+  void aHeaderKeepsOnlyTheNameOfAnExportThatLooksSecret(String typed, String sent, String value) {
+    String text = "#!/bin/sh\r\n#SBATCH %s\r\ntrue\r\n";
+
+    Map<String, String> secrets =
+        Exports.secrets(BatchScript.parse(text.formatted(typed)).components().get(0));
+
+    assertThat(secrets).isEqualTo(value == null ? Map.of() : Map.of("API_KEY", value));
+    assertThat(Exports.withoutValues(secrets, text.formatted(typed)))
+        .isEqualTo(text.formatted(sent));
+  }
+
   private static ObjectNode submitted(String words) {
     BatchScript script = BatchScript.parse("#!/bin/sh\n#SBATCH -N1\ntrue\n");
     return ScriptManifest.submitted(
