@@ -241,7 +241,7 @@ public final class JobProgram {
       UsageCounts script = new UsageCounts(cpuMillis, 0, 0);
       return writer.end(end, own ? records.usage(number, now()).plus(script) : null, now());
     } else if (effect instanceof Effect.Publish again) {
-      new Aftermath(job, disk).publish(again.ending());
+      writer.publish(again.ending());
     } else if (effect instanceof Effect.Say say) {
       waiter.say(say.text());
     } else if (effect instanceof Effect.NoteCause note) {

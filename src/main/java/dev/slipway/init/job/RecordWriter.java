@@ -111,10 +111,14 @@ final class RecordWriter {
     fields.add("time=" + now);
     boolean recorded = note(ending.attempt(), fields);
     if (end.conclusive() && (recorded || ending.cause() != Cause.Succeeded)) {
-      new Aftermath(job, disk).publish(ending);
+      publish(ending);
     }
     announce();
     return recorded;
+  }
+
+  void publish(Ending ending) {
+    new Aftermath(job, disk).publish(ending);
   }
 
   /** Gives an attempt up for lost. Its tasks, if they still run, kill themselves on this. */

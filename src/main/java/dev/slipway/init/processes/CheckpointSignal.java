@@ -12,13 +12,17 @@ public final class CheckpointSignal {
 
   /** For a supervisor: 1 if the task ignores the signal and else 0; the signal; its recipients. */
   public static String print(int process, int signal, int orElse) {
-    ProcessTree workload = settled(() -> ProcessTree.read(process), signal);
+    ProcessTree workload = settled(process, signal);
     int chosen = choose(workload, signal, orElse);
     StringBuilder words = new StringBuilder((isIgnored(workload, chosen) ? "1 " : "0 ") + chosen);
     for (int pid : Recipients.of(workload, chosen)) {
       words.append(' ').append(pid);
     }
     return words + "\n";
+  }
+
+  static ProcessTree settled(int process, int signal) {
+    return settled(() -> ProcessTree.read(process), signal);
   }
 
   /**

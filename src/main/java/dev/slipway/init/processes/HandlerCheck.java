@@ -24,7 +24,7 @@ public final class HandlerCheck {
   }
 
   public static Finding of(int process, int signal, int orElse, boolean last) {
-    ProcessTree workload = CheckpointSignal.settled(() -> ProcessTree.read(process), signal);
+    ProcessTree workload = CheckpointSignal.settled(process, signal);
     return of(workload, CheckpointSignal.choose(workload, signal, orElse), last);
   }
 

@@ -49,8 +49,9 @@ final class Targets {
   }
 
   FileArea enabledHome(String namespace, @Nullable String cluster) throws IOException {
-    requireEnabled(entry(namespace, cluster));
-    return home(namespace, cluster);
+    ClusterAccess entry = entry(namespace, cluster);
+    requireEnabled(entry);
+    return FileArea.home(entry);
   }
 
   private static void requireEnabled(ClusterAccess entry) {
