@@ -104,7 +104,8 @@ list_files() {
   [[ -e $real ]] || { record "missing $4: no such file or directory" && return; }
   find_pruning "$3"
   record ok
-  find "$real" ${6:+-maxdepth "$6"} "${prune[@]}" "${filter[@]}" \( -type l -printf 'l %m %s %Ts %P\0t 0 0 0 %l\0' \
+  # With no TZ, the C library looks at /etc/localtime again for each time that is printed.
+  TZ=UTC0 find "$real" ${6:+-maxdepth "$6"} "${prune[@]}" "${filter[@]}" \( -type l -printf 'l %m %s %Ts %P\0t 0 0 0 %l\0' \
     -o -readable -printf '%y %m %s %Ts %P\0' -o -printf '? 0 0 0 %P\0' \) | head -z -n "$5"
   record ''
 }
