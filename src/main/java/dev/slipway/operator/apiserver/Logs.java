@@ -21,7 +21,8 @@ import java.util.Objects;
 
 /** The subresource {@code log}. */
 final class Logs {
-  private static final Duration QUICKEST_PASS = Duration.ofMillis(200);
+  private static final Duration FIRST_PASS = Duration.ofMillis(20);
+  private static final Duration BUSY_PASS = Duration.ofMillis(200);
   private static final Duration SLOWEST_PASS = Duration.ofSeconds(2);
   private static final Duration QUEUE_POLL = Duration.ofMillis(500);
   private static final Duration EAGER_POLL = Duration.ofMillis(100);
@@ -126,15 +127,15 @@ final class Logs {
 
   /** Looks less often while nothing is written, and outlasts a login that drops for a while. */
   private void follow(LogReader reader, Outlet outlet) throws IOException, InterruptedException {
-    Duration pause = QUICKEST_PASS;
+    Duration pause = FIRST_PASS;
     Instant lastPass = Instant.now();
     while (!target.isOver()) {
       try {
         boolean moved = reader.pass(target.access().files(), false);
         pause =
             moved
-                ? QUICKEST_PASS
-                : Collections.min(List.of(pause.plus(QUICKEST_PASS), SLOWEST_PASS));
+                ? BUSY_PASS
+                : Collections.min(List.of(pause.plus(pause.dividedBy(2)), SLOWEST_PASS));
         lastPass = Instant.now();
       } catch (LoginException e) {
         if (e.kind() != LoginException.Kind.UNREACHABLE
