@@ -1,9 +1,12 @@
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsParameters;
-import com.sun.net.httpserver.HttpsServer;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -12,66 +15,133 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Runs the plugin against a stand-in server, only so that the JVM lists the classes it loads. */
 public final class Rehearsal {
   private static final char[] PASSWORD = "rehearsal".toCharArray();
+  private static final List<String> COMMANDS =
+      List.of(
+          "submit --wait -o json a.sh",
+          "logs a",
+          "top a",
+          "wait a",
+          "status a",
+          "list",
+          "import a.sh",
+          "run --source a -N1 -- a $b",
+          "sync a :a",
+          "cp :a copy");
   private static final String JOB =
       """
-      {"metadata": {"name": "a"}, "status": {"phase": "Succeeded"}, "ranks": [{"rank": 0}]}""";
-  private static final byte[] FRAMES = {1, 0, 0, 0, 1, 'a', 8, 0, 0, 0, 1, '0'};
+      "metadata": {"name": "a", "creationTimestamp": "2026-01-01T00:00:00Z"}, "spec": {"command": ["a"]},
+      "status": {"phase": "Succeeded", "startTime": "2026-01-01T00:00:00Z"}, "ranks": [{"rank": 0}]""";
+
+  // The numbers of Frame.Kind.
+  private static final int DATA = 1;
+  private static final int END_OF_INPUT = 2;
+  private static final int ENTRY = 7;
+  private static final int EXIT = 8;
 
   public static void main(String[] arguments) throws Exception {
     Path work = Path.of(arguments[0]);
     KeyStore keys = KeyStore.getInstance(work.resolve("keys.p12").toFile(), PASSWORD);
-    HttpsServer server = serve(keys);
-    try {
-      Files.writeString(work.resolve("a.sh"), "#!/bin/sh\n#SBATCH -N2 -t 1 --mem=1G\ntrue\n");
-      List<String> commands = List.of("submit --wait -o json a.sh", "logs a", "top a", "wait a");
-      for (int i = 0; i < commands.size(); i++) {
-        writeKubeconfig(work, keys, i % 2 == 0 ? "rsa" : "ec", server.getAddress().getPort());
-        run(work, arguments[1], i, commands.get(i));
+    Files.writeString(work.resolve("a.sh"), "#!/bin/sh\n#SBATCH -N2 -t 1 --mem=1G\ntrue\n");
+    Files.writeString(Files.createDirectory(work.resolve("a")).resolve(".gitignore"), "*.o\n/a?/\n");
+    try (SSLServerSocket server = listen(keys)) {
+      new Thread(() -> serve(server)).start();
+      for (int i = 0; i < COMMANDS.size(); i++) {
+        writeKubeconfig(work, keys, i % 2 == 0 ? "rsa" : "ec", server.getLocalPort());
+        run(work, arguments[1], i, COMMANDS.get(i));
       }
-      run(work, arguments[1], commands.size(), "import a.sh");
-      Files.writeString(Files.createDirectory(work.resolve("a")).resolve(".gitignore"), "*.o\n/a?/\n");
-      run(work, arguments[1], commands.size() + 1, "submit --dry-run --source a a.sh");
-      run(work, arguments[1], commands.size() + 2, "run --no-source -N1 -- a $b");
-    } finally {
-      server.stop(0);
     }
   }
 
-  private static HttpsServer serve(KeyStore keys) throws Exception {
+  /** As an API server does, it has its certificate from an authority, and prefers this cipher. */
+  private static SSLServerSocket listen(KeyStore keys) throws Exception {
+    KeyStore serving = KeyStore.getInstance("JKS");
+    serving.load(null, null);
+    serving.setKeyEntry(
+        "server", keys.getKey("server", PASSWORD), PASSWORD, keys.getCertificateChain("server"));
     KeyManagerFactory own = KeyManagerFactory.getInstance("SunX509");
-    own.init(keys, PASSWORD);
+    own.init(serving, PASSWORD);
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(keys);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(own.getKeyManagers(), trust.getTrustManagers(), null);
-    HttpsServer server =
-        HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-    server.setHttpsConfigurator(
-        new HttpsConfigurator(context) {
-          @Override
-          public void configure(HttpsParameters parameters) {
-            SSLParameters mutual = context.getDefaultSSLParameters();
-            mutual.setNeedClientAuth(true);
-            parameters.setSSLParameters(mutual);
-          }
-        });
-    server.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            boolean log = exchange.getRequestURI().getPath().endsWith("/log");
-            exchange.sendResponseHeaders(200, log ? 0 : JOB.length());
-            exchange.getResponseBody().write(log ? FRAMES : JOB.getBytes());
-          }
-        });
-    server.start();
+    SSLServerSocket server =
+        (SSLServerSocket)
+            context.getServerSocketFactory().createServerSocket(0, 0, InetAddress.getByName("127.0.0.1"));
+    server.setEnabledCipherSuites(new String[] {"TLS_AES_128_GCM_SHA256"});
+    server.setNeedClientAuth(true);
     return server;
+  }
+
+  private static void serve(SSLServerSocket server) {
+    while (!server.isClosed()) {
+      try (Socket socket = server.accept()) {
+        DataInputStream in = new DataInputStream(socket.getInputStream());
+        String head = "";
+        while (!head.endsWith("\r\n\r\n")) {
+          head += (char) in.readUnsignedByte();
+        }
+        if (head.contains("Upgrade:")) {
+          takeUpload(head, in, socket.getOutputStream());
+        } else {
+          answer(head, socket.getOutputStream());
+        }
+        in.transferTo(OutputStream.nullOutputStream());
+      } catch (IOException e) {
+        // The plugin has hung up; if it did so too soon, it fails.
+      }
+    }
+  }
+
+  private static void takeUpload(String head, DataInputStream in, OutputStream out)
+      throws IOException {
+    out.write("HTTP/1.1 101 Switching Protocols\r\n\r\n".getBytes(US_ASCII));
+    skipInput(in);
+    if (head.contains("/snapshot?")) {
+      out.write(frame(DATA, "\1"));
+      out.write(frame(END_OF_INPUT, ""));
+      skipInput(in);
+    }
+    out.write(frame(EXIT, "0"));
+  }
+
+  private static void skipInput(DataInputStream in) throws IOException {
+    int kind;
+    do {
+      kind = in.readByte();
+      in.skipNBytes(in.readInt());
+    } while (kind != END_OF_INPUT);
+  }
+
+  private static void answer(String head, OutputStream out) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    if (head.contains("/home?")) {
+      body.write(frame(ENTRY, "FOLDER 0 0 "));
+      body.write(frame(ENTRY, "FILE 1 0 a"));
+    }
+    if (head.contains(".frames")) {
+      body.write(head.contains("list=true") ? new byte[0] : frame(DATA, "a"));
+      body.write(frame(EXIT, "0"));
+    } else {
+      body.write("{%1$s, \"items\": [{%1$s}]}".formatted(JOB).getBytes(US_ASCII));
+    }
+    out.write(
+        "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n"
+            .formatted(body.size(), body.toString(US_ASCII))
+            .getBytes(US_ASCII));
+  }
+
+  private static byte[] frame(int kind, String text) {
+    return ByteBuffer.allocate(5 + text.length())
+        .put((byte) kind)
+        .putInt(text.length())
+        .put(text.getBytes(US_ASCII))
+        .array();
   }
 
   private static void writeKubeconfig(Path work, KeyStore keys, String user, int port)
@@ -92,7 +162,6 @@ public final class Rehearsal {
           - name: a
             cluster:
               server: "https://127.0.0.1:%d"
-              tls-server-name: localhost
               certificate-authority: ca.crt
         """
             .formatted(port));

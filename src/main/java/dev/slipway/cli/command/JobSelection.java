@@ -26,7 +26,8 @@ final class JobSelection {
    * since names are optional. An empty selector matches every job, and is likely an unset variable.
    */
   void check() {
-    check(new JobName()::convert);
+    // A method reference would keep all of picocli's converters out of the class-data archive.
+    check(name -> new JobName().convert(name));
   }
 
   void check(UnaryOperator<String> reader) {

@@ -79,7 +79,7 @@ public final class LogsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    selection.check(new ServiceName.OrJob()::convert);
+    selection.check(name -> new ServiceName.OrJob().convert(name));
     Jobs jobs = Jobs.of(connection);
     List<String> names = new ArrayList<>();
     for (String argument : selection.resolve(jobs)) {
