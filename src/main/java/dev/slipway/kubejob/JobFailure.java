@@ -23,8 +23,8 @@ record JobFailure(String reason, String message) {
     return target == null ? null : new JobFailure(target.getReason(), target.getMessage());
   }
 
-  /** Null while the Job may go on, and once it has succeeded. */
-  static @Nullable JobFailure of(BatchJob job, SlurmJob slurmJob, JobReport report, Instant now) {
+  /** What the Job's own rules say, whatever its SlurmJob's outcome is. */
+  static @Nullable JobFailure due(BatchJob job, SlurmJob slurmJob, JobReport report, Instant now) {
     SlurmJobStatus status = slurmJob.status();
     JobFailure failure = recorded(job);
     if (failure == null) {
@@ -41,6 +41,13 @@ record JobFailure(String reason, String message) {
               report,
               status.finished() ? Instant.parse(requireNonNull(status.completionTime())) : now);
     }
+    return failure;
+  }
+
+  /** Null while the Job may go on, and once it has succeeded. */
+  static @Nullable JobFailure of(BatchJob job, SlurmJob slurmJob, JobReport report, Instant now) {
+    SlurmJobStatus status = slurmJob.status();
+    JobFailure failure = due(job, slurmJob, report, now);
     if (status.outcome() != Phase.Failed) {
       return failure;
     }

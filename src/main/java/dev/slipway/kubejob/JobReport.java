@@ -66,10 +66,10 @@ final class JobReport {
 
   /** As in Kubernetes, a failure that is due at the same moment comes first. */
   boolean meetsSuccessPolicy() {
-    return job.condition("FailureTarget") == null
+    return slurmJob != null
         && job.succeedsWith(completedIndexes())
         && (job.condition("SuccessCriteriaMet") != null
-            || JobFailure.ofLimits(job, this, now) == null);
+            || JobFailure.due(job, slurmJob, this, now) == null);
   }
 
   /** Those that have used up backoffLimitPerIndex, and not those that were cancelled. */
