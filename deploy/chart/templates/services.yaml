@@ -43,8 +43,8 @@ metadata:
 rules:
   # The logins' keys, and the routes.
   - {apiGroups: [""], resources: [secrets, configmaps], verbs: [list, watch]}
-  # Its reports to the operator.
-  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, patch, delete]}
+  # Its reports to the operator, and the logins that a site has refused.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list, watch, create, patch, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

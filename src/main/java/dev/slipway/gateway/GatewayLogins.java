@@ -1,6 +1,7 @@
 package dev.slipway.gateway;
 
 import dev.slipway.api.SlurmClusterSpec;
+import dev.slipway.service.RefusedLogin;
 import dev.slipway.service.Route;
 import dev.slipway.site.LocalTransport;
 import dev.slipway.site.LoginException;
@@ -11,31 +12,34 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.informers.cache.Store;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Logs in for the gateway. Credentials that were refused are not offered again unless forgiven. */
+/** Logs in for the gateway. Credentials that were refused are not offered again. */
 final class GatewayLogins {
   private final Store<Secret> secrets;
   private final String namespace;
-  private final Map<SshLogin, String> refusals = new ConcurrentHashMap<>();
+  private final Refusals refusals;
 
   /** One for each account, so that its replicas do not all meet the same refusal. */
   private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
-  GatewayLogins(Store<Secret> secrets, String namespace) {
+  GatewayLogins(Store<Secret> secrets, String namespace, Refusals refusals) {
     this.secrets = secrets;
     this.namespace = namespace;
+    this.refusals = refusals;
   }
 
   /** A connection of its own, so that one replica's traffic does not queue behind another's. */
   Transport connect(Route.Entrance entrance) throws IOException {
-    if (entrance.ssh() == null) {
+    SlurmClusterSpec.Ssh ssh = entrance.ssh();
+    if (ssh == null) {
       return new LocalTransport();
     }
-    SshLogin login = login(entrance).orElseThrow(() -> new IOException("the login has no key"));
-    synchronized (turns.computeIfAbsent(login.toString(), any -> new Object())) {
-      String refusal = refusals.get(login);
+    SshLogin login = login(ssh, entrance);
+    String account =
+        RefusedLogin.leaseName(ssh, entrance.user(), entrance.secretName(), entrance.keyName());
+    synchronized (turns.computeIfAbsent(account, any -> new Object())) {
+      String refusal = refusals.of(account, login.digest());
       if (refusal != null) {
         throw new IOException(refusal + "; once that is fixed, run `kubectl slurm doctor`");
       }
@@ -46,30 +50,28 @@ final class GatewayLogins {
       } catch (LoginException e) {
         transport.close();
         if (e.kind() == LoginException.Kind.REFUSED) {
-          refusals.put(login, String.valueOf(e.getMessage()));
+          refusals.keep(account, new RefusedLogin(login.digest(), String.valueOf(e.getMessage())));
         }
         throw e;
       }
     }
   }
 
-  /** Allows the logins of a service's replicas one more try. */
-  void forgive(Route route) {
-    route.backends().forEach(backend -> login(backend.entrance()).ifPresent(refusals::remove));
-  }
-
-  private Optional<SshLogin> login(Route.Entrance entrance) {
-    SlurmClusterSpec.Ssh ssh = entrance.ssh();
+  private SshLogin login(SlurmClusterSpec.Ssh ssh, Route.Entrance entrance) throws IOException {
     Secret secret = secrets.getByKey(namespace + "/" + entrance.secretName());
-    return ssh == null || secret == null
-        ? Optional.empty()
-        : Optional.ofNullable(
-            SshLogin.of(
+    SshLogin login =
+        secret == null
+            ? null
+            : SshLogin.of(
                 ssh.hosts(),
                 ssh.jumpHosts(),
                 ssh.knownHosts(),
                 entrance.user(),
                 secret.getData(),
-                entrance.keyName()));
+                entrance.keyName());
+    if (login == null) {
+      throw new IOException("the login has no key");
+    }
+    return login;
   }
 }

@@ -33,8 +33,11 @@ public final class GatewayMain {
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     GatewayLogins logins =
-        new GatewayLogins(client.secrets().inNamespace(namespace).inform().getStore(), namespace);
-    RouteWatch watch = RouteWatch.start(client, namespace, logins::forgive);
+        new GatewayLogins(
+            client.secrets().inNamespace(namespace).inform().getStore(),
+            namespace,
+            new Refusals(client, namespace));
+    RouteWatch watch = RouteWatch.start(client, namespace);
     Routing routing = new Routing(watch, vertx, address, logins, metrics);
     Reporter reporter = new Reporter(client, namespace, variable("HOSTNAME"), address, routing);
     vertx

@@ -36,9 +36,6 @@ public record Route(
 
   public static final String KEY = "route.json";
 
-  /** An annotation of the ConfigMap. Each new value allows a refused login one more try. */
-  public static final String RETRY = "slipway.dev/retry-login";
-
   /** A replica that runs. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Backend(

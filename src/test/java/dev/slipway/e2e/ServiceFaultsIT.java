@@ -84,6 +84,32 @@ class ServiceFaultsIT {
     }
   }
 
+  @Test
+  void aLoginThatAGatewayWasRefusedIsTriedAgainOnlyAfterDoctorAndNotByItsSuccessor() {
+    Account account = Account.with("revoked", "");
+    try (Cluster cluster = account.cluster("");
+        Served served = new Served(cluster.name(), "patient");
+        Served later = new Served(cluster.name(), "later")) {
+      cluster.shows("Connected");
+      account.shell("mv .ssh/authorized_keys keys");
+      served.apply("public: true, replicas: 2", "");
+      served.shows("NoReplicaReady", "run `kubectl slurm doctor`");
+      Sandbox.kill("gateway");
+      Sandbox.start("gateway");
+      later.apply("public: true", "").shows("NoReplicaReady", "run `kubectl slurm doctor`");
+      assertThat(Sandbox.logs("sshd").split("authenticating user " + account.name(), -1))
+          .hasSize(2);
+
+      account.shell("mv keys .ssh/authorized_keys");
+      Plugin.slurm("doctor", "-n", cluster.name()).ok();
+
+      served.settles(2);
+      assertThat(served.get("/")).endsWith(" 200");
+    } finally {
+      Sandbox.start("gateway");
+    }
+  }
+
   private static Plugin.Running flood(Served served, String path, int count) {
     String[] address = served.address().split(":", -1);
     return Served.python("flood.py", address[0], address[1], path, "" + count);

@@ -151,26 +151,6 @@ class ServicesIT {
     }
   }
 
-  @Test
-  void aGatewayWhoseLoginWasRefusedTriesAgainOnlyAfterDoctor() {
-    Account account = Account.with("revoked", "");
-    try (Cluster cluster = account.cluster("");
-        Served served = new Served(cluster.name(), "patient")) {
-      cluster.shows("Connected");
-      account.shell("mv .ssh/authorized_keys keys");
-      served.apply("public: true, replicas: 2", "");
-      served.shows("NoReplicaReady", "run `kubectl slurm doctor`");
-      assertThat(Sandbox.logs("sshd").split("authenticating user " + account.name(), -1))
-          .hasSize(2);
-
-      account.shell("mv keys .ssh/authorized_keys");
-      slurm("doctor", "-n", cluster.name()).ok();
-
-      served.settles(2);
-      assertThat(served.get("/")).endsWith(" 200");
-    }
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -4,7 +4,6 @@ import dev.slipway.service.Route;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -29,20 +28,11 @@ final class RouteStore {
   RouteStore(KubernetesClient client, String namespace) {
     this.client = client;
     this.namespace = namespace;
-    stored(client, namespace).forEach(route -> byUid.put(route.uid(), route));
-  }
-
-  static List<Route> stored(KubernetesClient client, String namespace) {
-    KubernetesSerialization json = client.getKubernetesSerialization();
-    return client
-        .configMaps()
-        .inNamespace(namespace)
-        .withLabel(Route.LABEL)
-        .list()
-        .getItems()
-        .stream()
-        .map(map -> Route.in(map, json))
-        .toList();
+    for (ConfigMap map :
+        client.configMaps().inNamespace(namespace).withLabel(Route.LABEL).list().getItems()) {
+      Route route = Route.in(map, client.getKubernetesSerialization());
+      byUid.put(route.uid(), route);
+    }
   }
 
   Collection<Route> all() {
@@ -92,7 +82,7 @@ final class RouteStore {
         .orElseThrow(() -> new IllegalStateException("there are " + PORTS + " services already"));
   }
 
-  static String name(Route route) {
+  private static String name(Route route) {
     return "slipway-route-" + route.port();
   }
 }

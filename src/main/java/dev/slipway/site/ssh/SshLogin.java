@@ -2,9 +2,11 @@ package dev.slipway.site.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,13 @@ public record SshLogin(
   private static @Nullable String value(Map<String, String> secret, String key) {
     String encoded = secret.get(key);
     return encoded == null ? null : new String(Base64.getDecoder().decode(encoded), UTF_8);
+  }
+
+  /** Differs if anything does that could change a host's answer. */
+  public String digest() {
+    return DigestUtils.sha256Hex(
+        Arrays.asList(hosts, jumpHosts, knownHosts, user, privateKey, certificate, passphrase)
+            .toString());
   }
 
   /** Leaves out the credentials. */
