@@ -23,7 +23,7 @@ public final class Exports {
   private static final Pattern KEYWORD = Pattern.compile("(?i)ALL|NONE|NIL");
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final Pattern ASSIGNMENT =
-      Pattern.compile("(?s)(?<name>" + NAME + ")=(?<quote>[\"']?)(?<value>.*)\\k<quote>");
+      Pattern.compile("(?s)(?<name>[^=]+)=(?<quote>[\"']?)(?<value>.*)\\k<quote>");
   private static final Pattern DIRECTIVE = Pattern.compile("(?m)^#SBATCH.*");
 
   /** sbatch splits the list at commas that are outside quotes. */
@@ -42,9 +42,7 @@ public final class Exports {
       List<SbatchOption> options, Map<String, String> here, ObjectNode spec, StoredValues stored) {
     List<String> warnings = new ArrayList<>();
     for (String name : items(lastList(options)).distinct().toList()) {
-      if (!NAME.matcher(name).matches()
-          || KEYWORD.matcher(name).matches()
-          || OF_THE_MACHINE.matcher(name).matches()) {
+      if (!isCarried(name)) {
         continue;
       }
       String value = here.get(name);
@@ -74,7 +72,9 @@ public final class Exports {
    * The typed values of the last --export that look secret. They are stored as a bare name's is.
    */
   public static Map<String, String> secrets(List<SbatchOption> options) {
-    return secrets(lastList(options));
+    Map<String, String> secrets = secrets(lastList(options));
+    secrets.keySet().removeIf(name -> !isCarried(name));
+    return secrets;
   }
 
   /** The script, with only the names of these variables left in its directives. */
@@ -82,6 +82,12 @@ public final class Exports {
     return DIRECTIVE
         .matcher(script)
         .replaceAll(line -> Matcher.quoteReplacement(toBareNames(secrets, line.group())));
+  }
+
+  private static boolean isCarried(String name) {
+    return NAME.matcher(name).matches()
+        && !KEYWORD.matcher(name).matches()
+        && !OF_THE_MACHINE.matcher(name).matches();
   }
 
   private static Map<String, String> secrets(String list) {
@@ -99,8 +105,8 @@ public final class Exports {
     for (Map.Entry<String, String> secret : secrets.entrySet()) {
       String typed =
           "\\b%s=([\"']?)%s\\1(?![^,\\s\"'])"
-              .formatted(secret.getKey(), Pattern.quote(secret.getValue()));
-      rest = rest.replaceAll(typed, secret.getKey());
+              .formatted(Pattern.quote(secret.getKey()), Pattern.quote(secret.getValue()));
+      rest = rest.replaceAll(typed, Matcher.quoteReplacement(secret.getKey()));
     }
     return rest;
   }

@@ -126,12 +126,12 @@ class ScriptManifestTest {
 
   @Test
   void aTypedExportThatLooksSecretIsStoredAndTheOthersStay() {
-    String words = "--export=ALL,LR=0.1,API_KEY=made-up-12345";
+    String words = "--export=ALL,LR=0.1,API_KEY=made-up-12345,my.token=made-up-6789";
     ObjectNode spec = submitted(words);
 
     Exports.carry(SbatchOptions.parse(List.of(words)), Map.of(), spec, new StoredValues());
 
-    assertThat(StoredValues.names(spec)).containsExactly("API_KEY");
+    assertThat(StoredValues.names(spec)).containsExactly("API_KEY", "my.token");
     assertThat(spec.toString()).contains("--export=ALL,LR=0.1,API_KEY").doesNotContain("made-up");
   }
 
