@@ -18,12 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class GatewayLogins {
   private final Store<Secret> secrets;
   private final String namespace;
-  private final Refusals refusals;
+  private final GatewayRefusals refusals;
 
   /** One for each account, so that its replicas do not all meet the same refusal. */
   private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
-  GatewayLogins(Store<Secret> secrets, String namespace, Refusals refusals) {
+  GatewayLogins(Store<Secret> secrets, String namespace, GatewayRefusals refusals) {
     this.secrets = secrets;
     this.namespace = namespace;
     this.refusals = refusals;

@@ -36,7 +36,7 @@ public final class GatewayMain {
         new GatewayLogins(
             client.secrets().inNamespace(namespace).inform().getStore(),
             namespace,
-            new Refusals(client, namespace));
+            new GatewayRefusals(client, namespace));
     RouteWatch watch = RouteWatch.start(client, namespace);
     Routing routing = new Routing(watch, vertx, address, logins, metrics);
     Reporter reporter = new Reporter(client, namespace, variable("HOSTNAME"), address, routing);

@@ -13,8 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The logins that any gateway was refused, by the names of their Leases. */
-final class Refusals implements ResourceEventHandler<Lease> {
-  private static final System.Logger LOG = System.getLogger(Refusals.class.getName());
+final class GatewayRefusals implements ResourceEventHandler<Lease> {
+  private static final System.Logger LOG = System.getLogger(GatewayRefusals.class.getName());
 
   private final KubernetesClient client;
   private final String namespace;
@@ -25,7 +25,7 @@ final class Refusals implements ResourceEventHandler<Lease> {
 
   private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
 
-  Refusals(KubernetesClient client, String namespace) {
+  GatewayRefusals(KubernetesClient client, String namespace) {
     this.client = client;
     this.namespace = namespace;
     leases =
