@@ -30,7 +30,7 @@ pull_into_cache() {
     { mv --no-clobber --no-target-directory "$incoming/image" "$1" || true; }
   remove_trees "$incoming"
   # What killed jobs have left.
-  while IFS= read -r incoming; do remove_trees "$incoming"; done < <(find "$cache" -maxdepth 1 -name 'incoming.*' -mtime +1)
+  while IFS= read -r incoming; do remove_trees "$incoming"; done < <(find "$cache" -maxdepth 1 -type d -name 'incoming.????????' -mtime +1)
 }
 
 # find_image SUFFIX: sets `image_path`, to the job's own path or to the cache's entry.

@@ -107,7 +107,7 @@ disown_run() {
     claim_start "$own" none
     write_record "$own/orphaned" ''
   fi
-  [[ -z $(older_than "$3" "$own/orphaned" -maxdepth 0) ]] || mv -T "$own/orphaned" "$1/deleted/$2"
+  ! is_older "$3" "$own/orphaned" || mv -T "$own/orphaned" "$1/deleted/$2"
   remove_secrets "$1" "$2"
   clear_spool "$1" "$2"
   look "$1" "$2"

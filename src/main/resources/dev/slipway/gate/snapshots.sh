@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # protocol.sh has $input
+# shellcheck shell=bash disable=SC2154 # protocol.sh has $input, and retention.sh the names
 # The store of snapshots, in STATE_DIR/snapshots. A snapshot is a tar archive that lies in pieces:
 #
 #   ID.pack     chunks, end to end; it never changes
@@ -28,7 +28,7 @@ with_bytes() {
     record ok
   else
     # On a full disk no job of the account could be staged, so what no snapshot names must go.
-    blame_disk "$1" && (cd "$1/snapshots" && rm -f incoming.* && printf '%s\n' *.pack | remove_unnamed)
+    blame_disk "$1" && (cd "$1/snapshots" && remove_named . "$UNFINISHED_NAME" && named . "$UUID_NAME\.pack" -printf '%f\n' | remove_unnamed)
     record "conflict the snapshot cannot be stored: ${complaint:0:500}"
   fi
 }
@@ -53,7 +53,7 @@ find_chunks() {
   local index
   mkdir -p "$1/snapshots" && chmod 700 "$1/snapshots"
   # A site's purge may take one file of a pair.
-  for index in "$1"/snapshots/*.index; do [[ -f ${index%.*}.pack ]] || rm -f "$index"; done
+  for index in "$1"/snapshots/*.index; do [[ -f ${index%.*}.pack || ! $index =~ /$UUID_NAME\.index$ ]] || rm -f "$index"; done
   record ok
   take "$3" | {
     (cd "$1/snapshots" && grep -rFf - --include='*.index' --devices=skip .) | head -n "$2" | tr '\n' '\0'
@@ -106,18 +106,4 @@ extract() (
     is name "$pack" && is number "$offset" && is number "$length" &&
       dd "if=$1/$pack.pack" bs=1M iflag=skip_bytes,count_bytes "skip=$offset" "count=$length" status=none || exit
   done <"$1/$2.ranges" | TAR_OPTIONS='' tar -xif - -b 256 -B -C "$3" --touch --no-same-owner --no-same-permissions
-)
-
-# sweep_snapshots STATE_DIR DAYS HEX...: removes those that nothing has named for DAYS, and then the
-# packs that none needs. The HEXs are those that objects name. What an upload has just left is spared.
-sweep_snapshots() (
-  local file hex
-  cd "$1/snapshots" || return 0
-  for hex in "${@:3}"; do printf '%s.ranges\0' "$hex"; done | xargs -0r touch -c --
-  while IFS= read -r file; do
-    hex=${file#./}
-    grep -rqsxF --exclude-dir='incoming.*' --exclude='*.sums' "sha256:${hex%.*}" "$1/sources" || rm -f "$file"
-  done < <(older_than "$2" . -name '*.ranges' -mmin +60)
-  older_than "$2" . -name '*.pack' -mmin +60 -printf '%f\n' | remove_unnamed
-  find . -name 'incoming.*' -mmin +60 -delete
 )

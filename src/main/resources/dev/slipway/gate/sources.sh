@@ -187,32 +187,3 @@ remove_source() (
   rmdir "$1/jobs/$2"
   rm -f "$unchanged" "$sums" "$1/sources/$2"{.holder,}
 )
-
-# sweep_builds STATE_DIR DAYS: removes those that no live job names, and none has used for DAYS.
-sweep_builds() {
-  local used
-  grep -rzhs --devices=skip --include='built.*' '^SLIPWAY_BUILD=' "$1/secrets" | sed -z 's|^[^=]*=\(.*\)/[0-9]*/out$|\1/used|' |
-    xargs -0r touch -c --
-  while IFS= read -r -d '' used; do
-    mv -T "${used%/*}" "$1/builds/incoming.$BASHPID" && remove_trees "$1/builds/incoming.$BASHPID"
-  done < <(older_than "$2" "$1/builds" -mindepth 3 -maxdepth 3 -name used -mmin +60 -print0)
-}
-
-# sweep_sources STATE_DIR DAYS HEX...: for runs that were deleted DAYS ago, or were never staged.
-sweep_sources() {
-  local -x LC_ALL=C
-  local mark key continued
-  continued=$(find "$1/jobs" -mindepth 2 -maxdepth 2 -name source -type l -printf '%l\n')
-  for mark in "$1"/sources/*; do
-    key=${mark##*/}
-    [[ $key == incoming.[0-9]* || $key == *.sums || $key == *.holder || $continued == *"/jobs/$key/source"* ]] && continue
-    if [[ -e $1/deleted/$key ]]; then
-      [[ $(older_than "$2" "$1/deleted/$key") ]]
-    else
-      [[ ! -e $1/records/$key && $(older_than "$2" "$mark" -mmin +60) ]]
-    fi && remove_source "$1" "$key"
-  done
-  find "$1"/{sources,secrets} -mindepth 1 -maxdepth 1 -regex '.*/incoming\.[0-9.]+' -cmin +60 -exec rm -rf {} +
-  sweep_builds "$1" "$2"
-  sweep_snapshots "$@"
-}

@@ -39,6 +39,7 @@ public final class Gate {
               "gate/slurm",
               "gate/options",
               "gate/upkeep",
+              "gate/retention",
               "gate/files",
               "gate/snapshots",
               "gate/sources",

@@ -65,7 +65,7 @@ class GateTest {
   }
 
   private JobDirectory run(String name) {
-    return new JobDirectory(facts.stateDir(), "lab." + name + ".0");
+    return new JobDirectory(facts.stateDir(), "lab." + name + ".0123456789abcdef");
   }
 
   private JobReply stage(String name) throws IOException {
@@ -234,8 +234,8 @@ class GateTest {
 
   @Test
   void aRunInFormatOneIsReadAndNeverStagedAgain() throws IOException {
-    file("jobs/lab.a.0/.slipway/format", "1\n");
-    file("jobs/lab.a.0/.slipway/start", "7\n");
+    file("jobs/lab.a.0123456789abcdef/.slipway/format", "1\n");
+    file("jobs/lab.a.0123456789abcdef/.slipway/start", "7\n");
 
     assertThat(((JobReply.Made) stage("a")).record().winner()).isEqualTo("7");
     assertThat(site.state().resolve("records")).isEmptyDirectory();
@@ -244,8 +244,8 @@ class GateTest {
 
   @Test
   void aRunOfANewerFormatIsToldApartFromADamagedOne() throws IOException {
-    file("records/lab.a.0/format", "3\n");
-    file("records/lab.a.0/start", "as yet unknown\n");
+    file("records/lab.a.0123456789abcdef/format", "3\n");
+    file("records/lab.a.0123456789abcdef/start", "as yet unknown\n");
 
     assertThat(((JobReply.Made) stage("a")).record().flaw())
         .isEqualTo(new JobRecord.Flaw.NewerFormat(3));
@@ -253,26 +253,29 @@ class GateTest {
 
   @Test
   void retentionRemovesOurFilesOfLongDeletedJobsAndNeverAUsers() throws IOException {
-    file("jobs/lab.old.0/.slipway/format", "1\n");
+    file("jobs/lab.old.0123456789abcdef/.slipway/format", "1\n");
     for (String name : List.of("bare", "old", "results", "recent", "alive")) {
       stage(name);
-      file("jobs/lab." + name + ".0/logs/attempt-0/rank-0.log", "");
+      file("jobs/lab." + name + ".0123456789abcdef/logs/attempt-0/rank-0.log", "");
     }
-    Path model = file("jobs/lab.results.0/model.pt", "");
-    Path ownLog = file("jobs/lab.results.0/logs/loss.log", "");
+    Path model = file("jobs/lab.results.0123456789abcdef/model.pt", "");
+    Path ownLog = file("jobs/lab.results.0123456789abcdef/logs/loss.log", "");
     for (String name : List.of("bare", "old", "results", "recent")) {
       node.call(List.of(new JobCall.Discard(run(name))));
     }
     for (String name : List.of("bare", "old", "results")) {
-      age(site.state().resolve("deleted/lab." + name + ".0"));
+      age(site.state().resolve("deleted/lab." + name + ".0123456789abcdef"));
     }
 
     node.sweep(facts, 30);
 
     assertThat(site.state().resolve("jobs").toFile().list())
-        .containsExactlyInAnyOrder("lab.results.0", "lab.recent.0", "lab.alive.0");
+        .containsExactlyInAnyOrder(
+            "lab.results.0123456789abcdef",
+            "lab.recent.0123456789abcdef",
+            "lab.alive.0123456789abcdef");
     assertThat(site.state().resolve("records").toFile().list())
-        .containsExactlyInAnyOrder("lab.recent.0", "lab.alive.0");
+        .containsExactlyInAnyOrder("lab.recent.0123456789abcdef", "lab.alive.0123456789abcdef");
     try (Stream<Path> left = Files.walk(model.getParent())) {
       assertThat(left.filter(Files::isRegularFile)).containsExactlyInAnyOrder(model, ownLog);
     }
@@ -282,8 +285,8 @@ class GateTest {
   void retentionRemovesOldInitsThatNoJobOfEitherFormatNames() throws IOException {
     Path unused = Path.of(facts.initDir());
     List<Path> named = List.of(install("named in 1"), install("named in 2"));
-    file("jobs/lab.a.0/.slipway/batch", "init=" + named.get(0));
-    file("records/lab.b.0/batch", "init=" + named.get(1));
+    file("jobs/lab.a.0123456789abcdef/.slipway/batch", "init=" + named.get(0));
+    file("records/lab.b.0123456789abcdef/batch", "init=" + named.get(1));
     Path current = install("current");
     for (Path init : List.of(unused, named.get(0), named.get(1), current)) {
       age(init);
@@ -334,7 +337,8 @@ class GateTest {
     stage("a");
     String digest = "sha256:" + "0".repeat(64);
     Files.createSymbolicLink(
-        file("records/lab.a.0/indices", "0-1").resolveSibling("image-digest"), Path.of(digest));
+        file("records/lab.a.0123456789abcdef/indices", "0-1").resolveSibling("image-digest"),
+        Path.of(digest));
     for (String name :
         List.of(
             "usage/0.10.7.1",
@@ -344,7 +348,7 @@ class GateTest {
             "causes/0.0.Error",
             "causes/0.1.Suspended",
             "causes/1.0.Hung")) {
-      file("records/lab.a.0/" + name, "");
+      file("records/lab.a.0123456789abcdef/" + name, "");
     }
     JobRecord record = ((JobReply.Made) stage("a")).record();
 

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -141,9 +142,7 @@ class SnapshotStoreTest {
 
   private String takeOver(String name, String earlier, String... live) throws IOException {
     JobReply reply =
-        node.takeOver(
-            new JobDirectory(facts.stateDir(), "default." + name),
-            new RemoteOperation.TakeOver("default." + earlier, List.of(live)));
+        node.takeOver(run(name), new RemoteOperation.TakeOver(key(earlier), List.of(live)));
     return reply instanceof JobReply.Busy busy
         ? "busy: " + busy.why()
         : ((JobReply.Made) reply).error();
@@ -160,25 +159,25 @@ class SnapshotStoreTest {
         folder,
         "rm -r old becomes log; mkdir becomes; echo b >becomes/folder; echo fix >train; echo weights >ckpt");
     Path link = unpack("b", upload());
-    assertThat(takeOver("b", "a", "default.b")).isNull();
-    assertThat(takeOver("b", "a", "default.b")).isNull();
+    assertThat(takeOver("b", "a", key("b"))).isNull();
+    assertThat(takeOver("b", "a", key("b"))).isNull();
     assertThat(link.toRealPath()).isEqualTo(shared.toRealPath());
     assertThat(bash(shared, "grep -r . | sort").lines())
         .containsExactly("becomes/folder:b", "ckpt:weights", "log:2", "train:fix");
 
     bash(folder, "rm -r ckpt becomes; echo again >train");
     unpack("c", upload());
-    assertThat(takeOver("c", "a", "default.b"))
-        .isEqualTo("busy: the run default.b has the directory");
+    assertThat(takeOver("c", "a", key("b")))
+        .isEqualTo("busy: the run " + key("b") + " has the directory");
     assertThat(takeOver("c", "b")).isNull();
     assertThat(bash(shared, "grep -r . | sort").lines())
         .containsExactly("ckpt:weights", "log:2", "train:again");
 
-    String expire = "mkdir -p records/default.c; touch -d '9 days ago' deleted/default.%s";
-    bash(site.state(), expire.formatted("{a,b}"));
+    String expire = "mkdir -p records/" + key("c") + "; touch -d '9 days ago' deleted/%s";
+    bash(site.state(), expire.formatted(key("{a,b}")));
     node.sweepSources(facts, 7, Set.of());
     assertThat(shared.toFile().list()).hasSize(3);
-    bash(site.state(), expire.formatted("c"));
+    bash(site.state(), expire.formatted(key("c")));
     node.sweepSources(facts, 7, Set.of());
     node.sweepSources(facts, 7, Set.of());
     assertThat(shared.toFile().list()).containsExactlyInAnyOrder("ckpt", "log");
@@ -192,33 +191,19 @@ class SnapshotStoreTest {
           true                                     | echo job >config      | other content for what that job wrote: config
           true                                     | ln -s /tmp lib        | other content for what that job wrote: lib
           true                                     | rm -r "$PWD"          | copy of its source is gone
-          echo /state/records/default.a/batch      | true                  | busy: Slurm still has a job
+          echo /state/records/KEY/batch            | true                  | busy: Slurm still has a job
           echo Socket timed out; false             | true                  | busy: Slurm cannot confirm
           """)
   void aDirectoryThatCannotBeHadIsLeftAsItIs(String squeue, String written, String answer)
       throws IOException {
-    site.program("squeue", squeue);
+    site.program("squeue", squeue.replace("KEY", key("a")));
     bash(folder, "echo old >config; echo old >train");
     Path shared = unpack("a", upload());
     bash(shared, written);
     bash(folder, "echo new >config; echo new >train; mkdir lib; echo new >lib/file");
     unpack("b", upload());
     assertThat(takeOver("b", "a")).contains(answer);
-    assertThat(bash(site.state(), "grep -rl new jobs/default.a || true")).isEmpty();
-  }
-
-  @Test
-  void retentionTakesABuildThatNoLiveJobNamesAndNoneHasUsedForItsTime() throws IOException {
-    bash(
-        site.state(),
-        """
-        mkdir -p builds/lab/{old,named,fresh}/1/out secrets/default.a; touch builds/lab/{old,named,fresh}/{used,1/out/file}
-        chmod -R a-w builds/lab/*/1/out; touch -d '9 days ago' builds/lab/{old,named}/used
-        printf 'SLIPWAY_BUILD=%s\\0' "$PWD/builds/lab/named/1/out" >secrets/default.a/built.job
-        """);
-    node.sweepSources(facts, 7, Set.of());
-    assertThat(bash(site.state(), "ls builds/*; chmod -R u+w builds").lines())
-        .containsExactly("fresh", "named");
+    assertThat(bash(site.state(), "grep -rl new jobs/" + key("a") + " || true")).isEmpty();
   }
 
   @Test
@@ -233,7 +218,8 @@ class SnapshotStoreTest {
     unpack("b", running);
     bash(
         site.state(),
-        "mkdir records/default.b; touch deleted/default.a; touch -d '9 days ago' deleted/* snapshots/*");
+        "mkdir records/%s; touch deleted/%s; touch -d '9 days ago' deleted/* snapshots/*"
+            .formatted(key("b"), key("a")));
     node.sweepSources(facts, 7, Set.of(named));
     assertThat(bash(source, "find . -mindepth 1 | sort").lines())
         .containsExactly("./b", "./out", "./out/c");
@@ -241,10 +227,11 @@ class SnapshotStoreTest {
     assertThat(unpack("c", named).resolve("b")).hasContent("named");
     assertThat(unpack("d", running).resolve("lab/a")).hasContent("a");
     bash(
-        site.state(), "touch deleted/default.{b,c,d}; touch -d '9 days ago' deleted/* snapshots/*");
+        site.state(),
+        "touch deleted/%s; touch -d '9 days ago' deleted/* snapshots/*".formatted(key("{b,c,d}")));
     node.sweepSources(facts, 7, Set.of());
     assertThat(bash(site.state(), "find snapshots sources jobs -mindepth 1 -maxdepth 1"))
-        .isEqualTo("jobs/default.a");
+        .isEqualTo("jobs/" + key("a"));
   }
 
   @Test
@@ -265,7 +252,7 @@ class SnapshotStoreTest {
     assertThat(node.unpack(run("a"), git(folder, "v9")).error()).endsWith("has no revision v9");
     assertThat(node.unpack(run("a"), git(root.resolve("none"), "v1")).error())
         .contains("cannot be fetched");
-    bash(site.state(), "touch -d '9 days ago' deleted/default.v1");
+    bash(site.state(), "touch -d '9 days ago' deleted/" + key("v1"));
     node.sweepSources(facts, 7, Set.of());
     assertThat(Path.of(run("v1").path())).doesNotExist();
   }
@@ -381,7 +368,7 @@ class SnapshotStoreTest {
     bash(folder, "echo a >a");
     String named = upload();
     String before = bash(site.state(), "ls snapshots");
-    bash(site.state(), "touch snapshots/unnamed.{pack,index}");
+    bash(site.state(), "touch snapshots/" + UUID.randomUUID() + ".{pack,index}");
     bash(folder, "head -c 10M /dev/urandom >big");
     site.program("dd", "[[ $* == *' seek='[1-9]* ]] && set -- of=/dev/full; command -p dd \"$@\"");
 
@@ -397,8 +384,12 @@ class SnapshotStoreTest {
     return new SourceOrigin.Commit(repository.toString(), revision, "", "", "");
   }
 
+  private static String key(String name) {
+    return JobDirectory.key("default", name, "0123456789abcdef");
+  }
+
   private JobDirectory run(String name) {
-    return new JobDirectory(facts.stateDir(), "default." + name);
+    return new JobDirectory(facts.stateDir(), key(name));
   }
 
   private String problem(String name, String digest) throws IOException {
