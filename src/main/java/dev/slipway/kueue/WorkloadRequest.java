@@ -8,6 +8,7 @@ import dev.slipway.lifecycle.ObjectNames;
 import dev.slipway.slurm.IndexSet;
 import dev.slipway.translate.Demand;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -73,19 +74,28 @@ public final class WorkloadRequest {
           .put("kind", "WorkloadPriorityClass")
           .put("name", own.getLabels().get(PRIORITY_CLASS));
     }
-    ObjectNode podSet =
-        spec.putArray("podSets").addObject().put("name", "main").put("count", count(job));
-    ObjectNode pod = podSet.withObject("/template/spec").put("restartPolicy", "Never");
-    ObjectNode resources =
-        pod.putArray("containers").addObject().put("name", "node").putObject("resources");
-    ObjectNode amounts = ofOneNode(Demand.of(job.getSpec()), gpuResource);
-    resources.set("requests", amounts);
-    resources.set("limits", amounts);
+    List<Demand> components = Demand.ofComponents(job.getSpec());
+    for (int i = 0; i < components.size(); i++) {
+      spec.withArray("podSets")
+          .add(podSet(i == 0 ? "main" : "component-" + i, components.get(i), gpuResource));
+    }
     return workload;
   }
 
+  private static ObjectNode podSet(String name, Demand demand, String gpuResource) {
+    ObjectNode podSet =
+        JsonNodeFactory.instance.objectNode().put("name", name).put("count", count(demand, 0));
+    ObjectNode pod = podSet.withObject("/template/spec").put("restartPolicy", "Never");
+    ObjectNode resources =
+        pod.putArray("containers").addObject().put("name", "node").putObject("resources");
+    ObjectNode amounts = ofOneNode(demand, gpuResource);
+    resources.set("requests", amounts);
+    resources.set("limits", amounts);
+    return podSet;
+  }
+
   static int count(SlurmJob job) {
-    return count(job, 0);
+    return count(Demand.of(job.getSpec()), 0);
   }
 
   /** How many of those it no longer needs, since too few elements are left. */
@@ -93,13 +103,17 @@ public final class WorkloadRequest {
     SlurmJobStatus.Elements elements = job.status().array();
     return elements == null || job.getSpec().packing() != null
         ? 0
-        : Math.max(0, granted - count(job, size(elements.succeeded()) + size(elements.failed())))
+        : Math.max(
+                0,
+                granted
+                    - count(
+                        Demand.of(job.getSpec()),
+                        size(elements.succeeded()) + size(elements.failed())))
             - Math.max(0, granted - count(job));
   }
 
-  private static int count(SlurmJob job, int ended) {
-    Demand demand = Demand.of(job.getSpec());
-    return (int) Math.min(demand.elements(ended) * demand.nodes(), Integer.MAX_VALUE);
+  private static int count(Demand demand, int ended) {
+    return (int) Math.min(demand.elements(ended) * demand.allocatedNodes(), Integer.MAX_VALUE);
   }
 
   private static int size(@Nullable String indices) {

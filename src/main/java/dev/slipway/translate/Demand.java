@@ -9,6 +9,7 @@ import dev.slipway.slurm.IndexSet;
 import dev.slipway.slurm.Memory;
 import dev.slipway.slurm.SbatchOption;
 import dev.slipway.slurm.SbatchOptions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,19 +31,40 @@ public final class Demand {
   private final Map<String, Long> asked = new HashMap<>();
 
   private @Nullable String array;
+  private int spares;
 
-  /** That of a packed array is its allocations'. */
+  /**
+   * That of a packed array is its allocations', and that of a heterogeneous job its first part's.
+   */
   public static Demand of(SlurmJobSpec job) {
-    Demand demand = new Demand();
+    return ofComponents(job).get(0);
+  }
+
+  /** One for each heterogeneous component. As with sbatch, the rest of the spec is the first's. */
+  public static List<Demand> ofComponents(SlurmJobSpec job) {
+    List<Demand> components = new ArrayList<>();
     String script = job.script() == null ? null : job.script().inline();
     if (script != null) {
-      leniently(() -> BatchScript.parse(script).components().get(0).forEach(demand::add));
+      leniently(
+          () ->
+              BatchScript.parse(script).components().forEach(header -> components.add(of(header))));
     }
+    if (components.isEmpty()) {
+      components.add(new Demand());
+    }
+    Demand first = components.get(0);
     SlurmJobSpec spec = PackedArray.forSlurm(job);
-    demand.add(spec.request());
+    first.add(spec.request());
+    first.spares = spec.restart() == null ? 0 : spec.restart().spares();
     if (spec.array() != null) {
-      demand.array = OptionChanges.array(spec.array());
+      first.array = OptionChanges.array(spec.array());
     }
+    return components;
+  }
+
+  private static Demand of(List<SbatchOption> header) {
+    Demand demand = new Demand();
+    header.forEach(demand::add);
     return demand;
   }
 
@@ -110,6 +132,11 @@ public final class Demand {
     int left = IndexSet.parse(indicesAndLimit[0]).size() - ended;
     long most = indicesAndLimit.length == 1 ? 0 : Long.parseLong(indicesAndLimit[1]);
     return most == 0 ? left : Math.min(left, most);
+  }
+
+  /** With those that are spare. */
+  public long allocatedNodes() {
+    return nodes() + spares;
   }
 
   public long nodes() {

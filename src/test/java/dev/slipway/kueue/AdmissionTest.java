@@ -97,6 +97,7 @@ class AdmissionTest {
       nodes: 2, tasksPerNode: 4, cpusPerTask: 2, gpusPerTask: 1, memoryPerGpu: 1G | 2 | {"cpu":"8","memory":"4096Mi","gpu":"4"}
       tasks: 9, tasksPerNode: 4, memoryPerCpu: 100                   | 3  | {"cpu":"4","memory":"400Mi"}
       nodes: 2, tasks: 5, gpusPerNode: 2, array: {indices: 0-99, maxRunning: 5} | 10 | {"cpu":"3","gpu":"2"}
+      nodes: 2, tasks: 4, gpusPerNode: 8, restart: {when: [Error], inPlace: true, spareNodes: 1} | 3 | {"cpu":"2","gpu":"8"}
       script: {inline: "#!/bin/sh\\n#SBATCH -N2 --gres=gpu:a100:8 --mem=1G\\ntrue"} | 2 | {"cpu":"1","memory":"1024Mi","gpu":"8"}
       cpusPerTask: 2, script: {inline: "#!/bin/sh\\n#SBATCH -c8 -a0-9%3 --gres=gpu\\ntrue"}, sbatchArgs: [--gres=gpu:4] | 3 | {"cpu":"2","gpu":"4"}
       """)
@@ -105,5 +106,17 @@ class AdmissionTest {
     assertThat(podSet.get("count").asInt()).isEqualTo(count);
     assertThat(podSet.at("/template/spec/containers/0/resources/requests").toString())
         .isEqualTo(requests);
+  }
+
+  @Test
+  void eachComponentOfAHeterogeneousJobIsCounted() {
+    String header = "#!/bin/sh\\n#SBATCH -c4\\n#SBATCH hetjob\\n#SBATCH -N3 --gres=gpu:8";
+    JsonNode podSets =
+        WorkloadRequest.of(job("nodes: 2, script: {inline: \"" + header + "\"}"), "gpu", null)
+            .at("/spec/podSets");
+
+    assertThat(podSets.findValuesAsText("count")).containsExactly("2", "3");
+    assertThat(podSets.findValues("requests"))
+        .hasToString("[{\"cpu\":\"4\"}, {\"cpu\":\"1\",\"gpu\":\"8\"}]");
   }
 }
