@@ -2,6 +2,7 @@ package dev.slipway.cli.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.cli.follow.Background;
 import dev.slipway.transfer.RawNames;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A folder in a git clone. Git itself is asked, since only it reads every index and setting. */
@@ -96,9 +98,9 @@ final class Repository {
     String problem;
     try {
       Process git = new ProcessBuilder(command).directory(folder.toFile()).start();
+      Supplier<byte[]> errors = Background.ahead(git.getErrorStream()::readAllBytes);
       String output = RawNames.decode(git.getInputStream().readAllBytes());
-      problem =
-          new String(git.getErrorStream().readAllBytes(), UTF_8).lines().findFirst().orElse("");
+      problem = new String(errors.get(), UTF_8).lines().findFirst().orElse("");
       if (git.onExit().join().exitValue() == 0) {
         return Optional.of(output);
       }

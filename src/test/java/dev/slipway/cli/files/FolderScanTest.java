@@ -4,6 +4,8 @@ import static dev.slipway.cli.files.Folders.bash;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slipway.cli.kube.Jobs;
 import dev.slipway.transfer.Chunk;
 import dev.slipway.transfer.TarHeader;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,6 +89,24 @@ class FolderScanTest {
 
     assertThatThrownBy(() -> scan(root, FolderLimits.DEFAULT))
         .hasMessageContainingAll(name + " is not UTF-8", called);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void moreWarningsFromGitThanAPipeHoldsStopNothing() throws IOException {
+    String commit =
+        bash(
+            root,
+            """
+            git init -q; echo a >a; git add a; git -c user.name=a -c user.email=a@b commit -qm a
+            echo b >a; yes '* not$valid' | head -n 5000 >.gitattributes
+            (($(git status 2>&1 >/dev/null | wc -c) > 100000)); git rev-parse HEAD
+            """);
+    ObjectNode job = Jobs.manifest();
+
+    new GitState(root).annotate(job);
+
+    assertThat(job.findPath(GitState.COMMIT).asText()).isEqualTo(commit);
   }
 
   @Test
