@@ -20,8 +20,8 @@ final class Proxies {
   }
 
   private static String variable(Map<String, String> environment, String name) {
-    return environment.getOrDefault(
-        name, environment.getOrDefault(name.toLowerCase(Locale.ROOT), ""));
+    String value = environment.getOrDefault(name, "");
+    return value.isEmpty() ? environment.getOrDefault(name.toLowerCase(Locale.ROOT), "") : value;
   }
 
   private static boolean isExempt(String host, String exemptions) {

@@ -69,7 +69,10 @@ class KubeconfigTest {
   })
   void proxiesAreUsedUnlessTheHostIsExempt(String host, String exempt, boolean proxied) {
     URI proxy =
-        Proxies.choose(host, "", Map.of("https_proxy", "127.0.0.1:3128", "NO_PROXY", exempt));
+        Proxies.choose(
+            host,
+            "",
+            Map.of("HTTPS_PROXY", "", "https_proxy", "127.0.0.1:3128", "NO_PROXY", exempt));
     assertThat(proxy).isEqualTo(proxied ? URI.create("http://127.0.0.1:3128") : null);
   }
 
