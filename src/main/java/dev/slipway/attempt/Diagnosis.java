@@ -69,8 +69,7 @@ record Diagnosis(
     if (cause == Cause.Error && end.tasks().silent()) {
       failure = new Failure(null, null, null, null, ContainerErrors.in(end.log()));
     }
-    // A failure with no rank is of `setup`, the service or the container, which run where they
-    // must.
+    // With no rank, it is of `setup`, the service or the container, which run where they must.
     Blame blame = new Blame(failure.rank() == null ? null : failure.node(), List.of(), List.of());
     return new Diagnosis(
         cause, cause == Cause.Hung ? null : Integer.valueOf(code), failure, blame, false);

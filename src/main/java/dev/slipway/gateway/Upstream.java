@@ -49,8 +49,7 @@ final class Upstream {
 
   Upstream(Vertx vertx, ReplicaLink link) {
     this.link = link;
-    // A server that closes an idle connection would race with the next request, so this end is
-    // first.
+    // This end closes an idle connection first, or the server would race with the next request.
     client =
         vertx.createHttpClient(
             new HttpClientOptions()

@@ -41,8 +41,7 @@ record FailureRules(BatchJob job) {
     if (!onDisruption.startsWith("Fail")) {
       DISRUPTIONS.forEach(when::add);
     }
-    // A Pod that outlasts its own deadline is tried again. A partition's limit would only be met
-    // again.
+    // A Pod that outlasts its own deadline is retried. A partition's limit would be met again.
     if (job.pod().getActiveDeadlineSeconds() != null) {
       when.add("TimeLimit");
     }

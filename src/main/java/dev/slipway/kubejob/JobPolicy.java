@@ -108,9 +108,8 @@ public final class JobPolicy {
 
   private JobDecision follow(SlurmJob slurmJob) {
     SlurmJobStatus status = slurmJob.status();
-    // Nothing is written while it is on its way into Slurm, which keeps that way short. Were it
-    // made
-    // again after a crash, it would have the same run id, and so run nothing twice.
+    // Nothing is written while it is on its way into Slurm, which keeps that way short.
+    // Were it made again after a crash, it would have the same run id, and run nothing twice.
     if (status.phase() == null) {
       return only(changes(slurmJob, false));
     }

@@ -124,8 +124,7 @@ record ObservedJob(
       return true;
     }
     if (recordedItsOwnEnd()) {
-      // It may have come to its end just as it was being held, or on a node that Slurm had given
-      // up.
+      // It may have ended just as it was being held, or on a node that Slurm had given up.
       return record.suspended() || requireNonNull(attempt()).ended().text("superseded") != null;
     }
     return listing == null

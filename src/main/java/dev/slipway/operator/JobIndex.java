@@ -51,8 +51,12 @@ public final class JobIndex {
     return namespace + "/" + phase;
   }
 
-  /** The {@link #BY_DEPENDENCY} entry for a name in the job's namespace. */
-  public static String name(SlurmJob job, String name) {
+  /** NAMESPACE/NAME, under which {@link #BY_DEPENDENCY} has those that wait for the job. */
+  public static String name(SlurmJob job) {
+    return name(job, job.getMetadata().getName());
+  }
+
+  private static String name(SlurmJob job, String name) {
     return job.getMetadata().getNamespace() + "/" + name;
   }
 }

@@ -17,7 +17,7 @@ public record ClusterName(String name, boolean required) {
   }
 
   private boolean stays(SbatchOption option) {
-    if (!List.of("clusters", "cluster").contains(option.name())) {
+    if (!option.name().equals("clusters")) {
       return true;
     }
     if (Stream.of(String.valueOf(option.value()).split(",", -1))

@@ -31,7 +31,6 @@ public final class Validation {
   private static final Map<String, String> HAS_A_FIELD =
       Map.of(
           "clusters", "use cluster",
-          "cluster", "use cluster",
           "array", "use array",
           "dependency", "use dependsOn",
           "kill-on-invalid-dep", "use dependsOn",

@@ -1,5 +1,7 @@
 package dev.slipway.cli.command;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.cli.kube.ConnectionFlags;
@@ -14,7 +16,6 @@ import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.StatusText;
 import dev.slipway.slurm.SbatchOptions;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,7 +98,7 @@ public final class AllocCommand implements Callable<Integer> {
         jobs.delete(name);
       }
     } catch (PluginException e) {
-      if (e.httpStatus() != HttpURLConnection.HTTP_NOT_FOUND) {
+      if (e.httpStatus() != HTTP_NOT_FOUND) {
         throw e;
       }
     }

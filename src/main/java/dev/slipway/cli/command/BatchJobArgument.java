@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +23,6 @@ import picocli.CommandLine.ParseResult;
 public final class BatchJobArgument {
   private static final Pattern ARGUMENT =
       Pattern.compile("(?is)" + JobName.BATCH_KIND + "(?<name>[^/:]+)(?<path>:.*)?");
-  private static final int NOT_FOUND = 404;
   private static final int POLL_MILLIS = 500;
 
   /** How long a command that does not wait gives the operator to make the SlurmJob. */
@@ -99,7 +99,7 @@ public final class BatchJobArgument {
           .findValuesAsText("uid")
           .contains(job.at("/metadata/uid").asText());
     } catch (PluginException e) {
-      if (e.httpStatus() != NOT_FOUND) {
+      if (e.httpStatus() != HTTP_NOT_FOUND) {
         throw e;
       }
       return false;

@@ -1,5 +1,7 @@
 package dev.slipway.cli.command;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.cli.Mistakes;
 import dev.slipway.cli.files.Fetching;
@@ -66,7 +68,8 @@ final class FetchFlag {
       try {
         whole &= new Fetching(jobs, remote).results(folder, since, fetched, what) == 0;
       } catch (IOException | PluginException e) {
-        boolean noMatch = e instanceof PluginException refusal && refusal.httpStatus() == 404;
+        boolean noMatch =
+            e instanceof PluginException refusal && refusal.httpStatus() == HTTP_NOT_FOUND;
         Console.warn(
             "--fetch "
                 + glob

@@ -1,5 +1,7 @@
 package dev.slipway.cli.command;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.cli.follow.ForwardedPorts;
 import dev.slipway.cli.follow.JobWatch;
@@ -38,7 +40,6 @@ import picocli.CommandLine.Parameters;
     })
 public final class PortForwardCommand implements Callable<Integer> {
   private static final int LAST_PORT = 65_535;
-  private static final int CONFLICT = 409;
   private static final long PAUSE_MILLIS = 1000;
   private static final Pattern NOT_YET = Pattern.compile("is not running|try again in a moment");
 
@@ -93,7 +94,8 @@ public final class PortForwardCommand implements Callable<Integer> {
         Console.tell("the job is no longer reached on that node; waiting for it to run again");
       } catch (PluginException e) {
         // The status may say that it runs a little before its tasks do, and after.
-        if (e.httpStatus() != CONFLICT || !NOT_YET.matcher(String.valueOf(e.getMessage())).find()) {
+        if (e.httpStatus() != HTTP_CONFLICT
+            || !NOT_YET.matcher(String.valueOf(e.getMessage())).find()) {
           throw e;
         }
       }

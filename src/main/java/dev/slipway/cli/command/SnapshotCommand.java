@@ -10,7 +10,6 @@ import dev.slipway.transfer.RawNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,9 +27,7 @@ public final class SnapshotCommand implements Callable<Integer> {
       description = "Print what would be sent and left out, and send nothing.")
   boolean list;
 
-  @Option(names = "--cluster", paramLabel = "NAME", description = "Where there are several.")
-  @Nullable String cluster;
-
+  @Mixin ClusterFlag cluster = new ClusterFlag();
   @Mixin LimitFlags limits = new LimitFlags();
 
   @Mixin ConnectionFlags connection = new ConnectionFlags();
@@ -51,7 +48,7 @@ public final class SnapshotCommand implements Callable<Integer> {
     PendingSnapshot pending = new PendingSnapshot(folder, limits.limits());
     Jobs jobs = Jobs.of(connection);
     SnapshotUpload snapshot = pending.await();
-    snapshot.send(jobs, cluster);
+    snapshot.send(jobs, cluster.name);
     Console.print(snapshot.digest() + "\n");
     return 0;
   }

@@ -1,5 +1,7 @@
 package dev.slipway.cli.files;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import dev.slipway.cli.command.JobName;
 import dev.slipway.cli.kube.Answer;
 import dev.slipway.cli.kube.Jobs;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param cluster which cluster's account, where there is no job to tell
  */
 public record RemotePath(@Nullable String job, String path, @Nullable String cluster) {
-
   /** As with scp, a colon after a slash belongs to a local name, but for the slash of kind/NAME. */
   public static boolean isRemote(String text) {
     return text.matches("(?is)" + JobName.KIND + "?[^/:]*:.*");
@@ -61,6 +62,6 @@ public record RemotePath(@Nullable String job, String path, @Nullable String clu
 
   /** Whether a refusal leaves it open that the path is a glob. One that exists as typed is none. */
   public boolean mayBeGlob(PluginException refusal) {
-    return refusal.httpStatus() == 404 && Glob.hasWildcard(path);
+    return refusal.httpStatus() == HTTP_NOT_FOUND && Glob.hasWildcard(path);
   }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.cli.files;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.util.stream.Collectors.toMap;
 
 import dev.slipway.cli.follow.Background;
@@ -28,7 +29,6 @@ import java.util.stream.Stream;
  * @param delete whether what only the target has is removed
  */
 public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
-  private static final int NOT_FOUND = 404;
   private static final long BATCH_BYTES = 256 << 20;
 
   /** A request has room for the paths, even where each character is escaped. */
@@ -59,7 +59,7 @@ public record Sync(Jobs jobs, Path local, RemotePath remote, boolean delete) {
     try {
       return Tree.of(jobs, remote);
     } catch (PluginException e) {
-      if (e.httpStatus() != NOT_FOUND) {
+      if (e.httpStatus() != HTTP_NOT_FOUND) {
         throw e;
       }
       return Tree.empty();

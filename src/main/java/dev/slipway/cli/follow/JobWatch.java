@@ -1,5 +1,6 @@
 package dev.slipway.cli.follow;
 
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -103,7 +104,8 @@ public final class JobWatch {
         }
         connection.heard();
       } catch (IOException | PluginException e) {
-        boolean expired = e instanceof PluginException refusal && refusal.httpStatus() == 401;
+        boolean expired =
+            e instanceof PluginException refusal && refusal.httpStatus() == HTTP_UNAUTHORIZED;
         if (!(expired || Reconnection.isOutage(e)) || connection.isHopeless()) {
           throw e;
         }

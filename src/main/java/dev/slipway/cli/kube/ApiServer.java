@@ -1,5 +1,6 @@
 package dev.slipway.cli.kube;
 
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -75,7 +76,7 @@ public final class ApiServer {
       return answer;
     } catch (PluginException e) {
       // Credentials that have worked and now do not have expired. Nothing was carried out.
-      if (e.httpStatus() != 401 || !accepted) {
+      if (e.httpStatus() != HTTP_UNAUTHORIZED || !accepted) {
         throw e;
       }
       renewIdentity();

@@ -1,5 +1,7 @@
 package dev.slipway.cli.kube;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slipway.transfer.stream.Subresource;
@@ -8,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The SlurmLogin of a namespace on one cluster. */
 public record Logins(Jobs jobs, String cluster) {
-  private static final int NOT_FOUND = 404;
-
   /** Asks the operator which cluster is meant. */
   public static Logins of(Jobs jobs, @Nullable String cluster) throws IOException {
     Query query = new Query().with("cluster", cluster);
@@ -23,7 +23,7 @@ public record Logins(Jobs jobs, String cluster) {
     try {
       return (ObjectNode) send("GET", true, null);
     } catch (PluginException e) {
-      if (e.httpStatus() != NOT_FOUND) {
+      if (e.httpStatus() != HTTP_NOT_FOUND) {
         throw e;
       }
       ObjectNode login = Jobs.manifest().put("kind", "SlurmLogin");

@@ -1,5 +1,8 @@
 package dev.slipway.cli.kube;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slipway.transfer.stream.Subresource;
 import java.io.IOException;
@@ -17,7 +20,7 @@ final class Refusals {
     int code = response.getCode();
     boolean fromOperator = response.containsHeader(Subresource.SERVED_BY_HEADER);
     boolean neverReachedOperator = target.startsWith("/apis/" + Subresource.GROUP) && !fromOperator;
-    if (neverReachedOperator && code == 404) {
+    if (neverReachedOperator && code == HTTP_NOT_FOUND) {
       return new PluginException(
           code,
           "error: this command needs Slipway's aggregated API, which is not installed: ask an"
@@ -30,11 +33,11 @@ final class Refusals {
           code,
           "error: Slipway's aggregated API does not answer: check the operator and the " + SERVICE);
     }
-    if (code == 401) {
+    if (code == HTTP_UNAUTHORIZED) {
       return new PluginException(code, "error: You must be logged in to the server (Unauthorized)");
     }
     JsonNode status = body.startsWith("{") ? Documents.readJson(body) : Documents.object();
-    if (code == 404 && !fromOperator && !status.path("details").has("name")) {
+    if (code == HTTP_NOT_FOUND && !fromOperator && !status.path("details").has("name")) {
       return new PluginException(
           code, "error: the server has no SlurmJob resource: Slipway's CRDs are not installed");
     }

@@ -1,5 +1,7 @@
 package dev.slipway.cli.manifest;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,9 +20,6 @@ import java.util.List;
 
 /** A SlurmJob that has not been created, and the namespace in which it would be. */
 public record Manifest(Jobs jobs, JsonNode job) {
-  private static final int FORBIDDEN = 403;
-  private static final int CONFLICT = 409;
-
   /** The SlurmJobs in a file. Its other documents, such as ConfigMaps, are passed over. */
   public static List<Manifest> read(String file, ConnectionFlags connection) throws IOException {
     return read(file, connection, "SlurmJob");
@@ -94,7 +93,7 @@ public record Manifest(Jobs jobs, JsonNode job) {
       }
     } catch (PluginException e) {
       // A name that is taken, or no right to create, says nothing about the manifest.
-      if (e.httpStatus() != CONFLICT && e.httpStatus() != FORBIDDEN) {
+      if (e.httpStatus() != HTTP_CONFLICT && e.httpStatus() != HTTP_FORBIDDEN) {
         throw e;
       }
     }

@@ -46,7 +46,7 @@ public record RunManifest(ObjectNode job) {
       String value = requireNonNullElse(option.value(), "");
       switch (option.name()) {
         case "chdir" -> spec.put("workingDir", value);
-        case "cluster", "clusters" -> spec.put("cluster", value);
+        case "clusters" -> spec.put("cluster", value);
         case "hold" -> spec.put("suspend", true);
         case "dependency" -> ScriptManifest.addDependencies(value, spec.putArray("dependsOn"));
         case "wrap", "wait", "output", "error" ->

@@ -66,7 +66,7 @@ public final class StatusText {
         + (limit.isEmpty() ? "" : " of " + limit);
   }
 
-  /** Empty if there is none. Slurm gives a year to a job that it backfills with no limit. */
+  /** Empty if there is none. A stored status may have the year that Slurm fills in for none. */
   static String timeLimit(JsonNode job) {
     String limit = job.at("/status/timeLimit").asText();
     String asked = job.at("/spec/timeLimit").asText(TimeLimit.UNLIMITED.slurm());

@@ -122,7 +122,7 @@ public final class SlurmClusterReconciler implements Reconciler<SlurmCluster> {
     Set<String> names =
         wakeups.jobs.collect(
             job ->
-                Stream.of(JobIndex.name(job, job.getMetadata().getName()))
+                Stream.of(JobIndex.name(job))
                     .filter(any -> cluster.getMetadata().getName().equals(job.status().cluster()))
                     .filter(any -> job.status().jobId() != null && !job.status().finished())
                     .filter(any -> !registry.admits(job)));

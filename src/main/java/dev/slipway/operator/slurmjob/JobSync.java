@@ -40,7 +40,7 @@ final class JobSync {
 
   /** Returns how soon to come back even if nothing happens, or null for never. */
   @Nullable Duration run(SlurmJob job) {
-    SlurmJob before = finished.get(name(job));
+    SlurmJob before = finished.get(JobIndex.name(job));
     if (before != null && !before.getMetadata().getUid().equals(job.getMetadata().getUid())) {
       gone(before);
     }
@@ -51,7 +51,7 @@ final class JobSync {
   void gone(SlurmJob job) {
     store.forget(job);
     quietUntil.remove(job.getMetadata().getUid());
-    finished.remove(name(job));
+    finished.remove(JobIndex.name(job));
     if (RunId.staged(job)
         && !job.getSpec().managedElsewhere()
         && context.destinationOf(job) instanceof SyncContext.Connected login) {
@@ -66,7 +66,7 @@ final class JobSync {
 
   private @Nullable Duration run(SlurmJob job, boolean justWritten) {
     if (job.status().finished()) {
-      finished.put(name(job), job);
+      finished.put(JobIndex.name(job), job);
     }
     JobView view = JobView.of(job, context, objects);
     Decision decision = decide(job, view);
@@ -119,10 +119,6 @@ final class JobSync {
           .doing(null, blocked.again());
     }
     return Lifecycle.decide(job, view.seen().invalid(((Staging.Invalid) staging).why()), now);
-  }
-
-  private static String name(SlurmJob job) {
-    return JobIndex.name(job, job.getMetadata().getName());
   }
 
   /** How much longer this status may go unwritten, or null if it is due. */

@@ -126,7 +126,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
   /** Only those that still wait, or the members of a cycle would wake each other for ever. */
   private void wakeDependents(SlurmJob job) {
     if (isSettled(job)) {
-      String name = JobIndex.name(job, job.getMetadata().getName());
+      String name = JobIndex.name(job);
       wakeups.jobs.wake(JobIndex.BY_DEPENDENCY, name, dependent -> !isSettled(dependent));
     }
   }
@@ -163,8 +163,7 @@ public final class SlurmJobReconciler implements Reconciler<SlurmJob>, SyncConte
 
   @Override
   public List<SlurmJob> dependents(SlurmJob job) {
-    return requireNonNull(cache)
-        .byIndex(JobIndex.BY_DEPENDENCY, JobIndex.name(job, job.getMetadata().getName()));
+    return requireNonNull(cache).byIndex(JobIndex.BY_DEPENDENCY, JobIndex.name(job));
   }
 
   @Override

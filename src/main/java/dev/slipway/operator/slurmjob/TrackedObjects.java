@@ -20,7 +20,7 @@ final class TrackedObjects {
   /** Has this login, and no other, track the job. */
   RemoteState track(SlurmJob job, SiteClient client, JobDirectory directory) {
     Tracking now = new Tracking(job.getMetadata().getUid(), client, directory);
-    Tracking before = byName.put(name(job), now);
+    Tracking before = byName.put(JobIndex.name(job), now);
     if (before != null && !before.equals(now)) {
       letGo(job, before);
     }
@@ -28,7 +28,7 @@ final class TrackedObjects {
   }
 
   void withdraw(SlurmJob job) {
-    Tracking before = byName.remove(name(job));
+    Tracking before = byName.remove(JobIndex.name(job));
     if (before != null) {
       letGo(job, before);
     }
@@ -36,7 +36,7 @@ final class TrackedObjects {
 
   /** The object is gone. */
   void abandon(SlurmJob job) {
-    Tracking before = byName.remove(name(job));
+    Tracking before = byName.remove(JobIndex.name(job));
     if (before != null) {
       before.client.abandon(before.directory, job.getMetadata().getName());
     }
@@ -49,9 +49,5 @@ final class TrackedObjects {
     } else {
       before.client.abandon(before.directory, job.getMetadata().getName());
     }
-  }
-
-  private static String name(SlurmJob job) {
-    return JobIndex.name(job, job.getMetadata().getName());
   }
 }
