@@ -21,6 +21,9 @@ import org.apache.commons.codec.digest.DigestUtils;
  * access to either until {@link #handOver}, so it need not be stopped.
  */
 final class Upgrade implements AutoCloseable {
+  /** The digest of an old init that no job names. */
+  static final String UNUSED_INIT = "0123456789abcde0";
+
   /** The id of a job that Slurm has long forgotten. */
   private static final String FORGOTTEN = "9000000";
 
@@ -41,12 +44,13 @@ final class Upgrade implements AutoCloseable {
             "-c",
             """
             set -e
-            mkdir -p %1$s/{jobs,records,secrets,spool,deleted,init/unused} %2$s %3$s/$(uname -m)/bin
+            mkdir -p %1$s/{jobs,records,secrets,spool,deleted,init/%4$s} %2$s %3$s/$(uname -m)/bin
             cp -R /opt/slipway-init/. %2$s/$(uname -m)
             install /dev/stdin %3$s/$(uname -m)/bin/slipway-init
             touch -d '1 year ago' %1$s/init/*
             """
-                .formatted(stateDir, init(ReleasedFormat.ONE), init(ReleasedFormat.TWO)))
+                .formatted(
+                    stateDir, init(ReleasedFormat.ONE), init(ReleasedFormat.TWO), UNUSED_INIT))
         .ok();
   }
 

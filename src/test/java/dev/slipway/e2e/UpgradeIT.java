@@ -218,7 +218,7 @@ class UpgradeIT {
     Job.until(
         "an old init that no job names is removed",
         () -> Job.shell("ls " + folder + "/..").lines().toList(),
-        inits -> !inits.contains("unused"));
+        inits -> !inits.contains(Upgrade.UNUSED_INIT));
     assertThat(Job.shell("ls " + folder + "/*/bin")).contains("slipway-init");
   }
 }
