@@ -14,8 +14,14 @@ public record ElectionResult(Endpoint coordinator, int rankZeroNode, @Nullable L
   private static final String FAILED = "failed ";
   private static final int LONGEST_MESSAGE = 500;
 
-  /** The address of rank 0's supervisor, and the 16 characters that it wants to hear. */
-  public record Lifeline(Endpoint endpoint, String token) {}
+  /** The address of rank 0's supervisor, and the token that it wants to hear. */
+  public record Lifeline(Endpoint endpoint, String token) {
+    private static final int TOKEN_LENGTH = 16;
+
+    public static String newToken() {
+      return Token.random(TOKEN_LENGTH);
+    }
+  }
 
   /** One line of text. */
   String encode() {
@@ -43,7 +49,7 @@ public record ElectionResult(Endpoint coordinator, int rankZeroNode, @Nullable L
     }
     String source = "the rendezvous record";
     String[] words = line.split(" ", -1);
-    if (words.length != 3 && (words.length != 6 || words[5].length() != 16)) {
+    if (words.length != 3 && (words.length != 6 || words[5].length() != Lifeline.TOKEN_LENGTH)) {
       throw InitFailure.of(source, line, "it is damaged");
     }
     return new ElectionResult(

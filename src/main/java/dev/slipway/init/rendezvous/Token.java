@@ -19,6 +19,7 @@ final class Token {
 
   private static final String FOLDER = ".slipway-init";
   private static final String FILE = "rendezvous-token";
+  private static final int DIGITS = 32;
 
   private Token() {}
 
@@ -45,22 +46,22 @@ final class Token {
 
   /** No folder can be renamed onto one that holds a file, so of tasks that race one wins. */
   private static void offer(File home) {
-    File draft = new File(home, FOLDER + "." + random());
+    File draft = new File(home, FOLDER + "." + random(DIGITS));
     if (!draft.mkdir()) {
       return;
     }
     File file = new File(draft, FILE);
     if (draft.setExecutable(false, false) && draft.setExecutable(true, true)) {
-      SmallFile.publish(file, random() + "\n");
+      SmallFile.publish(file, random(DIGITS) + "\n");
       draft.renameTo(new File(home, FOLDER));
     }
     file.delete();
     draft.delete();
   }
 
-  private static String random() {
+  static String random(int digits) {
     try (InputStream random = new FileInputStream("/dev/urandom")) {
-      byte[] bytes = new byte[16];
+      byte[] bytes = new byte[digits / 2];
       new DataInputStream(random).readFully(bytes);
       return HexFormat.of().formatHex(bytes);
     } catch (IOException e) {

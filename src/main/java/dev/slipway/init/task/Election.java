@@ -8,11 +8,7 @@ import dev.slipway.init.rendezvous.ElectionResult;
 import dev.slipway.init.rendezvous.Endpoint;
 import dev.slipway.init.rendezvous.Rendezvous;
 import dev.slipway.launch.Launch;
-import java.io.DataInputStream;
-import java.io.FileInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,20 +91,10 @@ record Election(
       throw InitFailure.of("completesWith", role, "no task has that role");
     }
     Task task = request.task();
-    String token = token();
+    String token = ElectionResult.Lifeline.newToken();
     int port =
         launcher.listen(
             token, task.nodes() == 1, task.worldSize(), deciders, request.rendezvous().seconds());
     return new ElectionResult.Lifeline(new Endpoint(host, port), token);
-  }
-
-  private static String token() {
-    try (InputStream random = new FileInputStream("/dev/urandom")) {
-      byte[] bytes = new byte[8];
-      new DataInputStream(random).readFully(bytes);
-      return HexFormat.of().formatHex(bytes);
-    } catch (IOException e) {
-      throw new InitFailure("cannot make a token for the other tasks", e);
-    }
   }
 }
