@@ -14,17 +14,17 @@ class ServiceFaultsIT {
   private static final String PROBED =
       "public: true, replicas: 2, readinessProbe: {httpGet: {path: /health}}";
 
-  private static String version(String name) {
-    return "timeLimit: 2m, env: [{name: VERSION, value: " + name + "}]";
+  private static String version(String name, String timeLimit) {
+    return "timeLimit: %s, env: [{name: VERSION, value: %s}]".formatted(timeLimit, name);
   }
 
   @Test
   void updatesRenewalsAndRestartsFailNoRequest() throws IOException {
     int renewals = Integer.getInteger("soak.renewals", 1);
-    try (Served served = Served.run("steady", PROBED, version("one"))) {
+    try (Served served = Served.run("steady", PROBED, version("one", "30m"))) {
       served.settles(2);
       try (Plugin.Running load = served.underLoad()) {
-        served.apply(PROBED, version("two"));
+        served.apply(PROBED, version("two", "30m"));
         served.reaches(status -> status.replicas() == 3);
         Sandbox.kill("operator");
         Sandbox.start("operator");
@@ -35,7 +35,11 @@ class ServiceFaultsIT {
               return status.replicas() == 2 && status.updatedReplicas() == 2;
             });
 
-        served.apply(PROBED, version("broken"));
+        // Only now is the limit short, since renewals would add to the replicas counted above.
+        served.apply(PROBED, version("brief", "2m"));
+        load.expect("answer from brief");
+        served.reaches(status -> status.updatedReplicas() > 0);
+        served.apply(PROBED, version("broken", "2m"));
         served.shows("RollingOut", "GET /health is answered with 503");
         Sandbox.start("gateway2");
         Job.until("both gateways serve", served::endpoints, found -> found.size() == 2);
@@ -48,7 +52,7 @@ class ServiceFaultsIT {
           Job.until(
               "renewal " + i,
               load::output,
-              text -> text.split("answer from two", -1).length > jobs);
+              text -> text.split("answer from brief", -1).length > jobs);
         }
 
         assertThat(Served.finish(load)).contains("'failed': 0}").doesNotContain("broken");
