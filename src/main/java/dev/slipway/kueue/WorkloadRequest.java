@@ -101,15 +101,12 @@ public final class WorkloadRequest {
   /** How many of those it no longer needs, since too few elements are left. */
   static int reclaimable(SlurmJob job, int granted) {
     SlurmJobStatus.Elements elements = job.status().array();
-    return elements == null || job.getSpec().packing() != null
-        ? 0
-        : Math.max(
-                0,
-                granted
-                    - count(
-                        Demand.of(job.getSpec()),
-                        size(elements.succeeded()) + size(elements.failed())))
-            - Math.max(0, granted - count(job));
+    if (elements == null || job.getSpec().packing() != null) {
+      return 0;
+    }
+    Demand demand = Demand.of(job.getSpec());
+    int ended = size(elements.succeeded()) + size(elements.failed());
+    return Math.max(0, granted - count(demand, ended)) - Math.max(0, granted - count(demand, 0));
   }
 
   private static int count(Demand demand, int ended) {
